@@ -1,0 +1,20 @@
+"""An offline typing assistant, built on a neural probabilistic language model."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nplm_keyboard.assistant import Assistant
+    from nplm_keyboard.errors import UserError
+    from nplm_keyboard.prediction.suggestion import Suggestion
+
+__all__ = ["Assistant", "Suggestion", "UserError"]
+
+_HOMES = {"Assistant": "assistant", "Suggestion": "prediction.suggestion", "UserError": "errors"}
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that a command can set NumPy's threads before NumPy starts.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from nplm_keyboard.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `nplm-keyboard` command: arguments in, lines out."""

@@ -1,0 +1,28 @@
+"""`nplm-keyboard edit` and `install-desktop-entry`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nplm_keyboard.cli.common import ModelOption
+
+
+def edit(
+    files: Annotated[list[Path] | None, typer.Argument(help="Files to open or begin.")] = None,
+    model: ModelOption = None,
+) -> None:
+    """Open the editor."""
+    from nplm_keyboard.gui.system_check import check_system
+
+    check_system()
+    from nplm_keyboard.gui.application import run_editor
+
+    raise typer.Exit(run_editor(files or [], model))
+
+
+def install_desktop_entry() -> None:
+    """Add the editor to the Linux desktop's menu."""
+    from nplm_keyboard.gui.desktop_entry import install
+
+    typer.echo(f"Installed {install()}.")

@@ -1,0 +1,79 @@
+"""Opening and saving a document so that every byte the writer did not touch comes back."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from nplm_keyboard.atomic import write_atomically
+from nplm_keyboard.documents.reading import BYTE_ORDER_MARK, ENCODINGS, decode, read_bytes
+from nplm_keyboard.errors import DocumentError, reason
+
+MAX_LINE_CHARACTERS = 200_000
+MAX_LINES = 2_000_000
+
+Stamp = tuple[int, int]  # a file's time of change and size
+
+
+class UnencodableError(DocumentError):
+    """The text holds a character that the file's encoding lacks."""
+
+
+@dataclass(frozen=True)
+class Encoding:
+    codec: str = "utf-8"
+    marked: bool = False  # opens with a byte-order mark
+
+    def __str__(self) -> str:
+        return ENCODINGS[self.codec] + " with BOM" * (self.marked and self.codec == "utf-8")
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str  # with its own line ends
+    encoding: Encoding = Encoding()
+    path: Path | None = None
+    stamp: Stamp | None = None  # of the file when it was last read or written
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def too_large_to_edit(text: str) -> str | None:
+    """Why an editor would crawl on this text, if it would."""
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        return f"it has more than {MAX_LINES:,} lines"
+    # Every overlong line covers one of these places, so the lines between need no look.
+    for place in range(0, len(text), MAX_LINE_CHARACTERS):
+        first = max(0, place - MAX_LINE_CHARACTERS)
+        start = max(first, *(text.rfind(end, first, place) + 1 for end in "\r\n"))
+        line = text[start : start + MAX_LINE_CHARACTERS + 1]
+        if len(line) > MAX_LINE_CHARACTERS and not re.search("[\r\n]", line):
+            return f"it has a line of more than {MAX_LINE_CHARACTERS:,} characters"
+    return None
+
+
+def open_document(path: Path, codec: str | None = None) -> Document:
+    stamp = stamp_of(path)  # taken first, so that a change during the read is noticed later
+    text, codec = decode(read_bytes(path), path, codec)
+    if problem := too_large_to_edit(text):
+        raise DocumentError(f"Cannot open {path}: {problem}.")
+    encoding = Encoding(codec, text.startswith(BYTE_ORDER_MARK))
+    return Document(text.removeprefix(BYTE_ORDER_MARK), encoding, path, stamp)
+
+
+def save_document(path: Path, text: str, encoding: Encoding) -> Stamp | None:
+    try:
+        data = (BYTE_ORDER_MARK * encoding.marked + text).encode(encoding.codec)
+    except UnicodeEncodeError as error:
+        character = error.object[error.start].encode(errors="backslashreplace").decode()
+        raise UnencodableError(f"{encoding} has no “{character}”.") from error
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise DocumentError(f"Cannot save {path}: {reason(error)}.") from error
+    return stamp_of(path)

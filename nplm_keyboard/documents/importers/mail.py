@@ -1,0 +1,68 @@
+"""The writer's own words in e-mail: no one else's messages, quoted replies or signatures."""
+
+import mailbox
+from collections.abc import Iterator
+from contextlib import closing
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.parser import BytesHeaderParser
+from email.utils import parseaddr
+from pathlib import Path
+
+from mailparser_reply import EmailReplyParser
+
+from nplm_keyboard.documents.importers.markup import html_prose, unwrap
+from nplm_keyboard.documents.reading import MEGABYTE, check_file, decode, read_bytes
+from nplm_keyboard.errors import DocumentError
+
+SUFFIXES = (".eml", ".mbox")
+MAX_MAILBOX_BYTES = 20_000 * MEGABYTE
+# A reply comes first, and the rest is quoted; the bound keeps the reply parser's patterns quick.
+_MAX_BODY = 100_000
+_REPLIES = EmailReplyParser(["en", "de", "fr", "es", "it", "nl", "zh"])
+
+
+def raw_messages(path: Path) -> Iterator[bytes]:
+    if path.suffix.lower() == ".eml":
+        yield read_bytes(path).removeprefix(b"\xef\xbb\xbf").lstrip()
+        return
+    check_file(path, MAX_MAILBOX_BYTES)
+    with closing(mailbox.mbox(path, create=False)) as box:
+        if not len(box):
+            raise DocumentError(f"Cannot read {path}: it holds no messages.")
+        yield from map(box.get_bytes, box.iterkeys())
+
+
+def sender(raw: bytes) -> str:
+    """The address that a message is from, in lower case; empty if it names none."""
+    header = str(BytesHeaderParser().parsebytes(raw[:_MAX_BODY]).get("From", ""))
+    # parseaddr gives up on a name with an unquoted comma, which real mail often has.
+    return parseaddr(header[header.rfind("<") :] if "<" in header else header)[1].lower()
+
+
+def mail_prose(raw: bytes, path: Path) -> str:
+    body = message_from_bytes(raw, policy=policy.default).get_body(("plain", "html"))
+    if not isinstance(body, EmailMessage):
+        return ""
+    payload = body.get_payload(decode=True)
+    if body.get_content_charset("us-ascii") == "us-ascii" and isinstance(payload, bytes):
+        text = decode(payload, path)[0]
+    else:
+        text = body.get_content()
+    if body.get_content_subtype() == "html":
+        text = html_prose(text)
+    return unwrap(_own_part(text[:_MAX_BODY]))
+
+
+def _own_part(text: str) -> str:
+    own: list[str] = []
+    for reply in _REPLIES.read(text).replies:
+        lines = reply.content.replace(reply.headers, "", 1).strip().splitlines()
+        # Below an attribution, only > marks tell the writer's lines from the other person's.
+        if reply.headers and not (lines and lines[0].startswith(">")):
+            break
+        own += ["" if line.startswith(">") else line for line in lines]
+    text = "\n".join(own)
+    for reply in _REPLIES.read(text).replies[:1]:
+        return str(reply.body)
+    return ""

@@ -1,0 +1,103 @@
+"""Reading text files in the encodings that people save them in."""
+
+import io
+import lzma
+import re
+import stat
+from pathlib import Path
+
+from nplm_keyboard.errors import DocumentError, reason
+
+#: Python's name for each supported encoding, and the name that a writer sees.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+    "cp1252": "Windows-1252",
+    "gb18030": "GB18030",
+}
+BYTE_ORDER_MARK = "\ufeff"
+MEGABYTE = 1_000_000
+MAX_DOCUMENT_BYTES = 50 * MEGABYTE
+MAX_CORPUS_FILE_BYTES = 1000 * MEGABYTE
+
+
+def check_file(path: Path, limit: int) -> None:
+    """Refuse, without reading it, what is too large or could never end (a pipe, a device)."""
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        kind = "a folder" if path.is_dir() else "not an ordinary file"
+        raise DocumentError(f"Cannot read {path}: it is {kind}.")
+    _check_size(path, status.st_size, limit)
+
+
+def read_bytes(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
+    try:
+        check_file(path, limit)
+        return path.read_bytes()
+    except OSError as error:
+        raise DocumentError(f"Cannot read {path}: {reason(error)}.") from error
+
+
+def _check_size(path: Path, size: int, limit: int) -> None:
+    if size >= limit:
+        raise DocumentError(f"Cannot read {path}: it holds {limit // MEGABYTE} MB or more.")
+
+
+def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with its byte-order mark if it has one, and its key in ENCODINGS."""
+    import chardet  # slow to import, and most runs of `suggest` read no file
+
+    found = (
+        encoding
+        or chardet.detect(
+            data,
+            include_encodings=[*ENCODINGS, "utf-8-sig", "utf-16"],
+            max_bytes=len(data) + 1,
+            compat_names=False,
+        )["encoding"]
+    )
+    not_text = DocumentError(f"Cannot read {path}: it is a binary file, not text.")
+    if found is None:
+        raise not_text
+    # These two codecs would swallow the mark, which saving has to put back.
+    if found == "utf-16":
+        found = "utf-16-le" if data.startswith(b"\xff\xfe") else "utf-16-be"
+    found = found.removesuffix("-sig")
+    try:
+        text = data.decode(found)
+    except UnicodeDecodeError as error:
+        raise DocumentError(
+            f"Cannot read {path}: byte {error.start + 1} is not valid {ENCODINGS[found]}."
+        ) from error
+    if "\0" in text:
+        raise not_text
+    return text, found
+
+
+def _plain(data: bytes, path: Path) -> str:
+    text = decode(data, path)[0].removeprefix(BYTE_ORDER_MARK)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    """A file's text with plain line ends, for reading only."""
+    return _plain(read_bytes(path), path)
+
+
+def read_corpus_file(path: Path) -> str:
+    """As `read_text`, for a large file that may be compressed with xz."""
+    data = read_bytes(path, MAX_CORPUS_FILE_BYTES)
+    if path.suffix.lower() == ".xz":
+        try:
+            with lzma.open(io.BytesIO(data)) as file:
+                data = file.read(MAX_CORPUS_FILE_BYTES)
+        except (lzma.LZMAError, EOFError) as error:
+            raise DocumentError(f"Cannot unpack {path}: {reason(error)}.") from error
+        _check_size(path, len(data), MAX_CORPUS_FILE_BYTES)
+    return _plain(data, path)
+
+
+def split_documents(text: str) -> list[str]:
+    """Blank lines separate documents."""
+    return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]

@@ -1,0 +1,1 @@
+"""The simulated typist and its measurements."""

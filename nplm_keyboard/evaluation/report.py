@@ -1,0 +1,63 @@
+"""Scoring an assistant on a file."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from nplm_keyboard.assistant import Assistant
+from nplm_keyboard.documents.reading import read_text, split_documents
+from nplm_keyboard.errors import DocumentError
+from nplm_keyboard.evaluation.typist import SCORED_WORD, Suggest, text_before, type_texts
+
+
+@dataclass(frozen=True)
+class Report:
+    """Shares are percentages. Perplexities leave out the words that the vocabulary lacks."""
+
+    file: str
+    words: int
+    keystroke_savings: float
+    next_word_recall: float
+    perplexity: float | None
+    network_perplexity: float | None
+    unknown_words: float
+    median_ms: float
+    p99_ms: float
+
+
+def words_from(assistant: Assistant) -> Suggest:
+    return lambda text, k: [suggestion.word for suggestion in assistant.suggest(text, k)]
+
+
+def read_texts(path: Path) -> list[str]:
+    texts = split_documents(read_text(path))
+    if not any(map(SCORED_WORD.search, texts)):
+        raise DocumentError(f"Cannot score {path}: it holds no words.")
+    return texts
+
+
+def evaluate(assistant: Assistant, name: str, texts: list[str], k: int) -> Report:
+    tally = type_texts(texts, words_from(assistant), k)
+    chances = [
+        assistant.word_probability(text_before(text, word.start()), word.group())
+        for text in texts
+        for word in SCORED_WORD.finditer(text)
+    ]
+    known = [pair for pair in chances if pair]
+    return Report(
+        name,
+        tally.words,
+        tally.savings,
+        tally.next_word_recall,
+        _perplexity([blend for blend, _ in known]),
+        _perplexity([network for _, network in known]),
+        100 * (1 - len(known) / len(chances)),
+        tally.milliseconds(50),
+        tally.milliseconds(99),
+    )
+
+
+def _perplexity(chances: list[float]) -> float | None:
+    if not chances:
+        return None
+    return math.exp(-sum(math.log(max(chance, 1e-30)) for chance in chances) / len(chances))

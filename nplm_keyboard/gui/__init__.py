@@ -1,0 +1,1 @@
+"""The Qt editor: events in, pixels out."""

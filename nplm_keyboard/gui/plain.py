@@ -1,0 +1,52 @@
+"""Showing the writer's words and file names as plain text, where Qt would read markup."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+
+APP_NAME = "NPLM Keyboard"
+
+
+def plain_label(text: str = "", *, wrap: bool = False) -> QLabel:
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setWordWrap(wrap)
+    label.setText(text)
+    return label
+
+
+def menu_text(text: str) -> str:
+    """For menus, tabs and buttons, where & marks a mnemonic and a tab starts a shortcut."""
+    return " ".join(text.replace("&", "&&").split())
+
+
+def tooltip_text(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def message_box(parent: QWidget, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle(APP_NAME)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def show_error(parent: QWidget, text: str) -> None:
+    box = message_box(parent, text)
+    box.setIcon(QMessageBox.Icon.Warning)
+    box.exec()
+    box.deleteLater()
+
+
+def ask(parent: QWidget, text: str, *choices: str, safe: bool = False) -> str | None:
+    """The choice made, or None for Cancel. Enter takes the first only if that is `safe`."""
+    box = message_box(parent, text)
+    buttons = [box.addButton(choice, QMessageBox.ButtonRole.AcceptRole) for choice in choices]
+    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0] if safe else cancel)
+    box.exec()
+    box.deleteLater()
+    clicked = box.clickedButton()
+    return next((c for c, button in zip(choices, buttons, strict=True) if button is clicked), None)

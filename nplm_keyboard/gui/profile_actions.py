@@ -1,0 +1,63 @@
+"""Exporting, importing and erasing the whole profile from the editor."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from nplm_keyboard.gui.notices import Notices
+from nplm_keyboard.gui.plain import ask
+from nplm_keyboard.gui.preferences import Preferences
+from nplm_keyboard.gui.service import AssistantService
+
+_FILTERS = "Profiles (*.nplm-profile);;All files (*)"
+
+
+class ProfileActions:
+    def __init__(
+        self, parent: QWidget, service: AssistantService, preferences: Preferences, notices: Notices
+    ) -> None:
+        self._parent, self._service = parent, service
+        self._preferences, self._notices = preferences, notices
+
+    def _finished(self, message: str) -> None:
+        self._preferences.reload()
+        self._notices.tell(message)
+
+    def hide_word(self, word: str) -> None:
+        def allow() -> None:
+            self._service.change(lambda assistant: assistant.profile.words.allow(word))
+
+        choices = {"&Undo": allow, "&OK": None}
+        self._service.change(
+            lambda assistant: assistant.profile.words.hide(word),
+            lambda _: self._notices.post("hidden", f"“{word}” is no longer offered.", {**choices}),
+        )
+
+    def export(self) -> None:
+        start = str(Path.home() / "keyboard.nplm-profile")
+        if name := QFileDialog.getSaveFileName(self._parent, "Export Profile", start, _FILTERS)[0]:
+            self._service.change(
+                lambda assistant: assistant.profile.export(Path(name)),
+                lambda _: self._finished(f"Exported to {name}. It holds your text: keep it safe."),
+            )
+
+    def import_(self) -> None:
+        name = QFileDialog.getOpenFileName(self._parent, "Import Profile", "", _FILTERS)[0]
+        question = f"Add the text and words of {name} to your profile, and take its settings?"
+        if name and ask(self._parent, question, "&Import"):
+            self._service.change(
+                lambda assistant: assistant.profile.import_from(Path(name)),
+                lambda _: self._finished("The profile was imported."),
+            )
+
+    def erase(self) -> None:
+        question = (
+            "Erase all learned text, words, abbreviations, checkpoints and settings? "
+            "This cannot be undone. Your documents are not changed."
+        )
+        if ask(self._parent, question, "&Erase Everything"):
+            self._preferences.change(learning="off")
+            self._service.change(
+                lambda assistant: assistant.profile.erase(),
+                lambda _: self._finished("Everything was erased."),
+            )

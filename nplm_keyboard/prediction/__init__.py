@@ -1,0 +1,1 @@
+"""Sources of word probability, and their blend into one ranked list."""

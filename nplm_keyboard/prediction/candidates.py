@@ -1,0 +1,211 @@
+"""Gathering the words that could follow a context and a typed start."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from nplm_keyboard.model_format import Floats, Ids, Model
+from nplm_keyboard.prediction.forecast import Forecast, Sources
+from nplm_keyboard.prediction.network import softmax
+from nplm_keyboard.prediction.spelling import LEAST_COST, Speller, top
+from nplm_keyboard.text.casing import Shape, Usage, shape_of
+from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, UNKNOWN_ID, prefix_range
+
+# The lexicon's part of the probability of unknown words; the rest are names and slips.
+_LEXICON_SHARE = 0.3
+_POSSESSIVE_SHARE = 0.01
+# How often a word outside the vocabulary is written in a shape other than its usual one.
+_ODD_SHAPE = 0.03
+#: How often a writer leaves it to the suggestion to supply a capital.
+SKIPS_SHIFT = 0.1
+# Candidates weighed for each one kept. A typed capital favours names from far down the order.
+_POOL, _POOL_FOR_CAPITALS = 2, 12
+# With this many likely words for each candidate, the rest of a letter's words stand no chance.
+_PLENTY = 4
+_CORRECTED_FROM_CONTEXT = 120
+# A word less likely than this may be missing from a forecast's likely words.
+_LIKELY_FLOOR = 2e-5
+
+
+@dataclass(slots=True)
+class Candidate:
+    key: str
+    spelling: str  # the usual one
+    is_name: bool  # never right in lower case
+    probability: float
+    shapes: list[float]  # the chance of each Shape
+    is_correction: bool = False
+
+
+class CandidateFinder:
+    def __init__(self, model: Model, frequency: Floats) -> None:
+        self._vocabulary, self._lexicon = model.vocabulary, model.lexicon
+        self._evidence_weight = model.blend["shape_evidence"]
+        weights = np.array(model.lexicon.weights, np.float32)
+        self._lexicon_shares: Floats = weights * (_LEXICON_SHARE / max(weights.sum(), 1))
+        self._best_lexicon_share = float(self._lexicon_shares.max(initial=0))
+        rare = self._lexicon_shares * frequency[UNKNOWN_ID]
+        self._speller = Speller(model.vocabulary, model.lexicon, np.concatenate([frequency, rare]))
+        self._is_misspelling = lru_cache(4096)(self._speller.is_misspelling)
+
+    def is_trusted(self, key: str, usage: Usage) -> bool:
+        """Whether a word outside the vocabulary may be offered back to its writer."""
+        return usage.is_name or not self._is_misspelling(key, usage.spelling != key)
+
+    def completions(
+        self, sources: Sources, forecast: Forecast, prefix: str, count: int, capital: bool = False
+    ) -> list[Candidate]:
+        """About the `count` likeliest words that start with `prefix`, each once."""
+        span = self._vocabulary.starting_with(prefix)
+        inside = np.flatnonzero((forecast.likely >= span.start) & (forecast.likely < span.stop))
+        pool = count * (_POOL_FOR_CAPITALS if capital else _POOL)
+        if not capital and len(prefix) <= 1 and len(inside) >= _PLENTY * count:
+            ids, probabilities = forecast.likely[inside], forecast.likely_probabilities[inside]
+        else:
+            ids = np.arange(span.start, span.stop)
+            probabilities = forecast.probabilities(slice(span.start, span.stop))
+        best = top(probabilities, pool)
+        ids, probabilities = ids[best], probabilities[best]
+        shapes = self._shapes(sources, forecast, ids)
+        promise = probabilities
+        if prefix:
+            lower = shapes[:, Shape.LOWER]
+            promise = probabilities * (1 - lower if capital else lower + SKIPS_SHIFT * (1 - lower))
+        best = top(promise, count)
+        found = self._known(sources, ids[best], probabilities[best], shapes[best])
+        floor = float(promise[best].min()) if len(best) == count else 0.0
+
+        strangers: dict[str, Candidate] = {}
+        for candidate in self._strangers(sources, forecast, prefix, count, floor):
+            if strangers.setdefault(candidate.key, candidate) is not candidate:
+                strangers[candidate.key].probability += candidate.probability
+        found += strangers.values()
+        if prefix.endswith(("'", "'s")):
+            found += self._possessive(sources, forecast, prefix.rpartition("'")[0], found)
+        return found
+
+    def _shapes(self, sources: Sources, forecast: Forecast, ids: Ids) -> Floats:
+        logits = sources.network.shape_logits(forecast.state, ids)
+        logits += self._evidence_weight * np.log1p(forecast.document.shape_counts_of(ids))
+        if forecast.context.ends_mid_sentence:
+            logits += np.log1p(sources.personal.shape_counts[ids]) / 2
+        return softmax(logits)
+
+    def _known(
+        self, sources: Sources, ids: Ids, probabilities: Floats, shape_chances: Floats
+    ) -> list[Candidate]:
+        vocabulary, personal = self._vocabulary, sources.personal
+        found = []
+        for index, probability, shapes in zip(
+            ids.tolist(), probabilities.tolist(), shape_chances.tolist(), strict=True
+        ):
+            key, added = vocabulary.keys[index], personal.added_spelling(index)
+            is_name = added != key if added else vocabulary.is_name(index)
+            spelling = added or vocabulary.spellings[index]
+            found.append(Candidate(key, spelling, is_name, probability, shapes))
+        return found
+
+    def _strangers(
+        self, sources: Sources, forecast: Forecast, prefix: str, count: int, floor: float
+    ) -> Iterator[Candidate]:
+        """The writer's own words, then the document's, then the lexicon's."""
+        personal = sources.personal
+        ids = personal.starting_with(prefix) if prefix else forecast.personal.likely_strangers
+        if len(ids):
+            chances = forecast.personal_probabilities(
+                ids, personal.rows[ids], personal.unknown_shares[ids]
+            )
+            best = top(chances, count)
+            best = best[chances[best] >= floor]
+            for index, chance in zip(ids[best].tolist(), chances[best].tolist(), strict=True):
+                key = personal.key(index)
+                if added := personal.added_spelling(index):
+                    yield _stranger(forecast, key, added, chance)
+                elif self.is_trusted(key, usage := personal.usage(index)):
+                    yield _stranger(forecast, key, self._spelling(key, usage), chance)
+
+        document = forecast.document
+        rows = []
+        if forecast.document_strangers.max(initial=0) >= floor:
+            rows = [pair for pair in document.strangers.items() if pair[0].startswith(prefix)]
+        rows.sort(key=lambda pair: -forecast.document_strangers[pair[1]])
+        for key, row in rows[:count]:
+            chance = float(forecast.document_strangers[row])
+            if chance >= floor and self.is_trusted(key, usage := document.usage(row)):
+                yield _stranger(forecast, key, self._spelling(key, usage), chance)
+
+        if prefix and self._best_lexicon_share * forecast.unknown >= floor:
+            span = prefix_range(self._lexicon.keys, prefix)
+            chances = self._lexicon_shares[span.start : span.stop] * forecast.unknown
+            best = top(chances, count)
+            for index in best[chances[best] >= floor].tolist():
+                yield self._rare(forecast, span.start + index, float(chances[index]))
+
+    def _spelling(self, key: str, usage: Usage) -> str:
+        index = None if usage.is_name else self._lexicon.index_of(key)
+        return usage.spelling if index is None else self._lexicon.spellings[index]
+
+    def _rare(self, forecast: Forecast, index: int, chance: float) -> Candidate:
+        return _stranger(
+            forecast, self._lexicon.keys[index], self._lexicon.spellings[index], chance
+        )
+
+    def _possessive(
+        self, sources: Sources, forecast: Forecast, stem: str, found: list[Candidate]
+    ) -> list[Candidate]:
+        taken = any(other.key in (f"{stem}'s", f"{stem}'t") for other in found)
+        if taken or stem.endswith("s") or "'" in stem:
+            return []
+        owners = [c for c in self.completions(sources, forecast, stem, 50) if c.key == stem]
+        for owner in owners:
+            owner.key += "'s"
+            owner.spelling += "'s"
+            owner.probability *= _POSSESSIVE_SHARE
+        return owners
+
+    def corrections(
+        self, sources: Sources, forecast: Forecast, typed: str, count: int, floor: float
+    ) -> list[Candidate]:
+        """Words that do not start with `typed`, yet would be meant with a chance above `floor`."""
+        likely = forecast.likely[FIRST_WORD_ID:]
+        probabilities = forecast.likely_probabilities[FIRST_WORD_ID:]
+        needed = floor * math.exp(LEAST_COST)
+        best = np.flatnonzero(probabilities > needed)
+        parts = [likely[best[top(probabilities[best], _CORRECTED_FROM_CONTEXT)]]]
+        if (marked := self._vocabulary.id_of(typed)) != UNKNOWN_ID:
+            parts.append(np.array([marked]))
+        if needed < _LIKELY_FLOOR:
+            parts.append(self._speller.search(typed))
+        keys, size = self._speller.keys, len(self._vocabulary)
+        shortlist = np.unique(np.concatenate(parts)).tolist()
+        ids = np.array([i for i in shortlist if not keys[i].startswith(typed)], np.intp)
+        if not len(ids):
+            return []
+
+        rare = self._lexicon_shares[ids[ids >= size] - size] * forecast.unknown
+        chances = np.concatenate([forecast.probabilities(ids[ids < size]), rare])
+        words = [keys[index] for index in ids.tolist()]
+        chances *= np.exp(-self._speller.costs(typed, words, np.log(chances + 1e-30)))
+        best = top(chances, count)
+        best = best[chances[best] > floor]
+        known = best[ids[best] < size]
+        found = []
+        if len(known):
+            shapes = self._shapes(sources, forecast, ids[known])
+            found = self._known(sources, ids[known], chances[known], shapes)
+        for place in best[ids[best] >= size].tolist():
+            found.append(self._rare(forecast, int(ids[place]) - size, float(chances[place])))
+        for candidate in found:
+            candidate.is_correction = True
+        return found
+
+
+def _stranger(forecast: Forecast, key: str, spelling: str, chance: float) -> Candidate:
+    shape = shape_of(spelling)
+    if shape == Shape.LOWER and not forecast.context.ends_mid_sentence:
+        shape = Shape.CAPITAL
+    shapes = [1 - 2 * _ODD_SHAPE if other == shape else _ODD_SHAPE for other in Shape]
+    return Candidate(key, spelling, spelling != key, chance, shapes)

@@ -1,0 +1,145 @@
+"""One ranked list from the text before the caret."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+
+from nplm_keyboard.model_format import Floats, Model
+from nplm_keyboard.prediction.candidates import Candidate, CandidateFinder
+from nplm_keyboard.prediction.context import Context, ContextReader
+from nplm_keyboard.prediction.forecast import Forecast, Sources
+from nplm_keyboard.prediction.network import Network, softmax
+from nplm_keyboard.prediction.ngram import Ngram
+from nplm_keyboard.prediction.personal import PersonalModel
+from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
+from nplm_keyboard.prediction.writing import Place, Written, write
+from nplm_keyboard.text.caret import Caret
+from nplm_keyboard.text.casing import Shape, key_of
+from nplm_keyboard.text.offensive import is_offensive
+from nplm_keyboard.text.vocabulary import UNKNOWN_ID
+
+_REMEMBERED_TOKENS = 30_000
+_SPARE_CANDIDATES = 4
+# A correction is not sought if it would be this much less likely than the best completion.
+_NEGLIGIBLE = 0.002
+# The chance that a given letter comes next in a word that no source knows.
+_UNKNOWN_LETTER = 0.08
+
+
+class Predictor:
+    """Its caches only save work: no result depends on an earlier call."""
+
+    def __init__(self, model: Model, *, use_document: bool = True) -> None:
+        self.model = model
+        ngram = Ngram(model.ngram)
+        self.finder = CandidateFinder(model, ngram.frequency)
+        self._reader = ContextReader(model.vocabulary)
+        self.sources = Sources(
+            Network(model.sizes, model.network, ngram.frequency),
+            ngram,
+            model.blend,
+            PersonalModel(model.vocabulary, ngram.frequency),
+            use_document,
+        )
+        self.is_allowed: Callable[[str], bool] = lambda key: not is_offensive(key)
+        self.forecast = lru_cache(8)(self._forecast)
+
+    def use_personal(self, personal: PersonalModel) -> None:
+        self.sources = replace(self.sources, personal=personal)
+        self.forecast.cache_clear()
+
+    def use_network(self, weights: dict[str, Floats]) -> None:
+        network = Network(self.model.sizes, weights, self.sources.ngram.frequency)
+        self.sources = replace(self.sources, network=network)
+        self.forecast.cache_clear()
+
+    def _forecast(self, settled: str) -> Forecast:
+        if len(self._reader.spellings) > _REMEMBERED_TOKENS:
+            self._reader = ContextReader(self.model.vocabulary)
+        return Forecast(self.sources, self._reader.read(settled))
+
+    def suggest(self, caret: Caret, k: int) -> list[Suggestion]:
+        forecast, typed = self.forecast(caret.settled), caret.typed
+        prefix, place = key_of(typed), self._place(forecast.context)
+        count, capital = k + _SPARE_CANDIDATES, typed != typed.lower()
+        while True:
+            found = self.finder.completions(self.sources, forecast, prefix, count, capital)
+            ranked = _rank(found, typed, place)
+            chosen = self._first_allowed(ranked, k)
+            if len(chosen) == k or len(found) < count:
+                break
+            count *= 4
+        if len(prefix) > 1:
+            floor = 0.0
+            if len(chosen) == k:
+                floor = max(chosen[-1][0].probability, _NEGLIGIBLE * chosen[0][0].probability)
+            found = self.finder.corrections(self.sources, forecast, prefix, count, floor)
+            corrections = _rank(found, typed, place)
+            ranked += corrections
+            chosen = self._first_allowed(sorted(chosen + corrections, key=_order), k)
+
+        total = 1.0
+        if typed:
+            total = sum(written.evidence for written, _ in ranked) + 1e-300
+            total += forecast.unknown * _UNKNOWN_LETTER ** len(prefix)
+        apostrophe = caret.apostrophe
+        return [
+            Suggestion(
+                written.word.replace("'", apostrophe),
+                len(typed),
+                min(1.0, written.probability / total),
+                _kind(candidate, typed),
+            )
+            for written, candidate in chosen
+        ]
+
+    def _place(self, context: Context) -> Place:
+        vocabulary, shapes = self.model.vocabulary, context.shapes[-2:].tolist()
+        # Two acronyms in a row are not shouting, and I and A have no other capital.
+        shouting = (
+            shapes[-1] == Shape.UPPER
+            and (shapes[0] == Shape.UPPER or context.spelling_at(-2) in ("I", "A"))
+            and vocabulary.spellings[context.known_ids[-1]].islower()
+            and context.known_ids[-1] != UNKNOWN_ID
+        )
+        return Place(context.ends_mid_sentence, context.is_blank, shouting)
+
+    def _first_allowed(
+        self, ranked: list[tuple[Written, Candidate]], k: int
+    ) -> list[tuple[Written, Candidate]]:
+        chosen: dict[str, tuple[Written, Candidate]] = {}
+        for pair in ranked:
+            if len(chosen) == k:
+                break
+            if self.is_allowed(pair[1].key):
+                chosen.setdefault(pair[1].key, pair)
+        return list(chosen.values())
+
+    def word_probability(self, settled: str, word: str) -> tuple[float, float] | None:
+        """The blend's and the network's exact probability of a word in any case.
+
+        None for a word outside the bundled vocabulary, so that all profiles score the same words.
+        """
+        vocabulary, key = self.model.vocabulary, key_of(word)
+        if key not in vocabulary:
+            return None
+        forecast, index = self.forecast(settled), vocabulary.id_of(key)
+        logits = self.sources.network.logits(forecast.state, slice(None))
+        blend = forecast.blend(logits[: len(vocabulary)], slice(len(vocabulary)))
+        total = blend.sum() + forecast.document_strangers.sum()
+        total += forecast.personal.shares[len(vocabulary) :].sum()
+        return float(blend[index] / total), float(softmax(logits)[index])
+
+
+def _rank(found: list[Candidate], typed: str, place: Place) -> list[tuple[Written, Candidate]]:
+    return sorted(((write(one, typed, place), one) for one in found), key=_order)
+
+
+def _order(pair: tuple[Written, Candidate]) -> tuple[float, str]:
+    return -pair[0].probability, pair[1].key
+
+
+def _kind(candidate: Candidate, typed: str) -> SuggestionKind:
+    if candidate.is_correction:
+        return SuggestionKind.CORRECTION
+    return SuggestionKind.COMPLETION if typed else SuggestionKind.NEXT

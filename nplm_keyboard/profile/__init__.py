@@ -1,0 +1,1 @@
+"""What is kept about the writer: settings, learned text, word choices and checkpoints."""

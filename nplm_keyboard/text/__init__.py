@@ -1,0 +1,1 @@
+"""Rules of writing: tokens, casing, the vocabulary and the edits that suggestions make."""

@@ -1,0 +1,61 @@
+"""What the text before the caret says about the word being typed."""
+
+import re
+from dataclasses import dataclass
+
+from nplm_keyboard.text.tokeniser import Kind, chunk_tokens
+
+#: How much settled text a prediction reads.
+CONTEXT_CHARACTERS = 12_000
+#: A longer run without a space is no word. It also bounds the work done for a key.
+MAX_CHUNK = 200
+MAX_WORD = 48
+#: No more than this many characters before the caret can affect a suggestion.
+TAIL_CHARACTERS = CONTEXT_CHARACTERS + MAX_CHUNK
+
+APOSTROPHES = "'’"
+_CURLY_APOSTROPHE = re.compile(r"(?<=\w)’(?=\w)")
+
+
+@dataclass(frozen=True)
+class Caret:
+    settled: str  # the text before the word being typed
+    typed: str  # that word so far; empty between words
+
+    @property
+    def apostrophe(self) -> str:
+        """The mark that this writer uses."""
+        if "'" in self.typed:
+            return "'"
+        if "’" in self.typed:
+            return "’"
+        since_straight = self.settled.rfind("'") + 1
+        curly = "’" in self.settled and _CURLY_APOSTROPHE.search(self.settled, since_straight)
+        return "’" if curly else "'"
+
+
+def last_chunk(text: str) -> str:
+    tail = text[-MAX_CHUNK:]
+    return "" if not tail or tail[-1].isspace() else tail.rsplit(None, 1)[-1]
+
+
+def read_caret(text: str) -> Caret | None:
+    """None inside an address or a number, where nothing should be offered."""
+    chunk = last_chunk(text)
+    tokens = chunk_tokens(chunk)
+    if len(chunk) == MAX_CHUNK or any(token.kind is Kind.ADDRESS for token in tokens):
+        return None
+    kinds = [token.kind for token in tokens[-2:]]
+    typed = ""
+    if kinds[-1:] == [Kind.NUMBER]:
+        return None
+    if kinds[-1:] == [Kind.WORD]:
+        typed = tokens[-1].text
+    elif kinds == [Kind.NUMBER, Kind.MARK] and tokens[-1].text in ".,:'’":
+        return None
+    elif kinds == [Kind.WORD, Kind.MARK] and tokens[-1].text in APOSTROPHES:
+        typed = tokens[-2].text + tokens[-1].text
+    if len(typed) > MAX_WORD:
+        return None
+    end = len(text) - len(typed)
+    return Caret(text[max(0, end - CONTEXT_CHARACTERS) : end], typed)

@@ -1,0 +1,1 @@
+"""Everything that needs torch. Typing never imports this package."""
