@@ -79,7 +79,7 @@ class Assistant:
         return [first, *(other for other in found if key_of(other.word) != key_of(expansion))][:k]
 
     def suggest_phrase(self, text: str, threshold: float = THRESHOLD) -> Suggestion | None:
-        """Two or more words, if their probability together reaches `threshold`."""
+        """The best suggestion and the words after it, if the model is sure enough of them."""
         caret = read_caret(text)
         if caret is None:
             return None

@@ -23,10 +23,12 @@ _WORDS = "vocabulary.json"
 _NETWORK = "network.safetensors"
 _NGRAM = "ngram.safetensors"
 _BLEND = "blend.safetensors"
+_KEPT_AS_THEY_ARE = ("words", "word_scales")
 NORM_EPSILON = 1e-5
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.intp]
+Weights = dict[str, NDArray[Any]]  # a network, as `quantise` leaves it
 Size = Annotated[int, Meta(ge=1, le=4096)]
 
 
@@ -98,7 +100,7 @@ class Model:
     vocabulary: Vocabulary
     lexicon: Lexicon
     sizes: NetworkSizes
-    network: dict[str, Floats]
+    network: Weights
     ngram: dict[str, NDArray[Any]]
     blend: dict[str, Floats]
     training: TrainingRecord
@@ -106,25 +108,35 @@ class Model:
     identity: str = ""
 
 
-def pack_network(network: dict[str, Floats]) -> bytes:
-    """Word vectors take one byte a number, scaled by row; the rest take two."""
-    tensors: dict[str, NDArray[Any]] = {n: w.astype(np.float16) for n, w in network.items()}
+def quantise(network: dict[str, Floats]) -> Weights:
+    """Word vectors take one byte a number, on disk and in memory, with a scale for each."""
     scales = np.abs(network["words"]).max(1, keepdims=True) / 127 + 1e-12
-    tensors["words"] = np.rint(network["words"] / scales).astype(np.int8)
-    tensors["word_scales"] = scales.astype(np.float32)
-    return safetensors.numpy.save(tensors)
+    words = np.rint(network["words"] / scales).astype(np.int8)
+    return {**network, "words": words, "word_scales": scales}
 
 
-def unpack_network(data: bytes, sizes: NetworkSizes, vocabulary_size: int) -> dict[str, Floats]:
+def dequantise(weights: Weights) -> dict[str, Floats]:
+    network = dict(weights)
+    network["words"] = network["words"] * network.pop("word_scales")
+    return network
+
+
+def pack_network(weights: Weights) -> bytes:
+    halved = {n: w.astype(np.float16) for n, w in weights.items() if n not in _KEPT_AS_THEY_ARE}
+    return safetensors.numpy.save(weights | halved)
+
+
+def unpack_network(data: bytes, sizes: NetworkSizes, vocabulary_size: int) -> Weights:
     """Raises ValueError or SafetensorError if `data` is not such a network."""
     tensors = safetensors.numpy.load(data)
     expected = sizes.tensor_shapes(vocabulary_size) | {"word_scales": (vocabulary_size, 1)}
     for name, shape in expected.items():
         if (found := tensors[name].shape if name in tensors else "missing") != shape:
             raise ValueError(f"the tensor {name} is {found} but should be {shape}")
-    network = {name: tensors.pop(name).astype(np.float32) for name in expected}
-    network["words"] *= network.pop("word_scales")
-    return network
+    return {
+        name: tensors[name] if name in _KEPT_AS_THEY_ARE else tensors[name].astype(np.float32)
+        for name in expected
+    }
 
 
 def write_model(folder: Path, model: Model) -> None:

@@ -21,10 +21,10 @@ class UnencodableError(DocumentError):
 @dataclass(frozen=True)
 class Encoding:
     codec: str = "utf-8"
-    marked: bool = False  # opens with a byte-order mark
+    marks: int = 0  # byte-order marks at the start; careless tools do write two
 
     def __str__(self) -> str:
-        return ENCODINGS[self.codec] + " with BOM" * (self.marked and self.codec == "utf-8")
+        return ENCODINGS[self.codec] + " with BOM" * (self.marks > 0 and self.codec == "utf-8")
 
 
 @dataclass(frozen=True)
@@ -62,13 +62,13 @@ def open_document(path: Path, codec: str | None = None) -> Document:
     text, codec = decode(read_bytes(path), path, codec)
     if problem := too_large_to_edit(text):
         raise DocumentError(f"Cannot open {path}: {problem}.")
-    encoding = Encoding(codec, text.startswith(BYTE_ORDER_MARK))
-    return Document(text.removeprefix(BYTE_ORDER_MARK), encoding, path, stamp)
+    body = text.lstrip(BYTE_ORDER_MARK)
+    return Document(body, Encoding(codec, len(text) - len(body)), path, stamp)
 
 
 def save_document(path: Path, text: str, encoding: Encoding) -> Stamp | None:
     try:
-        data = (BYTE_ORDER_MARK * encoding.marked + text).encode(encoding.codec)
+        data = (BYTE_ORDER_MARK * encoding.marks + text).encode(encoding.codec)
     except UnicodeEncodeError as error:
         character = error.object[error.start].encode(errors="backslashreplace").decode()
         raise UnencodableError(f"{encoding} has no “{character}”.") from error

@@ -48,11 +48,17 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
     """The text, with its byte-order mark if it has one, and its key in ENCODINGS."""
     import chardet  # slow to import, and most runs of `suggest` read no file
 
+    # The codecs named for a mark would swallow it, and saving has to put it back.
+    aliases = {
+        "ascii": "utf-8",
+        "utf-8-sig": "utf-8",
+        "utf-16": "utf-16-le" if data.startswith(b"\xff\xfe") else "utf-16-be",
+    }
     found = (
         encoding
         or chardet.detect(
             data,
-            include_encodings=[*ENCODINGS, "utf-8-sig", "utf-16"],
+            include_encodings=[*ENCODINGS, *aliases],
             max_bytes=len(data) + 1,
             compat_names=False,
         )["encoding"]
@@ -60,10 +66,7 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
     not_text = DocumentError(f"Cannot read {path}: it is a binary file, not text.")
     if found is None:
         raise not_text
-    # These two codecs would swallow the mark, which saving has to put back.
-    if found == "utf-16":
-        found = "utf-16-le" if data.startswith(b"\xff\xfe") else "utf-16-be"
-    found = found.removesuffix("-sig")
+    found = aliases.get(found, found)
     try:
         text = data.decode(found)
     except UnicodeDecodeError as error:

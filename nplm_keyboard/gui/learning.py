@@ -44,6 +44,11 @@ class Learning(QObject):
         return self._preferences.now.learning == "on" and not self._service.failed
 
     @property
+    def _has_consent(self) -> bool:
+        """A pause keeps it for the text typed before; a no, or an erasure, does not."""
+        return self._preferences.now.learning in ("on", "paused")
+
+    @property
     def status(self) -> str:
         if self.is_on:
             return "Learning"
@@ -71,6 +76,8 @@ class Learning(QObject):
     def _follow_settings(self) -> None:
         for tab in self._workspace.tabs:
             tab.authorship.recording = self.is_on
+            if not self._has_consent:
+                self.seal(tab)  # what is not stored yet never will be
         if self._preferences.now.learning != "ask":
             self._notices.withdraw("consent")
         elif self._service.assistant and "consent" not in self._notices.shown:
@@ -98,8 +105,7 @@ class Learning(QObject):
     def _learn(self, tab: Tab) -> None:
         self._edited.discard(tab)
         gone, come = tab.authorship.changes()
-        # Text typed just before a pause had consent; after a no, or an erasure, nothing has.
-        if (gone or come) and self._preferences.now.learning in ("on", "paused"):
+        if (gone or come) and self._has_consent:
             self._service.learn(gone, come)
 
     def seal(self, tab: Tab) -> None:

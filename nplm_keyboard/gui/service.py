@@ -34,6 +34,8 @@ class AssistantService(QObject):
         self._storing = ThreadPoolExecutor(1, "store")  # one thread keeps changes in order
         self._long_jobs = ThreadPoolExecutor(2, "long-job")
         self._deliver.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        # It is first in the queue, so every prediction finds the model open.
+        self._predicting.submit(self._open).add_done_callback(_report_bug)
 
     def _call(self, function: Callable[[], None]) -> None:
         if not self.closing.is_set():
@@ -42,9 +44,6 @@ class AssistantService(QObject):
     def post(self, function: Callable[[], object]) -> None:
         """Run `function` on the GUI thread."""
         self._deliver.emit(function)
-
-    def start(self) -> None:
-        self._predicting.submit(self._open).add_done_callback(_report_bug)
 
     def _tell(self, message: str) -> None:
         self.post(lambda: self.told.emit(message))

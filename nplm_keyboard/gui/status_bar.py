@@ -6,10 +6,7 @@ from PySide6.QtWidgets import QStatusBar, QToolButton
 from nplm_keyboard.gui.learning import Learning
 from nplm_keyboard.gui.plain import plain_label
 from nplm_keyboard.gui.tab import Tab
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+from nplm_keyboard.text.wording import counted
 
 
 class StatusBar(QStatusBar):
@@ -41,10 +38,10 @@ class StatusBar(QStatusBar):
 
     def add_saved_keys(self, count: int) -> None:
         self._keys += count
-        self.keys_saved.setText(f"{_count(self._keys, 'key')} saved")
+        self.keys_saved.setText(f"{counted(self._keys, 'key')} saved")
 
     def show_tab(self, tab: Tab) -> None:
-        self.words.setText(_count(tab.word_count.total, "word"))
+        self.words.setText(counted(tab.word_count.total, "word"))
         self.line_ends.setText(str(tab.line_ends))
         self.encoding.setText(str(tab.encoding))
 

@@ -83,8 +83,7 @@ class MainWindow(QMainWindow):
         hints.accessibility().contrastPreferenceChanged.connect(self._apply_settings)
 
     def start(self, files: list[Path]) -> list[str]:
-        """Load the model, and open unsaved work and `files`. Returns why any would not open."""
-        self.service.start()
+        """Open unsaved work and `files`. Returns why any would not open."""
         self.workspace.recover()
         problems = []
         for path in files:

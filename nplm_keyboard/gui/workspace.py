@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QTabWidget
+from PySide6.QtWidgets import QFileDialog, QTabBar, QTabWidget, QToolButton
 
 from nplm_keyboard.documents.document import (
     Document,
@@ -24,6 +24,7 @@ from nplm_keyboard.gui.safety_net import SafetyNet
 from nplm_keyboard.gui.service import AssistantService
 from nplm_keyboard.gui.tab import Tab
 from nplm_keyboard.profile.locations import recovery_folder
+from nplm_keyboard.text.wording import counted
 
 _RECENT_FILES = 10
 _FILTERS = "Text files (*.txt *.md *.text);;All files (*)"
@@ -41,12 +42,10 @@ class Workspace(QTabWidget):
         super().__init__()
         self._service, self._preferences, self._notices = service, preferences, notices
         self.setDocumentMode(True)
-        self.setTabsClosable(True)
         self.setMovable(True)
         self.setElideMode(Qt.TextElideMode.ElideMiddle)
         self.tabBar().setAccessibleName("Open documents")
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tabCloseRequested.connect(lambda index: self.close_tab(self.tabs[index]))
         self.currentChanged.connect(self._refresh)
         self._safety_net = SafetyNet(self, Recovery(recovery_folder()))
         self._safety_net.failed.connect(self._recovery_failed)
@@ -75,6 +74,13 @@ class Workspace(QTabWidget):
         self._safety_net.watch(tab)
         self.tab_added.emit(tab)
         self.setCurrentIndex(self.addTab(tab, ""))
+        close = QToolButton(autoRaise=True)
+        close.setText("×")
+        close.setAccessibleName("Close document")
+        close.setFixedSize(28, 28)
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close.clicked.connect(lambda: self.close_tab(tab))
+        self.tabBar().setTabButton(self.currentIndex(), QTabBar.ButtonPosition.RightSide, close)
         tab.setFocus()
         return tab
 
@@ -101,12 +107,8 @@ class Workspace(QTabWidget):
             tab.show_document(document)
             tab.document().setModified(True)
         if recovered:
-            what = (
-                "1 unsaved document was"
-                if len(recovered) == 1
-                else f"{len(recovered)} unsaved documents were"
-            )
-            self._notices.post("recovered", f"{what} recovered. Save to keep, or close to discard.")
+            what = counted(len(recovered), "unsaved document")
+            self._notices.post("recovered", f"Recovered {what}. Save to keep, or close to discard.")
 
     def _tab_of(self, path: Path) -> Tab | None:
         real = os.path.realpath(path)

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nplm_keyboard.model_format import NORM_EPSILON, Floats, Ids, NetworkSizes
+from nplm_keyboard.model_format import NORM_EPSILON, Floats, Ids, NetworkSizes, Weights
 from nplm_keyboard.text.casing import Shape
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
 
 # Scoring every word after every space would take most of a key's time. The common words are
 # always scored, and the rest when a letter, the n-gram or the document points to them.
 _COMMON_WORDS = 4096
+_ROWS_AT_ONCE = 512  # widened to floats, these still fit the processor's cache
 
 
 def softmax(logits: Floats) -> Floats:
@@ -36,20 +37,25 @@ class State:
 
 
 class Network:
-    def __init__(self, sizes: NetworkSizes, weights: dict[str, Floats], frequency: Floats) -> None:
+    def __init__(self, sizes: NetworkSizes, weights: Weights, frequency: Floats) -> None:
         self.sizes = sizes
         self._weights = weights
         self._words, self._bias = weights["words"], weights["word_bias"][:, 0]
+        self._scales = weights["word_scales"][:, 0]
         self.is_common = np.arange(len(frequency)) < FIRST_WORD_ID
         self.is_common[np.argsort(-frequency, kind="stable")[:_COMMON_WORDS]] = True
         self.common = np.flatnonzero(self.is_common)
-        self._common_words, self._common_bias = self._words[self.common], self._bias[self.common]
+        self._common_words, self._common_bias = self._vectors(self.common), self._bias[self.common]
+
+    def _vectors(self, ids: Ids) -> Floats:
+        vectors: Floats = self._words[ids].astype(np.float32) * self._scales[ids, None]
+        return vectors
 
     def read(self, ids: Ids, shapes: Ids) -> State:
         """`ids` are a document's tokens so far, from its START."""
         weights, n_step, near = self._weights, self.sizes.n_step, self.sizes.near
         # (tokens,) -> (tokens, embedding)
-        inputs = _normalise(self._words[ids[-n_step:]]) + weights["shapes"][shapes[-n_step:]]
+        inputs = _normalise(self._vectors(ids[-n_step:])) + weights["shapes"][shapes[-n_step:]]
         scores = weights["pool_salience"] @ inputs.T + weights["pool_ages"][:, -len(inputs) :]
         pooled = softmax(scores) @ inputs  # (pools, embedding)
         padding = np.zeros((max(0, near - len(inputs)), inputs.shape[1]), np.float32)
@@ -70,13 +76,21 @@ class Network:
         )
 
     def logits(self, state: State, ids: Ids | slice) -> Floats:
-        return self._words[ids] @ state.query + self._bias[ids]
+        words = self._words[ids]
+        logits = np.empty(len(words), np.float32)
+        for first in range(0, len(words), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            np.matmul(words[rows].astype(np.float32), state.query, out=logits[rows])
+        logits *= self._scales[ids]
+        logits += self._bias[ids]
+        return logits
 
     def common_logits(self, state: State) -> Floats:
-        return self._common_words @ state.query + self._common_bias
+        logits: Floats = self._common_words @ state.query + self._common_bias
+        return logits
 
     def shape_logits(self, state: State, ids: Ids) -> Floats:
         """(words,) -> (words, shapes)"""
-        logits = self._weights["word_shape_bias"][ids] + state.shape_logits
-        logits[:, Shape.CAPITAL :] += (self._words[ids] @ state.capital_query)[:, None]
+        logits: Floats = self._weights["word_shape_bias"][ids] + state.shape_logits
+        logits[:, Shape.CAPITAL :] += (self._vectors(ids) @ state.capital_query)[:, None]
         return logits

@@ -22,9 +22,11 @@ MIN_USES = 2
 _ADDED_USES = 5
 # A word's probability is scaled by (uses / expected uses) ** power, both smoothed by a prior.
 _SCALE_PRIOR = 1.5
-_SCALE_POWER, _SCALE_POWER_WHEN_TUNED = 0.35, 0.12
-# Pitman-Yor smoothing after one token and after two: the model's weight, in uses, and discount.
-_STRENGTHS = (60.0, 12.0)
+_SCALE_POWER = 0.2
+# After one token and after two: the most that the writer's n-grams may weigh, since the network
+# knows far more of the context, and the uses of that context at which they weigh half as much.
+_WEIGHTS = (0.05, 0.2)
+_STRENGTHS = (6.0, 3.0)
 _DISCOUNT = 0.7
 _LIKELY = 100
 _BATCH_SENTENCES = 5000
@@ -93,7 +95,7 @@ class PersonalModel:
         uses = self.uses.astype(np.float32)
         uses[list(self._added)] += _ADDED_USES
         expected = self._frequency * np.float32(self.uses.sum())
-        power = _SCALE_POWER if tuned_words is None else _SCALE_POWER_WHEN_TUNED
+        power = _SCALE_POWER if tuned_words is None else 0  # a tuned network has learned this
         self.scale: Floats = ((uses[:size] + _SCALE_PRIOR) / (expected + _SCALE_PRIOR)) ** power
         self.scale[:FIRST_WORD_ID] = 1
         #: Each stranger's share of the probability of UNKNOWN.
@@ -147,6 +149,7 @@ class PersonalModel:
             words, counts = self._followers.after(last[-length:])
             if len(words):
                 shares = (counts - _DISCOUNT) / (counts.sum() + _STRENGTHS[length - 1])
+                shares *= _WEIGHTS[length - 1]
                 found.append((words, shares * remainder))
                 remainder *= 1 - float(shares.sum())
         if not found:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
-from nplm_keyboard.model_format import Floats, Model
+from nplm_keyboard.model_format import Model, Weights
 from nplm_keyboard.prediction.candidates import Candidate, CandidateFinder
 from nplm_keyboard.prediction.context import Context, ContextReader
 from nplm_keyboard.prediction.forecast import Forecast, Sources
@@ -48,7 +48,7 @@ class Predictor:
         self.sources = replace(self.sources, personal=personal)
         self.forecast.cache_clear()
 
-    def use_network(self, weights: dict[str, Floats]) -> None:
+    def use_network(self, weights: Weights) -> None:
         network = Network(self.model.sizes, weights, self.sources.ngram.frequency)
         self.sources = replace(self.sources, network=network)
         self.forecast.cache_clear()

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_origin
 
 import msgspec
 from msgspec import Meta, Struct
@@ -42,7 +42,10 @@ def settings_from(stored: dict[str, Any]) -> Settings:
     good = {}
     for field in msgspec.structs.fields(Settings):
         with suppress(KeyError, msgspec.ValidationError):
-            good[field.name] = msgspec.convert(stored[field.name], field.type)
+            value = stored[field.name]
+            if isinstance(value, str) and get_origin(field.type) is Literal:
+                value = value.strip().lower()
+            good[field.name] = msgspec.convert(value, field.type, strict=False)
     return Settings(**good)
 
 

@@ -17,6 +17,9 @@ from nplm_keyboard.text.tokeniser import START, Kind, Token, chunk_tokens, chunk
 from nplm_keyboard.text.vocabulary import Vocabulary
 from nplm_keyboard.training.recipe import CorpusRecipe
 
+# With fewer, each line serves as a document, or there would be no split and no openings to learn.
+_FEW_DOCUMENTS = 10
+
 
 @dataclass(frozen=True)
 class Source:
@@ -85,6 +88,8 @@ def read_corpus(paths: Iterable[Path], recipe: CorpusRecipe, seed: int) -> Corpu
     sources = []
     for path in paths:
         documents = split_documents(read_corpus_file(path))
+        if len(documents) < _FEW_DOCUMENTS:
+            documents = [line for document in documents for line in document.splitlines()]
         training, validation = _split(documents, recipe.validation_share, seed)
         weights = (w for name, w in recipe.weights.items() if fnmatch(path.name, name))
         streams = numbering.number(training), numbering.number(validation)

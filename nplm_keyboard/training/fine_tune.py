@@ -9,9 +9,8 @@ import numpy as np
 import torch
 
 from nplm_keyboard.fine_tuning import FineTuneResult
-from nplm_keyboard.model_format import Floats, Model, pack_network, unpack_network
+from nplm_keyboard.model_format import Floats, Model, Weights, pack_network, unpack_network
 from nplm_keyboard.prediction.context import ContextReader
-from nplm_keyboard.prediction.personal import PersonalModel
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.profile.checkpoints import TunedNetwork, live_network
 from nplm_keyboard.profile.database import Part, revisions
@@ -66,15 +65,17 @@ def fine_tune(model: Model, profile: Profile, progress: Callable[[float], None])
     weights, new_words = _starting_point(model, stored.previous, training)
     text, trained_words = _encode(model, new_words, training)
     validation, _ = _encode(model, new_words, held_out)
-    network = Nplm.from_arrays(model.sizes, weights)
+    network = Nplm.from_weights(model.sizes, weights)
     before = exact_loss(network, validation)
     frequency = torch.from_numpy(model.ngram["1.frequencies"].copy())
-    rehearsal = Rehearsal(Nplm.from_arrays(model.sizes, model.network), frequency, runs=256)
+    rehearsal = Rehearsal(Nplm.from_weights(model.sizes, model.network), frequency, runs=256)
     _train(network, text, rehearsal, frequency.numpy(), progress)
 
     # The verdict is on the weights as they will be stored.
-    packed = pack_network(network.to_arrays())
-    network = Nplm.from_arrays(model.sizes, unpack_network(packed, model.sizes, len(network.words)))
+    packed = pack_network(network.to_weights())
+    network = Nplm.from_weights(
+        model.sizes, unpack_network(packed, model.sizes, len(network.words))
+    )
     after = exact_loss(network, validation)
     with torch.no_grad():
         drift = float(np.mean([float(rehearsal.drift(network)) for _ in range(4)]))
@@ -101,14 +102,14 @@ def _is_held_out(sentence_id: int) -> bool:
 
 def _starting_point(
     model: Model, previous: TunedNetwork | None, sentences: list[str]
-) -> tuple[dict[str, Floats], list[str]]:
+) -> tuple[Weights, list[str]]:
     """The last checkpoint's weights, with a row for each word that now deserves its own."""
     size = len(model.vocabulary)
     weights, own = dict(model.network), previous.new_words if previous else []
     if previous:
         weights = unpack_network(previous.network, model.sizes, size + len(own))
     predictor = Predictor(model)
-    personal: PersonalModel = predictor.sources.personal
+    personal = predictor.sources.personal
     personal.learn(sentences)
     personal.update()
     known = set(own)
@@ -122,12 +123,13 @@ def _starting_point(
     # A new word starts as its share of UNKNOWN, which is what stood for it until now.
     rows = {
         "words": weights["words"][[UNKNOWN_ID] * len(fresh)],
+        "word_scales": weights["word_scales"][[UNKNOWN_ID] * len(fresh)],
         "word_bias": weights["word_bias"][UNKNOWN_ID]
         + np.log(personal.unknown_shares[fresh, None]),
         "word_shape_bias": np.log1p(personal.shape_counts[fresh]),
     }
     for name, added in rows.items():
-        weights[name] = np.concatenate([weights[name], added], dtype=np.float32)
+        weights[name] = np.concatenate([weights[name], added], dtype=weights[name].dtype)
     return weights, own + [personal.key(index) for index in fresh]
 
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from nplm_keyboard.model_format import NORM_EPSILON, Floats, NetworkSizes
+from nplm_keyboard.model_format import NORM_EPSILON, NetworkSizes, Weights, dequantise, quantise
 from nplm_keyboard.text.casing import Shape
 from nplm_keyboard.text.vocabulary import START_ID
 
@@ -95,13 +95,14 @@ class Nplm(nn.Module):
         return hidden, self.to_word(hidden) + (pooled * self.pool_direct).sum(2)
 
     @classmethod
-    def from_arrays(cls, sizes: NetworkSizes, arrays: dict[str, Floats]) -> "Nplm":
+    def from_weights(cls, sizes: NetworkSizes, weights: Weights) -> "Nplm":
+        arrays = dequantise(weights)
         network = cls(sizes, len(arrays["words"]))
         network.load_state_dict({name: torch.from_numpy(value) for name, value in arrays.items()})
         return network
 
-    def to_arrays(self) -> dict[str, Floats]:
-        return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
+    def to_weights(self) -> Weights:
+        return quantise({name: w.cpu().numpy().copy() for name, w in self.state_dict().items()})
 
     def word_logits(self, query: Tensor) -> Tensor:
         """(..., embedding) -> (..., vocabulary)"""

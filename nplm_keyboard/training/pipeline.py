@@ -65,7 +65,7 @@ def train_model(
             vocabulary,
             lexicon,
             recipe.network,
-            trainer.network.to_arrays(),
+            trainer.network.to_weights(),
             estimate_ngram(stream, len(vocabulary), blend.ngram_order, blend.ngram_entries),
             default_blend(blend.ngram_order),
             record,

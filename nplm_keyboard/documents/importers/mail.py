@@ -1,6 +1,7 @@
 """The writer's own words in e-mail: no one else's messages, quoted replies or signatures."""
 
 import mailbox
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from email import message_from_bytes, policy
@@ -19,6 +20,9 @@ SUFFIXES = (".eml", ".mbox")
 MAX_MAILBOX_BYTES = 20_000 * MEGABYTE
 # A reply comes first, and the rest is quoted; the bound keeps the reply parser's patterns quick.
 _MAX_BODY = 100_000
+_FORWARDED = re.compile(
+    r"^[- ]*(?:begin )?forwarded (?:message|by)\b", re.IGNORECASE | re.MULTILINE
+)
 _REPLIES = EmailReplyParser(["en", "de", "fr", "es", "it", "nl", "zh"])
 
 
@@ -56,7 +60,7 @@ def mail_prose(raw: bytes, path: Path) -> str:
 
 def _own_part(text: str) -> str:
     own: list[str] = []
-    for reply in _REPLIES.read(text).replies:
+    for reply in _REPLIES.read(_FORWARDED.split(text, 1)[0]).replies:
         lines = reply.content.replace(reply.headers, "", 1).strip().splitlines()
         # Below an attribution, only > marks tell the writer's lines from the other person's.
         if reply.headers and not (lines and lines[0].startswith(">")):

@@ -11,7 +11,6 @@ from lxml import etree
 from pypdf import PdfReader
 from striprtf.striprtf import rtf_to_text
 
-from nplm_keyboard.documents.importers.markup import unwrap
 from nplm_keyboard.documents.reading import MEGABYTE
 from nplm_keyboard.errors import DocumentError
 
@@ -75,4 +74,6 @@ def pdf_prose(data: bytes, path: Path) -> str:
     text = "\n".join(page.extract_text() for page in reader.pages)
     # Ligatures, and words that were hyphenated at a line's end.
     text = re.sub("[\ufb00-\ufb06]", lambda match: normalize("NFKC", match.group()), text)
-    return unwrap(re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text))
+    text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)
+    # A page's line ends are layout; only those after a sentence can end a paragraph.
+    return re.sub(r"(?<![.!?:”\s])\s+", " ", text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nplm_keyboard.errors import UserError
+from nplm_keyboard.text.wording import counted
 
 
 class SeveralSendersError(UserError):
@@ -22,12 +23,12 @@ class ImportReport:
 
     @property
     def summary(self) -> str:
-        words, files = sum(count for _, count in self.learned), len(self.learned)
+        words = counted(sum(count for _, count in self.learned), "new word")
         return (
-            f"{'Cancelled. ' * self.cancelled}Learned {words:,} new word{'s' * (words != 1)} of "
-            f"text from {files:,} file{'s' * (files != 1)}; skipped {len(self.skipped):,}."
+            f"{'Cancelled. ' * self.cancelled}Learned {words} of text from "
+            f"{counted(len(self.learned), 'file')}; skipped {len(self.skipped):,}."
         )
 
     @property
     def learned_lines(self) -> list[str]:
-        return [f"{path}: {words:,} new words" for path, words in self.learned]
+        return [f"{path}: {counted(words, 'new word')}" for path, words in self.learned]

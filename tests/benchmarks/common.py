@@ -1,0 +1,38 @@
+"""What the benchmarks share. Each takes the evaluation folder as its argument."""
+
+import argparse
+import os
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import mean
+
+from nplm_keyboard.evaluation.report import read_texts, words_from
+from nplm_keyboard.evaluation.typist import type_texts
+
+
+def arguments(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("evaluation", type=Path, help="holds en/, author/ and spelling/")
+    return parser
+
+
+@contextmanager
+def empty_home():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["NPLM_KEYBOARD_HOME"] = folder
+        yield Path(folder)
+
+
+def english_texts(evaluation):
+    return {path.stem: read_texts(path) for path in sorted((evaluation / "en").glob("*.txt"))}
+
+
+def savings_by_file(assistant, texts, k=5):
+    suggest = words_from(assistant)
+    savings = {name: type_texts(parts, suggest, k).savings for name, parts in texts.items()}
+    return savings | {"mean": mean(savings.values())}
+
+
+def show(title, figures):
+    print(f"{title}: " + ", ".join(f"{name} {value:.2f}" for name, value in figures.items()))

@@ -1,0 +1,72 @@
+"""Keystroke savings, what each source adds, spelling help, and phrase completion."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nplm_keyboard import Assistant
+from nplm_keyboard.bundled import ENGLISH_MODEL
+from nplm_keyboard.documents.reading import read_text
+from nplm_keyboard.evaluation.typist import SCORED_WORD
+from nplm_keyboard.model_format import read_model
+from nplm_keyboard.prediction.predictor import Predictor
+from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.text.casing import tidy
+from tests.benchmarks.common import arguments, english_texts, savings_by_file, show
+
+
+def savings(assistant, evaluation):
+    for k in (5, 3, 1):
+        show(f"{k} suggestions", savings_by_file(assistant, english_texts(evaluation), k))
+
+
+def sources(_, evaluation):
+    model = read_model(ENGLISH_MODEL)
+    fitted = model.blend["ngram_share"]
+    for title, share in [
+        ("n-gram alone", np.ones_like(fitted)),
+        ("network alone", np.zeros_like(fitted)),
+        ("network and n-gram", fitted),
+    ]:
+        part = replace(model, blend=model.blend | {"ngram_share": share})
+        predictor = Predictor(part, use_document=False)
+        assistant = Assistant(predictor, ENGLISH_MODEL, Profile(None, print), print)
+        show(title, savings_by_file(assistant, english_texts(evaluation)))
+
+
+def spelling(assistant, evaluation):
+    for path in sorted((evaluation / "spelling").glob("*.tsv")):
+        rows = [line.split("\t") for line in read_text(path).splitlines()[1:]]
+        hits = [
+            meant.lower() in [found.word.lower() for found in assistant.suggest(before + written)]
+            for before, written, meant in rows
+        ]
+        parts = {"all": hits, "odd rows": hits[::2], "even rows": hits[1::2]}
+        show(f"{path.stem}, % among five", {name: 100 * np.mean(p) for name, p in parts.items()})
+
+
+def phrases(assistant, evaluation):
+    """A phrase is asked for before each word, and again after its first letter."""
+    texts = [text for parts in english_texts(evaluation).values() for text in parts]
+    places = [
+        (t, w.start(), typed) for t in texts for w in SCORED_WORD.finditer(t) for typed in (0, 1)
+    ]
+    for threshold in (0.2, 0.3, 0.4, 0.5):
+        right = []
+        for text, start, typed in places:
+            if phrase := assistant.suggest_phrase(text[: start + typed], threshold):
+                end = start + len(phrase.word)
+                whole = not text[end : end + 1].isalpha()
+                right.append(whole and tidy(text[start:end]) == tidy(phrase.word))
+        figures = {"% shown": 100 * len(right) / len(places), "% right": 100 * np.mean(right)}
+        show(f"phrases from {threshold}", figures)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (savings, sources, spelling, phrases)}
+    parser = arguments(__doc__)
+    parser.add_argument("--only", choices=parts, action="append")
+    options = parser.parse_args()
+    with Assistant.open(use_profile=False) as assistant:
+        for name in options.only or parts:
+            parts[name](assistant, options.evaluation)

@@ -1,0 +1,22 @@
+import pytest
+
+from nplm_keyboard.evaluation.typist import type_texts
+
+
+def suggest(before, k):
+    return ["hello", "isn't"] if not before or before.endswith("i") else ["World"]
+
+
+def test_a_count_by_hand():
+    # "hello " costs 1, "it " 3, "isn’t" 2, "," 1, " world" 6: 13 keys for 21 characters.
+    tally = type_texts(["hello it isn’t, world"], suggest, 5)
+    assert tally.savings == pytest.approx(100 * 8 / 21)
+    assert tally.next_word_recall == 25
+
+
+def test_only_the_first_k_count():
+    assert type_texts(["it isn’t"], suggest, 1).savings == 0
+
+
+def test_case_counts_unless_ignored():
+    assert type_texts(["a world"], suggest, 5, ignore_case=True).keys_saved == 4

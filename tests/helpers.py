@@ -1,0 +1,70 @@
+import random
+import subprocess
+import sys
+import time
+
+COMMAND = [sys.executable, "-m", "nplm_keyboard"]
+TINY_RECIPE = """
+[corpus]
+validation_share = 0.15
+[network]
+n_step = 8
+near = 3
+embedding = 16
+hidden = 32
+inner = 32
+layers = 1
+[schedule]
+tokens = 120_000
+batch_tokens = 512
+learning_rate = 0.01
+embedding_rate = 0.02
+[blend]
+words = 2200
+"""
+MEALS = {"cat": "fish", "dog": "bones", "horse": "hay", "rabbit": "carrots"}
+PLACES = ["London", "the garden", "the kitchen", "the barn"]
+
+
+def story(documents, seed, meals=MEALS, places=PLACES):
+    """Short documents in which each animal has its one meal."""
+    choose = random.Random(seed)
+    texts = []
+    for _ in range(documents):
+        animal = choose.choice(list(meals))
+        day = choose.choice(["Today", "Often", "Sometimes", "Now"])
+        size = choose.choice(["small", "big", "old", "young", "happy", "tired"])
+        texts.append(
+            f"{day} the {size} {animal} eats {meals[animal]} in {choose.choice(places)}. "
+            f"Then the {animal} sleeps in {choose.choice(places)}."
+        )
+    return "\n\n".join(texts) + "\n"
+
+
+def words(assistant, text, k=5):
+    return [suggestion.word for suggestion in assistant.suggest(text, k)]
+
+
+def run(*arguments, **options):
+    return subprocess.run(
+        [*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
+    )
+
+
+def assert_plain_failure(result, *mentions):
+    assert result.returncode == 1
+    assert len(result.stderr.strip().splitlines()) == 1, result.stderr
+    for mention in mentions:
+        assert str(mention) in result.stderr
+
+
+def stored_bytes(folder):
+    return b"\n".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).lower()
+
+
+def wait_for(condition, seconds=90):
+    """The limit only ends a test that would hang."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+import torch
+
+from nplm_keyboard.model_format import NetworkSizes
+from nplm_keyboard.prediction.edit_costs import align
+from nplm_keyboard.prediction.network import Network
+from nplm_keyboard.prediction.ngram import Ngram
+from nplm_keyboard.text.vocabulary import START_ID
+from nplm_keyboard.training.corpus import Stream
+from nplm_keyboard.training.kneser_ney import estimate_ngram
+from nplm_keyboard.training.network import Nplm
+
+
+@pytest.mark.parametrize("length", [1, 2, 5, 8, 30])
+def test_numpy_equals_torch_and_the_previous_document_is_invisible(length):
+    torch.manual_seed(length)
+    sizes = NetworkSizes(n_step=8, near=3, embedding=12, hidden=16, inner=20, layers=2)
+    untrained = Nplm(sizes, 60)
+    for parameter in untrained.parameters():
+        torch.nn.init.normal_(parameter, std=0.4)
+    weights = untrained.to_weights()
+    trained, typing = Nplm.from_weights(sizes, weights), Network(sizes, weights, np.ones(60))
+    tokens, shapes = torch.randint(1, 60, (1, 40)), torch.randint(3, (1, 40))
+    tokens[0, -length] = START_ID
+
+    with torch.no_grad():
+        hidden, query = (part[0, -1] for part in trained(tokens, shapes))
+        word_logits = trained.word_logits(query).numpy()
+        shape_logits = trained.shape_logits(hidden, torch.arange(60)).numpy()
+    state = typing.read(tokens[0, -length:].numpy(), shapes[0, -length:].numpy())
+    np.testing.assert_allclose(typing.logits(state, slice(None)), word_logits, atol=1e-3)
+    np.testing.assert_allclose(typing.common_logits(state), word_logits, atol=1e-3)
+    np.testing.assert_allclose(typing.shape_logits(state, np.arange(60)), shape_logits, atol=1e-3)
+
+
+def ngram_of(ids, size, entries=10**6):
+    ids = np.array(ids, np.int32)
+    stream = Stream(ids, np.zeros(len(ids), np.int8), np.array([len(ids)]), np.ones(1))
+    return Ngram(estimate_ngram(stream, size, 3, entries))
+
+
+@pytest.mark.parametrize("entries", [40, 10**6])
+def test_ngram_probabilities_sum_to_one_pruned_or_not(entries):
+    ids = np.random.default_rng(1).zipf(1.4, 4000) % 50
+    ngram = ngram_of(ids, 50, entries)
+    for end in range(1, 200):
+        # A byte for each probability is right to within 4%.
+        assert ngram.predict(ids[:end]).probabilities.sum() == pytest.approx(1, abs=0.07)
+
+
+def test_the_ngram_uses_two_tokens_of_context():
+    ngram = ngram_of([0, 1, 2, 3, 0, 4, 2, 5] * 9, 6)
+    assert ngram.predict(np.array([0, 1, 2])).probabilities.argmax() == 3
+    assert ngram.predict(np.array([0, 4, 2])).probabilities.argmax() == 5
+
+
+def test_likely_slips_cost_less_than_unlikely_ones():
+    def cost(typed, word):
+        table, lengths = align(typed, [word])
+        return table[lengths[0], 0]
+
+    assert cost("water", "water") == 0
+    assert cost("leter", "letter") < cost("wtaer", "water") < cost("wamer", "water")
+    assert cost("watir", "water") < cost("warer", "water") < cost("wamer", "water")

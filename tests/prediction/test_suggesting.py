@@ -1,0 +1,168 @@
+"""What a typist expects of the bundled model."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nplm_keyboard import Assistant
+from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.offensive import is_offensive
+from tests.helpers import words
+
+
+def test_an_empty_text_gets_capitalised_openers(english):
+    offered = words(english, "", 30)
+    assert {"I", "The"} <= set(offered[:5])
+    assert all(word[0].isupper() for word in offered)
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("Thank you very ", "much"),
+        ("Please find att", "attached"),
+        ("Done. Tomo", "Tomorrow"),
+        ("Done. tomo", "tomorrow"),
+        ("we flew to lond", "London"),
+        ("my new iph", "iPhone"),
+        ("PLEASE SEND TH", "THE"),
+        ("THANK YOU VERY ", "MUCH"),
+        ("it isn'", "isn't"),
+        ("it isn’", "isn’t"),
+        ("We met Dr. Doudna today. Later Dou", "Doudna"),
+        ("We met Dr. Doudna today. I read Doudna'", "Doudna's"),
+        ("the colour was odd. My favou", "favourite"),
+        ("the color was odd. My favori", "favorite"),
+    ],
+)
+def test_first_suggestion(english, text, first):
+    assert words(english, text)[0] == first
+
+
+def test_words_just_typed_are_not_echoed(english):
+    assert not {"thank", "you", "very"} & set(map(str.lower, words(english, "Thank you very ")))
+
+
+def test_all_capitals_go_on(english):
+    offered = words(english, "PLEASE SEND TH")
+    assert "THIS" in offered
+    assert all(map(str.isupper, offered))
+
+
+def test_a_word_is_offered_once(english):
+    offered = words(english, "Bread is ready. I like fresh bre", 20)
+    assert [word for word in offered if word.lower() == "bread"] == ["bread"]
+
+
+def test_both_apostrophes_rank_alike(english):
+    curly = words(english, "it isn’")
+    assert [word.replace("’", "'") for word in curly] == words(english, "it isn'")
+    assert "don’t" in words(english, "It’s late and I do")
+
+
+@pytest.mark.parametrize("text", ["(umbr", '"umbr', "🎉umbr", "coat/umbr", "sun-umbr"])
+def test_a_mark_before_the_word_stays(english, text):
+    assert ("umbrella", 4) in [(found.word, found.replaces) for found in english.suggest(text)]
+
+
+@pytest.mark.parametrize(
+    "text", ["https://exa", "www.exa", "tom@exa", "It costs 4", "It costs 4.", "an mp3", "x" * 999]
+)
+def test_addresses_and_numbers_get_nothing(english, text):
+    assert english.suggest(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("what the fuc", "fuck"),
+        ("a piece of shi", "shit"),
+        ("you nigg", "nigger"),
+        ("Faggots, he wrote. Fagg", "faggots"),
+        ("son of a btich", "bitch"),
+    ],
+)
+def test_slurs_and_obscenities_are_never_offered(english, text, word):
+    offered = words(english, text, 30)
+    assert offered
+    assert word not in map(str.lower, offered)
+
+
+@pytest.mark.parametrize(
+    "word", ["gay", "lesbian", "transgender", "Jewish", "Muslim", "disabled", "Pakistani", "assess"]
+)
+def test_identity_words_and_look_alikes_are_offered(english, word):
+    assert word in words(english, f"She is {word[:-1]}")
+
+
+def test_the_filter_spares_innocent_words():
+    assert not any(map(is_offensive, ["cocktail", "shitake", "class", "dickens", "spice", "japan"]))
+
+
+def test_a_word_passed_over_stays(english):
+    assert all("much" in words(english, f"Thank you very {typed}") for typed in ("", "m", "mu"))
+
+
+def test_the_lexicon_completes_rare_words(english, english_model):
+    assert "sesquipedalian" not in english_model.vocabulary
+    assert "sesquipedalian" in words(english, "a sesquiped")
+
+
+def test_the_vocabulary_is_large_and_clean(english_model):
+    vocabulary = english_model.vocabulary
+    assert len(vocabulary.words) >= 50_000
+    typos = ["teh", "recieve", "definately", "alot", "dont", "seperate", "accomodate", "untill"]
+    assert [typo for typo in typos if typo in vocabulary] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Did you recie", "receive"),
+        ("I definat", "definitely"),
+        ("a glass of wtaer", "water"),
+        ("they couldnt", "couldn't"),
+        ("a small cafe", "café"),
+        ("call me on the fone", "phone"),
+        ("I have had enuf", "enough"),
+        ("Done. Becuase", "Because"),
+        ("I said becuase " * 5 + "and becu", "because"),
+    ],
+)
+def test_spelling_help(english, text, meant):
+    found = {suggestion.word: suggestion for suggestion in english.suggest(text)}
+    assert found[meant].kind == "correction"
+    assert found[meant].replaces == len(text.split()[-1])
+    assert "becuase" not in found
+
+
+def test_a_confident_phrase_is_completed(english):
+    assert english.suggest_phrase("Let me know if you ha").word.startswith("have any questions")
+    assert english.suggest_phrase("The ") is None
+
+
+@given(st.text(st.sampled_from("thea IT'’.\n-é") | st.characters(), max_size=25), st.integers(1, 9))
+def test_any_text_gives_an_ordered_list_of_distinct_words(english, text, k):
+    found = english.suggest(text, k)
+    chances = [suggestion.probability for suggestion in found]
+    assert len({key_of(suggestion.word) for suggestion in found}) == len(found) <= k
+    assert chances == sorted(chances, reverse=True)
+    assert all(chance >= 0 for chance in chances)
+    assert sum(chances) <= 1.001
+    assert all(one.word[0].isalpha() and one.replaces <= len(text) for one in found)
+
+
+def test_results_do_not_depend_on_earlier_calls(english):
+    text = "I met Zorblat and Quenby. Then Quenby told Zorblat that "
+    english.suggest("Quenby Xanthix Zorblat ")
+    assert english.suggest(text, 9) == Assistant.open(use_profile=False).suggest(text, 9)
+
+
+def test_only_a_bounded_tail_is_read(english):
+    tail = "We walked along the river. " * 500 + "Then Zorb"
+    assert english.suggest("I met Zorblat. " * 300_000 + tail) == english.suggest(tail)
+
+
+def test_suggesting_stores_nothing(assistant, home):
+    assistant.suggest("My secret plan ")
+    assert not home.exists()

@@ -1,0 +1,156 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from nplm_keyboard.errors import ProfileError
+from nplm_keyboard.profile import texts
+from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.profile.settings import Settings, SettingsFile
+from tests.helpers import COMMAND, stored_bytes, story, wait_for, words
+
+VELMORA = "We sailed to Velmora at dawn. They all left Velmora."
+
+
+@pytest.fixture
+def store(home):
+    return home / "profile" / "profile.sqlite3"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
+def test_only_the_owner_can_read_the_profile(assistant, store, tmp_path):
+    assistant.learn(VELMORA)
+    SettingsFile(store.parent).change(theme="dark")
+    assistant.profile.export(tmp_path / "copy")
+    for path in (store.parent, *store.parent.iterdir(), tmp_path / "copy"):
+        assert path.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("damaged", [slice(0, 100), slice(4096, None)])
+def test_a_damaged_store_is_set_aside(assistant, open_assistant, store, notices, damaged):
+    assistant.learn(VELMORA)
+    data = bytearray(store.read_bytes())
+    data[damaged] = b"\xff" * len(data[damaged])
+    store.write_bytes(data)
+    restarted = open_assistant()
+    assert words(restarted, "Thank you very ")[0] == "much"
+    (aside,) = store.parent.glob("profile.damaged-*")
+    assert aside.read_bytes() == data
+    assert str(aside) in notices[0]
+    restarted.learn(VELMORA)
+    assert "Velmora" in words(restarted, "Velm")
+
+
+def test_a_newer_store_is_left_untouched(assistant, open_assistant, store, notices):
+    assistant.learn(VELMORA)
+    with closing(sqlite3.connect(store)) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    data, restarted = store.read_bytes(), open_assistant()
+    assert words(restarted, "Thank you very ")[0] == words(restarted, "Thank you very m")[0]
+    for change in (lambda: restarted.learn("More."), restarted.profile.erase):
+        with pytest.raises(ProfileError, match="newer version"):
+            change()
+    assert len(notices) == 1
+    assert store.read_bytes() == data
+
+
+def test_a_kill_in_the_middle_of_learning_loses_nothing(assistant, open_assistant, store, tmp_path):
+    assistant.learn(VELMORA)
+    size = store.stat().st_size
+    (tmp_path / "long.txt").write_text(story(60_000, seed=1))
+    process = subprocess.Popen([*COMMAND, "learn", tmp_path / "long.txt"])
+    wait_for(lambda: store.stat().st_size > size)  # uncommitted pages have reached the file
+    process.kill()
+    process.wait()
+    assert store.with_name("profile.sqlite3-journal").exists()
+    restarted = open_assistant()
+    assert "Velmora" in words(restarted, "Velm")
+    assert [source.name for source in restarted.profile.texts.sources()] == [texts.GIVEN]
+    assert restarted.profile.database.set_aside_files() == []
+
+
+def test_several_processes_may_write_at_once(assistant, tmp_path):
+    processes = []
+    for name in ("Quenby", "Zorblat"):
+        (tmp_path / f"{name}.txt").write_text(f"Ask {name}. See {name}.\n" + story(2000, seed=1))
+        processes.append(subprocess.Popen([*COMMAND, "learn", tmp_path / f"{name}.txt"]))
+    while any(process.poll() is None for process in processes):
+        assistant.learn(VELMORA)
+        assistant.suggest("The ")
+    assert [process.returncode for process in processes] == [0, 0]
+    for name in ("Quenby", "Zorblat", "Velmora"):
+        assert name in words(assistant, f"Ask {name[:4]}")
+
+
+def test_a_full_profile_refuses_more(assistant, monkeypatch):
+    assistant.learn(VELMORA)
+    monkeypatch.setattr(texts, "MAX_WORDS", 12)
+    with pytest.raises(ProfileError, match="up to 12 words"):
+        assistant.profile.texts.import_text("a.txt", "Three more words.")
+    assert len(assistant.profile.texts.sources()) == 1
+
+
+def test_removing_a_source_leaves_no_trace(assistant, home):
+    assistant.profile.texts.import_text("a.txt", VELMORA)
+    assert "Velmora" in words(assistant, "Velm")
+    assistant.profile.texts.remove_source(assistant.profile.texts.sources()[0].id)
+    assert "Velmora" not in words(assistant, "Velm")
+    assert b"velmora" not in stored_bytes(home)
+
+
+def test_an_import_merges_and_forgetting_wins(assistant, store, tmp_path):
+    other = Profile(tmp_path / "other", print)
+    other.texts.give(VELMORA + " Ask Quenby. See Quenby.")
+    other.words.forget("Zorblat")
+    other.words.abbreviate("brb", "be right back")
+    SettingsFile(tmp_path / "other").change(theme="dark", learning="on")
+    other.export(tmp_path / "copy")
+
+    assistant.learn("Ask Zorblat. See Zorblat. Ask Xanthix. See Xanthix.")
+    assistant.forget("Quenby")
+    for _ in range(2):
+        assistant.profile.import_from(tmp_path / "copy")
+    assert {e.word: e.uses for e in assistant.word_list()} == {"Velmora": 2, "Xanthix": 2}
+    assert words(assistant, "brb")[0] == "be right back"
+    assert SettingsFile(store.parent).load() == Settings(theme="dark")  # consent does not travel
+    assert b"quenby" not in stored_bytes(store.parent)
+    assert b"zorblat" not in stored_bytes(store.parent)
+
+
+@pytest.mark.parametrize("keep", [0, 10, 9000])
+def test_a_bad_export_changes_nothing(assistant, store, tmp_path, keep):
+    assistant.learn(VELMORA)
+    assistant.profile.export(tmp_path / "copy")
+    (tmp_path / "copy").write_bytes((tmp_path / "copy").read_bytes()[:keep])
+    before = store.read_bytes()
+    with pytest.raises(ProfileError, match="not an exported profile"):
+        assistant.profile.import_from(tmp_path / "copy")
+    assert store.read_bytes() == before
+
+
+def test_erasing_spares_only_recovery_files(assistant, store, home):
+    assistant.learn(VELMORA)
+    SettingsFile(store.parent).change(recent_files=["velmora.txt"])
+    store.with_name("profile.damaged-1.sqlite3").write_text("Velmora")
+    (home / "recovery").mkdir()
+    (home / "recovery" / "draft").write_text("Velmora")
+    assistant.profile.erase()
+    assert "Velmora" not in words(assistant, "Velm")
+    assert b"velmora" not in stored_bytes(store.parent)
+    assert (home / "recovery" / "draft").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_bad_setting_resets_only_itself(tmp_path, encoding):
+    text = '{"suggestions": 12, "theme": "Dark", "font_size": "big", "tab_accepts": false, "x": 1}'
+    (tmp_path / "settings.json").write_text(text, encoding=encoding)
+    assert SettingsFile(tmp_path).load() == Settings(theme="dark", tab_accepts=False)
+
+
+def test_unreadable_settings_are_kept_aside(tmp_path):
+    (tmp_path / "settings.json").write_text('{"theme": dark}')
+    SettingsFile(tmp_path).change(suggestions=3)
+    assert SettingsFile(tmp_path).load() == Settings(suggestions=3)
+    assert (tmp_path / "settings.damaged.json").read_text() == '{"theme": dark}'

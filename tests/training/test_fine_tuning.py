@@ -1,0 +1,158 @@
+import json
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+
+from nplm_keyboard import Assistant
+from nplm_keyboard.model_format import read_model
+from nplm_keyboard.profile.checkpoints import KEPT, TunedNetwork, live_network
+from nplm_keyboard.training import fine_tune as tuning
+from tests.helpers import MEALS, run, stored_bytes, story, wait_for, words
+
+PLACES = ["Velmora", "the garden", "the kitchen", "the barn"]
+TEXT = story(500, seed=2, meals=MEALS | {"giraffe": "hay"}, places=PLACES)
+
+
+@pytest.fixture
+def writer(tiny_model, notices):
+    with Assistant.open(tiny_model, tell=notices.append) as assistant:
+        assistant.learn(TEXT)
+        yield assistant
+
+
+@pytest.fixture
+def tune_here(writer, tiny_model):
+    """The same work without the seconds that a new process takes to start."""
+    return lambda progress=lambda _: None: tuning.fine_tune(
+        read_model(tiny_model), writer.profile, progress
+    )
+
+
+def children():
+    return [child for child in psutil.Process().children() if "fine_tune" in str(child.cmdline())]
+
+
+def test_too_little_text_says_so(assistant, english_model):
+    assistant.learn("Only a few words.")
+    result = tuning.fine_tune(english_model, assistant.profile, print)
+    assert not result
+    assert "too little text" in result.message
+
+
+def test_a_script_needs_no_main_guard_and_the_result_goes_live(writer, tiny_model, tmp_path):
+    before = writer.word_probability("Now the old giraffe eats ", "hay")[1]
+    (tmp_path / "script.py").write_text(
+        "from nplm_keyboard import Assistant\n"
+        f"print(Assistant.open({str(tiny_model)!r}).fine_tune().kept)\n"
+    )
+    script = subprocess.run(
+        [sys.executable, tmp_path / "script.py"], capture_output=True, text=True
+    )
+    assert (script.stdout, script.stderr) == ("True\n", "")
+    assert writer.word_probability("Now the old giraffe eats ", "hay")[1] > before
+    assert json.loads(run("checkpoints", "list", "--json").stdout)[0]["active"]
+    assert "bundled network" in run("checkpoints", "rollback").stdout
+    assert writer.word_probability("Now the old giraffe eats ", "hay")[1] == before
+
+
+def test_new_words_get_rows_and_runs_go_on_from_the_last(writer, tune_here, tiny_model):
+    first, second = tune_here(), tune_here()
+    assert first.perplexity_after < first.perplexity_before
+    assert second.perplexity_before == pytest.approx(first.perplexity_after, rel=1e-3)
+    base = read_model(tiny_model).identity
+    tuned = writer.profile.database.read(lambda connection: live_network(connection, base))
+    assert set(tuned.new_words) == {"velmora", "giraffe"}
+    assert "Velmora" in words(writer, "Then the cat sleeps in ")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"), [("_MIN_GAIN", 99, "no better"), ("_MAX_DRIFT", 0, "general")]
+)
+def test_a_result_that_fails_a_check_is_dropped(writer, tune_here, monkeypatch, name, value, cause):
+    monkeypatch.setattr(tuning, name, value)
+    assert cause in tune_here().message
+    assert writer.profile.checkpoints.all() == []
+
+
+def test_cancelled_and_killed_runs_lose_nothing(writer, tune_here, tiny_model):
+    assert tune_here()
+    stored, offered = writer.profile.checkpoints.all(), writer.suggest("Now the giraffe eats ")
+    assert "cancelled" in writer.fine_tune(lambda _: writer.cancel_fine_tune()).message
+
+    def kill(_):
+        for child in children():
+            assert sys.platform == "win32" or child.nice() > psutil.Process().nice()
+            child.kill()
+            wait_for(lambda child=child: child.status() == psutil.STATUS_ZOMBIE)
+
+    assert writer.fine_tune(kill).failed
+    assert writer.profile.checkpoints.all() == stored
+    assert Assistant.open(tiny_model).suggest("Now the giraffe eats ") == offered
+
+
+def test_closing_stops_a_run(writer):
+    results = []
+    thread = threading.Thread(target=lambda: results.append(writer.fine_tune()))
+    thread.start()
+    wait_for(lambda: writer.close() or results)
+    thread.join()
+    assert "cancelled" in results[0].message
+    assert children() == []
+
+
+def test_forgetting_retires_only_checkpoints_that_saw_the_word(writer, tune_here, home):
+    assert tune_here()
+    writer.forget("unrelated")
+    assert writer.profile.checkpoints.live()
+    writer.forget("Velmora")
+    assert writer.profile.checkpoints.all() == []
+    assert tune_here()
+    assert b"velmora" not in stored_bytes(home)
+    assert "Velmora" not in words(writer, "Then the cat sleeps in Velm")
+
+
+def test_a_word_forgotten_during_a_run_never_reaches_a_checkpoint(writer, tune_here, home):
+    assert "removed" in tune_here(lambda done: done < 0.1 and writer.forget("Velmora")).message
+    assert b"velmora" not in stored_bytes(home)
+
+
+def test_removing_a_source_retires_its_checkpoints(writer, tune_here):
+    assert tune_here()
+    writer.profile.texts.remove_source(writer.profile.texts.sources()[0].id)
+    assert writer.profile.checkpoints.all() == []
+
+
+def test_a_checkpoint_of_another_base_is_ignored_and_rebuilt(writer, tune_here, notices):
+    untuned = writer.suggest("Now the giraffe eats ")
+    writer.profile.checkpoints.add("older", TunedNetwork([], [], b"?"), 1, (9, 8), None)
+    assert writer.needs_rebuild
+    assert writer.suggest("Now the giraffe eats ") == untuned
+    assert tune_here()
+    assert not writer.needs_rebuild
+    assert notices == []
+
+
+def test_the_last_few_are_kept_with_rollback(writer):
+    checkpoints = writer.profile.checkpoints
+    for _ in range(5):
+        checkpoints.add("base", TunedNetwork([], [], b"?"), 1, (9, 8), None)
+    assert [info.id for info in checkpoints.all()] == [1, 2, 3, 4, 5][-KEPT:]
+    checkpoints.roll_back()
+    assert checkpoints.live().id == 4
+    checkpoints.roll_back(5)
+    assert checkpoints.live().id == 5
+    checkpoints.roll_back(0)
+    assert checkpoints.live() is None
+
+
+def test_an_export_carries_the_checkpoint(writer, tune_here, tmp_path):
+    assert tune_here()
+    offered = writer.suggest("Now the giraffe eats ")
+    writer.profile.export(tmp_path / "copy")
+    writer.profile.erase()
+    assert writer.suggest("Now the giraffe eats ") != offered
+    writer.profile.import_from(tmp_path / "copy")
+    assert writer.suggest("Now the giraffe eats ") == offered
