@@ -8,11 +8,10 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
-    QPainter,
     QPaintEvent,
-    QPalette,
 )
 
+from nplm_keyboard.gui.inline import Inline, rest_of
 from nplm_keyboard.gui.picking import PHRASE, picked_by
 from nplm_keyboard.gui.preferences import Preferences
 from nplm_keyboard.gui.service import AssistantService
@@ -45,7 +44,7 @@ class Editor(TextArea):
         self._word_in_front: int | None = None  # where a word was begun in front of another
         self._awaited: int | None = None  # a pick made before its list arrived
         self._held_keys: deque[QKeyEvent] = deque()
-        self._shown_inline = ""
+        self.inline: Inline | None = None
         self._patience = QTimer(self, singleShot=True, interval=1000 * _PATIENCE_SECONDS)
         self.suggester = Suggester(self, service, preferences, self._context)
         self._patience.timeout.connect(lambda: self.suggester.finish(0))
@@ -62,6 +61,9 @@ class Editor(TextArea):
     def _word_start(self) -> int | None:
         caret = read_caret(self.text_around(-MAX_CHUNK))
         return self.textCursor().position() - qt_length(caret.typed) if caret else None
+
+    def _at_line_start(self) -> bool:
+        return not self.text_around(-MAX_CHUNK).rpartition("\n")[2].strip()
 
     def _has_list(self) -> bool:
         if self.composing or self._service.failed or self.textCursor().hasSelection():
@@ -137,8 +139,7 @@ class Editor(TextArea):
         place = picked_by(event, self._preferences.now)
         if place is None or not self._has_list():
             return False
-        line = self.text_around(-MAX_CHUNK).rpartition("\n")[2]
-        if event.key() == Qt.Key.Key_Tab and not line.strip():
+        if event.key() == Qt.Key.Key_Tab and self._at_line_start():
             return False
         if self.suggester.pending:
             self._awaited = place
@@ -192,41 +193,23 @@ class Editor(TextArea):
         self.settle()
         super().mousePressEvent(event)
 
-    def inline_text(self) -> str:
-        """What is drawn in grey after the caret. It is never part of the document."""
-        best = self.suggester.phrase or next(iter(self.suggester.suggestions), None)
-        if not best or self._preferences.now.placement == "strip":
-            return ""
-        cursor = self.textCursor()
-        if not cursor.atBlockEnd() or cursor.atBlockStart():
-            return ""
-        before = self.text_around(-MAX_CHUNK)
-        whole = accept(before, "", best.word, best.replaces, automatic_space=False).text
-        typed = before[len(before) - best.replaces :]
-        if whole.lower().startswith(typed.lower()):
-            return whole[len(typed) :].partition("\n")[0]
-        # The grey text must show what Tab would really do.
-        return "  → " + whole.partition("\n")[0]
-
     def _update_inline(self) -> None:
-        text = self.inline_text()
-        if text or self._shown_inline:
-            self._shown_inline = text
+        settings, cursor = self._preferences.now, self.textCursor()
+        best = self.suggester.phrase or next(iter(self.suggester.suggestions), None)
+        inline = None
+        if best and settings.placement != "strip" and not self._at_line_start():
+            if cursor.atBlockEnd():
+                inline = Inline(rest_of(best, self.text_around(-MAX_CHUNK)), below=False)
+            elif settings.placement == "inline":
+                inline = Inline(best.word, below=True)
+        if inline != self.inline:
+            self.inline = inline
             self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self._shown_inline or self.textCursor().block().text().isspace():
-            return
-        area = self.cursorRect()
-        area.setLeft(area.right() + 1)
-        area.setRight(self.viewport().width())
-        text = self.fontMetrics().elidedText(
-            self._shown_inline, Qt.TextElideMode.ElideRight, area.width()
-        )
-        with QPainter(self.viewport()) as painter:
-            painter.setPen(self.palette().color(QPalette.ColorRole.PlaceholderText))
-            painter.drawText(area, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop, text)
+        if self.inline:
+            self.inline.paint(self)
 
 
 def _is_typing(event: QKeyEvent) -> bool:

@@ -125,6 +125,8 @@ class Learning(QObject):
 
         def progress(done: float) -> None:
             self._service.post(lambda: self._show_progress(done))
+            if self._service.closing.is_set():  # it began just as the editor closed
+                self.cancel_fine_tune()
 
         self._service.change(
             lambda assistant: assistant.fine_tune(progress),

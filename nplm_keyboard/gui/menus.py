@@ -87,7 +87,7 @@ class Menus:
             ("Select &All", lambda: tabs.current.selectAll(), _Standard.SelectAll),
             ("Copy &Whole Text", window.copy_whole_text, "Ctrl+Shift+C"),
             None,
-            ("&Find and Replace…", find.open, "Ctrl+F", "Ctrl+H"),
+            ("&Find and Replace…", find.open, "Ctrl+F", "Ctrl+R"),
             ("Find &Next", find.find_next, "Ctrl+G"),
             ("Find Pre&vious", find.find_previous, "Ctrl+Shift+G"),
         )
@@ -102,7 +102,7 @@ class Menus:
             None,
             ("&Next Tab", partial(window.workspace.step, 1), _Standard.NextChild, "Ctrl+PgDown"),
             ("&Previous Tab", partial(window.workspace.step, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp"),
-            ("&Move Focus Out of the Text, or Back", window.cycle_focus, "Ctrl+M"),
+            ("&Move Focus Out of the Text, or Back", window.cycle_focus, "Ctrl+J"),
         )
 
     def _learning_menu(self) -> QMenu:

@@ -29,6 +29,12 @@ THEMES = {
         "#000000", "#000000", "#000050", "#ffffff", "#5cf2ff", "#ffffff", "#ffff00", "#000000"
     ),
 }
+_ROOMY = """
+QTreeView::item { padding: 5px }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
+QDialogButtonBox QPushButton { min-height: 24px; min-width: 70px }
+"""
+_EMPTY_BOXES = "QCheckBox::indicator:unchecked { border: 1px solid #9aa2ad; border-radius: 2px }"
 # Fusion derives outlines from the window's colour, which leaves none to see on black.
 _OUTLINES = """
 QPushButton, QComboBox, QLineEdit, QMenu, QTabBar::tab, QHeaderView::section, QTreeView
@@ -37,8 +43,12 @@ QCheckBox::indicator { border: 1px solid white; width: 14px; height: 14px }
 QCheckBox::indicator:checked, QMenu::item:selected, QTabBar::tab:selected
     { background: yellow; color: black }
 QPushButton:focus, QComboBox:focus, QLineEdit:focus { border: 2px solid yellow }
+QTabBar QToolButton { background: black; color: white }
+QTreeView::item:selected { background: yellow; color: black }
+QLineEdit { placeholder-text-color: #5cf2ff }
 QPushButton:disabled, QMenu::item:disabled { color: gray; border-color: gray }
 """
+_EXTRA_STYLES = {"high-contrast": _OUTLINES, "dark": _EMPTY_BOXES}
 
 
 def _system_theme() -> str:
@@ -72,4 +82,4 @@ def apply_theme(choice: str) -> None:
     application.setStyleSheet("")
     application.setStyle("Fusion")  # native styles ignore parts of a palette
     application.setPalette(palette)
-    application.setStyleSheet(_OUTLINES if name == "high-contrast" else "")
+    application.setStyleSheet(_ROOMY + _EXTRA_STYLES.get(name, ""))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from nplm_keyboard.model_format import Ids
 from nplm_keyboard.text.casing import Shape
+from nplm_keyboard.text.scrubbing import stand_in_for
 from nplm_keyboard.text.sentences import TITLES
 from nplm_keyboard.text.tokeniser import SENTENCE_BREAKS, SYMBOLS, Kind, chunk_tokens, chunks
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, LINE_ID, START_ID, UNKNOWN_ID, Vocabulary
@@ -58,9 +59,12 @@ class ContextReader(dict[str, bytes]):
 
     def __missing__(self, chunk: str) -> bytes:
         packed = bytearray()
-        for token in chunk_tokens(chunk):
-            index = self._vocabulary.id_of(token.key)
-            if index == UNKNOWN_ID:
+        tokens = chunk_tokens(chunk)
+        ids = [self._vocabulary.id_of(token.key) for token in tokens]
+        is_secret = UNKNOWN_ID in ids and stand_in_for(chunk) is not None
+        for token, index in zip(tokens, ids, strict=True):
+            # A piece of what may be a password is never offered, even from the open document.
+            if index == UNKNOWN_ID and not is_secret:
                 fresh = len(self._vocabulary) + len(self.stranger_ids)
                 index = self.stranger_ids.setdefault(token.key, fresh)
             packed += _TOKEN.pack(index, token.shape, len(self.spellings))

@@ -13,17 +13,26 @@ from nplm_keyboard.model_format import Floats, Ids
 LOG_STEP = 1 / 12
 _PROBABILITY = np.exp(-LOG_STEP * np.arange(256)).astype(np.float32)
 _LIKELY_SUCCESSORS = 200
+_STRIDE = 32
 
 
-@dataclass(frozen=True)
 class _Level:
     """The n-grams of one length, grouped by the shorter n-gram that each continues."""
 
-    # Single items are several times quicker to read from a memoryview than from an array.
-    starts: memoryview  # by parent
-    backoffs: memoryview  # by parent
-    words: memoryview
-    shares: memoryview
+    def __init__(self, arrays: dict[str, NDArray[Any]], n: int) -> None:
+        # Single items are several times quicker to read from a memoryview than from an array.
+        self.words, self.shares = arrays[f"{n}.words"].data, arrays[f"{n}.shares"].data
+        self.backoffs = arrays[f"{n}.backoffs"].data
+        children = arrays[f"{n}.children"]
+        self._children = children.data
+        # An offset for every parent would take half as much memory again as the whole n-gram.
+        whole = children[: len(children) // _STRIDE * _STRIDE].reshape(-1, _STRIDE)
+        self._offsets = np.append(0, whole.sum(1, dtype=np.int64).cumsum()).data
+
+    def children_of(self, parent: int) -> slice:
+        group = parent // _STRIDE
+        start = self._offsets[group] + sum(self._children[group * _STRIDE : parent])
+        return slice(start, start + self._children[parent])
 
 
 @dataclass(frozen=True)
@@ -39,10 +48,7 @@ class Ngram:
         self._unigram: Floats = arrays["1.probabilities"]
         self._levels: list[_Level] = []
         while f"{(n := len(self._levels) + 2)}.words" in arrays:
-            starts = np.zeros(len(arrays[f"{n}.children"]) + 1, np.uint32)
-            np.cumsum(arrays[f"{n}.children"], dtype=np.uint32, out=starts[1:])
-            parts = (arrays[f"{n}.{part}"].data for part in ("backoffs", "words", "shares"))
-            self._levels.append(_Level(starts.data, *parts))
+            self._levels.append(_Level(arrays, n))
         self.order = len(self._levels) + 1
 
     def predict(self, ids: Ids) -> NgramForecast:
@@ -52,8 +58,7 @@ class Ngram:
         depth = 0
         for length in range(min(len(self._levels), len(context)), 0, -1):
             node, level = self._find(context[-length:]), self._levels[length - 1]
-            if node is not None and level.starts[node] < level.starts[node + 1]:
-                span = slice(level.starts[node], level.starts[node + 1])
+            if node is not None and (span := level.children_of(node)).start < span.stop:
                 shares = (_PROBABILITY * weight).take(np.asarray(level.shares[span]))
                 found.append((np.asarray(level.words[span]).astype(np.intp), shares))
                 weight *= _PROBABILITY[level.backoffs[node]]
@@ -70,8 +75,8 @@ class Ngram:
     def _find(self, tokens: list[int]) -> int | None:
         node = tokens[0]
         for level, token in zip(self._levels, tokens[1:], strict=False):
-            stop = level.starts[node + 1]
-            node = bisect_left(level.words, token, level.starts[node], stop)
-            if node == stop or level.words[node] != token:
+            span = level.children_of(node)
+            node = bisect_left(level.words, token, span.start, span.stop)
+            if node == span.stop or level.words[node] != token:
                 return None
         return node

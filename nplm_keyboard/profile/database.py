@@ -36,6 +36,12 @@ CREATE TABLE checkpoint_data (
     id INTEGER PRIMARY KEY REFERENCES checkpoints ON DELETE CASCADE,
     new_words TEXT NOT NULL, trained_words TEXT NOT NULL, network BLOB NOT NULL)
 """
+_PRAGMAS = (
+    "secure_delete = ON",
+    "foreign_keys = ON",
+    "temp_store = MEMORY",  # no copy of the text in the system's temporary folder
+    "cache_spill = OFF",  # a long import locks readers out only while it commits
+)
 _BUSY_SECONDS = 30
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -138,7 +144,7 @@ class Database:
         stored = path is not None and path.exists() and (writing or path.stat().st_size > 0)
         target = path if path and stored else ":memory:"
         with closing(sqlite3.connect(target, _BUSY_SECONDS, isolation_level=None)) as connection:
-            for pragma in ("secure_delete = ON", "foreign_keys = ON", "temp_store = MEMORY"):
+            for pragma in _PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             version = connection.execute("PRAGMA user_version").fetchone()[0]

@@ -192,10 +192,11 @@ def _revise(
     if _insert(connection, source, added):
         _check_room(connection)
     counted_after = counted()
-    touch(connection, Part.TEXT)
+    if counted_after != counted_before:
+        touch(connection, Part.TEXT)
     return Change(
         before,
-        revisions(connection)[Part.TEXT],
+        revisions(connection).get(Part.TEXT),
         list((counted_after - counted_before).elements()),
         list((counted_before - counted_after).elements()),
     )

@@ -38,8 +38,7 @@ class Scrubber(dict[str, str]):
         )
 
     def __missing__(self, chunk: str) -> str:
-        core = chunk.lstrip(_OPENING).rstrip(_CLOSING)
-        if stand_in := _stand_in(core):
+        if stand_in := stand_in_for(chunk):
             # Only a sentence's punctuation survives; other marks may be part of the secret.
             result = stand_in + (chunk[-1] if chunk[-1] in ".,;:!?" else "")
         else:
@@ -48,8 +47,9 @@ class Scrubber(dict[str, str]):
         return result
 
 
-def _stand_in(core: str) -> str | None:
+def stand_in_for(chunk: str) -> str | None:
     """What takes the place of a run that may be a secret; None for ordinary words."""
+    core = chunk.lstrip(_OPENING).rstrip(_CLOSING)
     if len(core) > 2 * MAX_WORD:
         return _CODE
     tokens = chunk_tokens(core)

@@ -9,7 +9,15 @@ import numpy as np
 import torch
 
 from nplm_keyboard.fine_tuning import FineTuneResult
-from nplm_keyboard.model_format import Floats, Model, Weights, pack_network, unpack_network
+from nplm_keyboard.model_format import (
+    Floats,
+    Model,
+    Weights,
+    dequantise,
+    pack_network,
+    quantise,
+    unpack_network,
+)
 from nplm_keyboard.prediction.context import ContextReader
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.profile.checkpoints import TunedNetwork, live_network
@@ -29,7 +37,9 @@ _MAX_SENTENCES = 40_000  # the latest
 _BLOCK_SENTENCES, _HELD_OUT_ONE_IN = 8, 12
 _NEW_WORD_USES, _MAX_NEW_WORDS = 3, 4000
 _PASSES, _MAX_STEPS, _BATCH_RUNS = 3, 240, 32
-_RATE, _TABLE_RATE = 6e-4, 3e-3
+_RATE, _TABLE_RATE, _DROPOUT = 1e-3, 5e-3, 0.15
+# Going only part of the way from the starting weights undoes most of the overfitting.
+_STRIDES = (0.25, 0.5, 0.75)
 _REHEARSAL_WEIGHT = 1.0
 _MAX_DRIFT = 0.15  # nats a token on general text
 _MIN_GAIN = 0.003  # nats a token on held-out text; less is noise
@@ -71,12 +81,15 @@ def fine_tune(model: Model, profile: Profile, progress: Callable[[float], None])
     rehearsal = Rehearsal(Nplm.from_weights(model.sizes, model.network), frequency, runs=256)
     _train(network, text, rehearsal, frequency.numpy(), progress)
 
-    # The verdict is on the weights as they will be stored.
-    packed = pack_network(network.to_weights())
-    network = Nplm.from_weights(
-        model.sizes, unpack_network(packed, model.sizes, len(network.words))
+    start, end = dequantise(weights), dequantise(network.to_weights())
+    options = (
+        quantise({n: w + stride * (end[n] - w) for n, w in start.items()}) for stride in _STRIDES
     )
-    after = exact_loss(network, validation)
+    after, best = min(
+        ((exact_loss(Nplm.from_weights(model.sizes, one), validation), one) for one in options),
+        key=lambda pair: pair[0],
+    )
+    network = Nplm.from_weights(model.sizes, best)
     with torch.no_grad():
         drift = float(np.mean([float(rehearsal.drift(network)) for _ in range(4)]))
     perplexities = math.exp(before), math.exp(min(after, 100))
@@ -88,7 +101,7 @@ def fine_tune(model: Model, profile: Profile, progress: Callable[[float], None])
             False, "Not kept, as it lost too much general English.", *perplexities
         )
     inherited = stored.previous.trained_words if stored.previous else []
-    tuned = TunedNetwork(new_words, sorted({*trained_words, *inherited}), packed)
+    tuned = TunedNetwork(new_words, sorted({*trained_words, *inherited}), pack_network(best))
     last = stored.sentences[-1][0]
     if not profile.checkpoints.add(model.identity, tuned, last, perplexities, stored.removals):
         return FineTuneResult(False, "Not kept, as text was removed from the profile meanwhile.")
@@ -173,7 +186,9 @@ def _train(
         optimiser, lambda step: min((step + 1) / 10, 1 - step / steps)
     )
     for step, starts in enumerate(order):
+        network.dropout = _DROPOUT
         loss = sampled_loss(network, *runs.at(starts), *rivals.draw(random))
+        network.dropout = 0.0
         torch.autograd.backward(loss + _REHEARSAL_WEIGHT * rehearsal.drift(network))
         optimiser.step()
         schedule.step()

@@ -17,7 +17,7 @@ def _normalise(values: Tensor) -> Tensor:
 
 
 class Block(nn.Module):
-    """A residual layer with a gated activation (Shazeer 2020)."""
+    """What a residual layer adds, through a gated activation (Shazeer 2020)."""
 
     def __init__(self, hidden: int, inner: int) -> None:
         super().__init__()
@@ -29,7 +29,7 @@ class Block(nn.Module):
     def forward(self, hidden: Tensor) -> Tensor:
         normal = _normalise(hidden)
         change: Tensor = self.down(functional.silu(self.gate(normal)) * self.up(normal))
-        return hidden + change
+        return change
 
 
 class Nplm(nn.Module):
@@ -38,6 +38,7 @@ class Nplm(nn.Module):
     def __init__(self, sizes: NetworkSizes, vocabulary_size: int) -> None:
         super().__init__()
         self.sizes = sizes
+        self.dropout = 0.0  # only fine-tuning sees its text often enough to need any
         width, shapes = sizes.embedding, len(Shape)
         # Input and output share the word vectors.
         self.words = nn.Parameter(torch.randn(vocabulary_size, width) / width**0.5)
@@ -88,9 +89,10 @@ class Nplm(nn.Module):
             for step in range(near)
         ]
         # (runs, windows, (near + pools) * embedding) -> (runs, windows, hidden)
-        hidden = self.entry(torch.cat([*latest, pooled.flatten(2)], -1))
+        joined = torch.cat([*latest, pooled.flatten(2)], -1)
+        hidden = self.entry(functional.dropout(joined, self.dropout))
         for block in self.blocks:
-            hidden = block(hidden)
+            hidden = hidden + functional.dropout(block(hidden), self.dropout)
         hidden = _normalise(hidden)
         return hidden, self.to_word(hidden) + (pooled * self.pool_direct).sum(2)
 

@@ -101,6 +101,12 @@ def test_mail_without_quotes_or_signatures(tmp_path, body):
     assert prose_of(tmp_path / "a.eml", message("ann@x.example", body.format(PROSE))) == PROSE
 
 
+def test_a_long_paragraph_above_a_long_quotation_survives(tmp_path):
+    paragraph = "On and on it goes. " * 300 + "The end."
+    body = paragraph + "\n" * 9000 + "On Monday, Bo wrote:\n" + "> theirs\n" * 9000
+    assert prose_of(tmp_path / "a.eml", message("ann@x.example", body)) == paragraph
+
+
 def test_html_mail_in_its_own_charset(tmp_path):
     body = "<p>The caf=E9 opens at dawn.<br>We like it.</p><blockquote>theirs</blockquote>"
     headers = (

@@ -102,7 +102,7 @@ def test_tab_is_a_tab_at_a_lines_start_or_after_escape(writer):
 def test_there_is_a_keyboard_route_out_and_back(writer):
     stops = []
     while not stops or stops[-1] is not writer.tab:
-        writer.control(Key.Key_M)
+        writer.control(Key.Key_J)
         stops.append(QApplication.focusWidget())
     assert writer.window.status.encoding in stops
     assert writer.notice("consent").buttons["&Yes, learn"] in stops
@@ -172,7 +172,7 @@ def test_fast_keys_never_wait_for_a_slow_predictor(writer, qtbot, english):
 def test_grey_text_is_drawn_but_is_no_part_of_the_document(writer):
     writer.type("see you tom")
     writer.look()
-    assert writer.tab.inline_text() == "orrow"
+    assert writer.tab.inline.text == "orrow"
     with_grey = writer.tab.viewport().grab().toImage()
     writer.command("Copy Whole Text")
     assert QApplication.clipboard().text() == writer.tab.exact_text() == "see you tom"
@@ -182,9 +182,18 @@ def test_grey_text_is_drawn_but_is_no_part_of_the_document(writer):
     assert writer.tab.viewport().grab().toImage().copy(beside_caret) != with_grey.copy(beside_caret)
 
 
+def test_without_the_strip_a_word_shows_below_the_caret_in_mid_line(writer):
+    writer.window.preferences.change(placement="inline")
+    writer.put("see you tom‸ at noon")
+    writer.look()
+    writer.tab.repaint()
+    assert (writer.tab.inline.text, writer.tab.inline.below) == ("tomorrow", True)
+    assert not writer.window.strip.isVisible()
+
+
 def test_one_key_takes_a_phrase(writer):
     writer.type("Let me know if you ha")
-    writer.wait(lambda: writer.tab.inline_text().startswith("ve any questions"))
+    writer.wait(lambda: writer.tab.inline and writer.tab.inline.text.startswith("ve any questions"))
     writer.press(Key.Key_F11)
     assert writer.text.startswith("Let me know if you have any questions")
 

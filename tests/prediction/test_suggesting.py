@@ -99,6 +99,11 @@ def test_the_filter_spares_innocent_words():
     assert not any(map(is_offensive, ["cocktail", "shitake", "class", "dickens", "spice", "japan"]))
 
 
+def test_no_piece_of_a_password_is_offered_from_the_document(english):
+    assert "Zorblat" in words(english, "Use Zorblat here. " * 5 + "Use Zorb")
+    assert "Zorblat" not in words(english, "Use Zorblat!77 here. " * 5 + "Use Zorb", 50)
+
+
 def test_a_word_passed_over_stays(english):
     assert all("much" in words(english, f"Thank you very {typed}") for typed in ("", "m", "mu"))
 

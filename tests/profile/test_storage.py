@@ -58,13 +58,13 @@ def test_a_newer_store_is_left_untouched(assistant, open_assistant, store, notic
 
 def test_a_kill_in_the_middle_of_learning_loses_nothing(assistant, open_assistant, store, tmp_path):
     assistant.learn(VELMORA)
-    size = store.stat().st_size
+    journal = store.with_name("profile.sqlite3-journal")
     (tmp_path / "long.txt").write_text(story(60_000, seed=1))
     process = subprocess.Popen([*COMMAND, "learn", tmp_path / "long.txt"])
-    wait_for(lambda: store.stat().st_size > size)  # uncommitted pages have reached the file
+    wait_for(journal.exists)
     process.kill()
     process.wait()
-    assert store.with_name("profile.sqlite3-journal").exists()
+    assert journal.exists()  # so the transaction was still open
     restarted = open_assistant()
     assert "Velmora" in words(restarted, "Velm")
     assert [source.name for source in restarted.profile.texts.sources()] == [texts.GIVEN]

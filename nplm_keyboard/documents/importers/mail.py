@@ -18,8 +18,9 @@ from nplm_keyboard.errors import DocumentError
 
 SUFFIXES = (".eml", ".mbox")
 MAX_MAILBOX_BYTES = 20_000 * MEGABYTE
-# A reply comes first, and the rest is quoted; the bound keeps the reply parser's patterns quick.
-_MAX_BODY = 100_000
+_MAX_HEADER_BYTES = 100_000
+_MAX_LINES = 2000  # of a message; the rest is not learned
+_LONGEST_ATTRIBUTION = 200
 _FORWARDED = re.compile(
     r"^[- ]*(?:begin )?forwarded (?:message|by)\b", re.IGNORECASE | re.MULTILINE
 )
@@ -39,7 +40,7 @@ def raw_messages(path: Path) -> Iterator[bytes]:
 
 def sender(raw: bytes) -> str:
     """The address that a message is from, in lower case; empty if it names none."""
-    header = str(BytesHeaderParser().parsebytes(raw[:_MAX_BODY]).get("From", ""))
+    header = str(BytesHeaderParser().parsebytes(raw[:_MAX_HEADER_BYTES]).get("From", ""))
     # parseaddr gives up on a name with an unquoted comma, which real mail often has.
     return parseaddr(header[header.rfind("<") :] if "<" in header else header)[1].lower()
 
@@ -55,18 +56,29 @@ def mail_prose(raw: bytes, path: Path) -> str:
         text = body.get_content()
     if body.get_content_subtype() == "html":
         text = html_prose(text)
-    return unwrap(_own_part(text[:_MAX_BODY]))
+    return unwrap(_own_part(text))
 
 
 def _own_part(text: str) -> str:
+    # The reply parser's patterns crawl on long lines and on runs of blank or quoted ones. None
+    # of those can be an attribution, so it sees a number for a long line and one line for a run.
+    outline: list[str] = []
+    long_lines: dict[str, str] = {}
+    for line in map(str.strip, _FORWARDED.split(text, maxsplit=1)[0].splitlines()):
+        if line.startswith(">"):
+            line = "> quoted"
+        elif len(line) > _LONGEST_ATTRIBUTION:
+            short = f"{line[:8]}\ufdd0{len(long_lines)}"
+            long_lines[short], line = line, short
+        if outline[-1:] != [line]:
+            outline.append(line)
+
     own: list[str] = []
-    for reply in _REPLIES.read(_FORWARDED.split(text, 1)[0]).replies:
+    for reply in _REPLIES.read("\n".join(outline[:_MAX_LINES])).replies:
         lines = reply.content.replace(reply.headers, "", 1).strip().splitlines()
         # Below an attribution, only > marks tell the writer's lines from the other person's.
         if reply.headers and not (lines and lines[0].startswith(">")):
             break
-        own += ["" if line.startswith(">") else line for line in lines]
-    text = "\n".join(own)
-    for reply in _REPLIES.read(text).replies[:1]:
-        return str(reply.body)
-    return ""
+        own += [line for line in lines if not line.startswith(">")]
+    unsigned = [reply.body for reply in _REPLIES.read("\n".join(own)).replies[:1]]
+    return "\n".join(long_lines.get(line, line) for line in "".join(unsigned).splitlines())

@@ -1,0 +1,30 @@
+import re
+from pathlib import Path
+
+import msgspec
+
+from nplm_keyboard.profile.settings import Settings
+from tests.helpers import run
+
+ROOT = Path(__file__).parents[1]
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def test_the_python_example_prints_what_it_says(capsys):
+    code = re.search(r"```python\n(.*?)```", read("docs/scripting.md"), re.DOTALL)[1]
+    exec(code, {})
+    assert capsys.readouterr().out.split() == re.findall(r"# (\w+)", code)
+
+
+def test_the_readmes_command_prints_what_it_says():
+    pattern = r'\$ nplm-keyboard suggest "(.*)" -k (\d)\n(.*?)```'
+    text, k, output = re.search(pattern, read("README.md"), re.DOTALL).groups()
+    assert run("suggest", text, "-k", k).stdout == output
+
+
+def test_every_setting_is_documented():
+    manual = read("docs/editor.md")
+    assert [f.name for f in msgspec.structs.fields(Settings) if f"`{f.name}`" not in manual] == []
