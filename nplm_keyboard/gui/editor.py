@@ -166,7 +166,8 @@ class Editor(TextArea):
         if cursor.hasSelection() and any(map(event.matches, _COPY_KEYS)):
             self.copying.emit()
         if text.isalpha() and (cursor.hasSelection() or self._word_start() == cursor.position()):
-            self._word_in_front = cursor.selectionStart()
+            in_front = self.document().characterAt(cursor.selectionEnd()).isalpha()
+            self._word_in_front = cursor.selectionStart() if in_front else None
         # Shift+Enter would otherwise put U+2028 in the file.
         text = "\n" if event.key() in _ENTER_KEYS else text
         if _is_typing(event) and (text == "\n" or (text.isprintable() and cursor.hasSelection())):

@@ -4,8 +4,6 @@ import random
 import threading
 import time
 
-import psutil
-
 from nplm_keyboard import Assistant
 from nplm_keyboard.documents.importers.corpus import import_corpus
 from nplm_keyboard.documents.reading import read_text
@@ -71,7 +69,7 @@ def growth(evaluation):
             figures = {"import s": imported - began, "load s": time.perf_counter() - imported}
             tally = type_texts(later[:3], words_from(assistant), 5)
             figures |= {"median ms": tally.milliseconds(50), "p99 ms": tally.milliseconds(99)}
-            show(f"{size:,} words", figures | {"MB": psutil.Process().memory_info().rss / 1e6})
+            show(f"{size:,} words", figures)
 
 
 if __name__ == "__main__":

@@ -55,6 +55,13 @@ def test_accepting_inside_a_word(writer, start_of_line):
     assert writer.text == f"{start_of_line}a yellow ‸kite"
 
 
+def test_going_back_into_a_typed_word_replaces_all_of_it(writer):
+    writer.type("I need helo")
+    writer.press(Key.Key_Left)
+    writer.accept("help")
+    assert writer.text == "I need help ‸"
+
+
 def test_a_word_typed_in_front_of_another_spares_it(writer):
     writer.put("a ‸kite")
     writer.type("yel")

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from collections import Counter
@@ -128,7 +127,7 @@ finally:
 
 def run_real_program(*arguments):
     command = [sys.executable, "-c", TYPE_IN_THE_REAL_PROGRAM, "edit", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, env=os.environ, timeout=120)
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
 
 
 def test_typing_and_learning_use_neither_torch_nor_the_network(tmp_path, assistant):
