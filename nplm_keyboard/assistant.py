@@ -118,9 +118,9 @@ class Assistant:
 
     @property
     def needs_rebuild(self) -> bool:
-        """Whether the checkpoint in use was tuned from a model other than this one."""
-        live = self.profile.checkpoints.live()
-        return live is not None and live.base != self._predictor.model.identity
+        """Whether there are checkpoints, yet none that was tuned from this model."""
+        checkpoints, identity = self.profile.checkpoints.all(), self._predictor.model.identity
+        return any(c.active for c in checkpoints) and all(c.base != identity for c in checkpoints)
 
     def fine_tune(self, progress: Callable[[float], None] = lambda done: None) -> FineTuneResult:
         """Blocks while another process trains. A kept result is used from the next suggestion."""

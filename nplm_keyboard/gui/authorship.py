@@ -55,7 +55,7 @@ class Authorship(QObject):
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
-    def changes(self) -> tuple[list[str], list[str]]:
+    def changes(self, caret: int) -> tuple[list[str], list[str]]:
         """The settled passages that have gone since the last call, and those that have come."""
         blocks = {
             block.blockNumber(): block
@@ -65,7 +65,7 @@ class Authorship(QObject):
         self._touched = []
         passages: Counter[str] = Counter()
         for _, block in sorted(blocks.items()):
-            if runs := list(self._runs(block)):
+            if runs := list(self._runs(block, caret)):
                 end = block.position() + block.length() - 1
                 self._touched.append(self._span(block.position(), end))
                 passages.update(filter(None, runs))
@@ -78,7 +78,7 @@ class Authorship(QObject):
         self._sitting += 1
         self._touched, self._learned, self._used = [], Counter(), False
 
-    def _runs(self, block: QTextBlock) -> Iterator[str]:
+    def _runs(self, block: QTextBlock, caret: int) -> Iterator[str]:
         """Each stretch of the writer's own text, less any word that is not wholly theirs."""
         units = block.text().encode("utf-16-le", "surrogatepass")
         spans: list[list[int]] = []
@@ -98,6 +98,7 @@ class Authorship(QObject):
                 del words[:1]
             # A word is settled once a space, a line end or a closing mark follows it.
             ended = after[:1].isspace() or (not after and block.next().isValid())
+            ended = ended and block.position() + end != caret
             if not (ended or run[-1].isspace() or (not after and run[-1] in ".,;:!?…")):
                 del words[-1:]
             yield " ".join(words)

@@ -104,7 +104,7 @@ class Learning(QObject):
 
     def _learn(self, tab: Tab) -> None:
         self._edited.discard(tab)
-        gone, come = tab.authorship.changes()
+        gone, come = tab.authorship.changes(tab.textCursor().position())
         if (gone or come) and self._has_consent:
             self._service.learn(gone, come)
 

@@ -1,4 +1,4 @@
-"""The numbered row of suggestions. Its slots never move or resize, and never take focus."""
+"""The numbered suggestions. No word ever moves or resizes a slot, and none takes focus."""
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -10,8 +10,9 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPalette,
     QPen,
+    QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu, QSizePolicy, QWidget
 
 from nplm_keyboard.gui.picking import key_label
 from nplm_keyboard.gui.plain import menu_text
@@ -19,6 +20,7 @@ from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.profile.settings import MAX_SUGGESTIONS, Settings
 
 _MIN_HEIGHT = 48
+_MIN_SLOT_CHARACTERS, _MAX_ROWS = 11, 3
 _PAUSE_MS = 700
 _NOTES = {SuggestionKind.CORRECTION: "spelling", SuggestionKind.ABBREVIATION: "abbreviation"}
 _Role = QPalette.ColorRole
@@ -90,11 +92,12 @@ class Strip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Suggestions")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(10, 8, 10, 4)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(10, 8, 10, 4)
+        self._count = MAX_SUGGESTIONS
         self.slots = [Slot(place) for place in range(MAX_SUGGESTIONS)]
         for slot in self.slots:
-            row.addWidget(slot, 1)
+            self._grid.addWidget(slot, 0, slot.place)
             slot.clicked.connect(lambda *, slot=slot: self.picked.emit(slot.place))
             slot.customContextMenuRequested.connect(lambda at, slot=slot: self._menu(slot, at))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -114,7 +117,22 @@ class Strip(QWidget):
             slot.setFont(font)
             slot.key = key_label(slot.place, settings)
             slot.setVisible(slot.place < settings.suggestions)
+        self._count = settings.suggestions
+        self._arrange()
         self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Many slots, or large type, take more rows rather than cut the words."""
+        least = _MIN_SLOT_CHARACTERS * self.slots[0].fontMetrics().horizontalAdvance("x")
+        rows = min(_MAX_ROWS, -(-self._count // max(1, self.width() // least)))
+        columns = -(-self._count // rows)
+        for slot in self.slots:
+            self._grid.removeWidget(slot)
+            self._grid.addWidget(slot, *divmod(slot.place, columns))
+            self._grid.setColumnStretch(slot.place, int(slot.place < columns))
 
     def show_suggestions(self, suggestions: list[Suggestion]) -> None:
         if suggestions == [slot.suggestion for slot in self.slots if slot.suggestion]:

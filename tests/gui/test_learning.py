@@ -80,6 +80,13 @@ def test_accepted_words_count_unless_undone(learner, assistant):
     assert learned(assistant) == ["Thank you very much for my"]
 
 
+def test_the_word_at_the_caret_is_not_settled_by_a_space_that_was_there(learner, assistant):
+    learner.put("See ‸ at noon")
+    learner.type("you internati")
+    learner.quit()
+    assert learned(assistant) == ["you"]
+
+
 def test_opened_and_pasted_text_is_not_learned(learner, assistant, tmp_path):
     (tmp_path / "theirs.txt").write_text("Someone elsee wrote this.")
     learner.window.workspace.open_file(tmp_path / "theirs.txt")

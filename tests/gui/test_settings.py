@@ -42,6 +42,14 @@ def test_keys_can_be_changed(writer):
     assert writer.text == "Thank you very much 12\tx\t‸"
 
 
+def test_many_suggestions_take_more_rows(writer):
+    slots = writer.window.strip.slots
+    assert slots[4].y() == slots[0].y()
+    writer.window.preferences.change(suggestions=9)
+    writer.wait(lambda: slots[8].y() > slots[0].y())
+    assert slots[8].width() > writer.window.width() / 6
+
+
 def test_zoom(writer):
     size = writer.tab.font().pointSize()
     writer.control(Qt.Key.Key_Equal)
