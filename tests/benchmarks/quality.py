@@ -1,6 +1,7 @@
 """Keystroke savings, what each source adds, spelling help, and phrase completion."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -47,19 +48,23 @@ def spelling(assistant, evaluation):
 
 def phrases(assistant, evaluation):
     """A phrase is asked for before each word, and again after its first letter."""
-    texts = [text for parts in english_texts(evaluation).values() for text in parts]
-    places = [
-        (t, w.start(), typed) for t in texts for w in SCORED_WORD.finditer(t) for typed in (0, 1)
-    ]
-    for threshold in (0.2, 0.3, 0.4, 0.5):
-        right = []
-        for text, start, typed in places:
-            if phrase := assistant.suggest_phrase(text[: start + typed], threshold):
-                end = start + len(phrase.word)
-                whole = not text[end : end + 1].isalpha()
-                right.append(whole and tidy(text[start:end]) == tidy(phrase.word))
-        figures = {"% shown": 100 * len(right) / len(places), "% right": 100 * np.mean(right)}
-        show(f"phrases from {threshold}", figures)
+    outcomes = {threshold: [] for threshold in (0.2, 0.3, 0.5)}
+    asked = 0
+    for text in chain.from_iterable(english_texts(evaluation).values()):
+        for word in SCORED_WORD.finditer(text):
+            for caret in (word.start(), word.start() + 1):
+                asked += 1
+                for threshold, results in outcomes.items():
+                    if phrase := assistant.suggest_phrase(text[:caret], threshold):
+                        end = word.start() + len(phrase.word)
+                        right = tidy(text[word.start() : end]) == tidy(phrase.word)
+                        right = right and not text[end : end + 1].isalpha()
+                        results.append((right, phrase.word.split()[0] == word.group()))
+    for threshold, results in outcomes.items():
+        right, first_right = np.sum(results, 0)
+        figures = {"% shown": len(results) / asked, "% right": right / len(results)}
+        figures["% right when the first word is"] = right / first_right
+        show(f"phrases from {threshold}", {name: 100 * share for name, share in figures.items()})
 
 
 if __name__ == "__main__":
