@@ -24,6 +24,7 @@ _SPARE_CANDIDATES = 4
 _NEGLIGIBLE = 0.002
 # The chance that a given letter comes next in a word that no source knows.
 _UNKNOWN_LETTER = 0.08
+_DOUBLING = 0.1
 
 
 class Predictor:
@@ -64,6 +65,8 @@ class Predictor:
         count, capital = k + _SPARE_CANDIDATES, typed != typed.lower()
         while True:
             found = self.finder.completions(self.sources, forecast, prefix, count, capital)
+            if not typed:
+                _discourage_echo(found, key_of(forecast.context.spelling_at(-1)))
             ranked = _rank(found, typed, place)
             chosen = self._first_allowed(ranked, k)
             if len(chosen) == k or len(found) < count:
@@ -129,6 +132,13 @@ class Predictor:
         total = blend.sum() + forecast.document_strangers.sum()
         total += forecast.personal.shares[len(vocabulary) :].sum()
         return float(blend[index] / total), float(softmax(logits)[index])
+
+
+def _discourage_echo(found: list[Candidate], last_key: str) -> None:
+    """A word twice in a row is common in transcribed speech, but seldom meant in writing."""
+    for candidate in found:
+        if candidate.key == last_key:
+            candidate.probability *= _DOUBLING
 
 
 def _rank(found: list[Candidate], typed: str, place: Place) -> list[tuple[Written, Candidate]]:

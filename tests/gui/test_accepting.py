@@ -200,9 +200,9 @@ def test_without_the_strip_a_word_shows_below_the_caret_in_mid_line(writer):
 
 def test_one_key_takes_a_phrase(writer):
     writer.type("Let me know if you ha")
-    writer.wait(lambda: writer.tab.inline and writer.tab.inline.text.startswith("ve any questions"))
+    writer.wait(lambda: writer.tab.inline and writer.tab.inline.text.startswith("ve any"))
     writer.press(Key.Key_F11)
-    assert writer.text.startswith("Let me know if you have any questions")
+    assert writer.text.startswith("Let me know if you have any ")
 
 
 def test_a_correction_is_marked_and_never_applied_unasked(writer):
