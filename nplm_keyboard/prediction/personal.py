@@ -25,7 +25,7 @@ _SCALE_PRIOR = 1.5
 _SCALE_POWER = 0.2
 # After one token and after two: the most that the writer's n-grams may weigh, since the network
 # knows far more of the context, and the uses of that context at which they weigh half as much.
-_WEIGHTS = (0.06, 0.28)
+_WEIGHTS = (0.04, 0.2)
 _STRENGTHS = (6.0, 3.0)
 _DISCOUNT = 0.7
 _LIKELY = 100
