@@ -124,10 +124,7 @@ class Assistant:
 
     def fine_tune(self, progress: Callable[[float], None] = lambda done: None) -> FineTuneResult:
         """Blocks while another process trains. A kept result is used from the next suggestion."""
-        folder = self.profile.database.folder
-        if folder is None:
-            raise ProfileError("This assistant was opened without a profile, so it cannot learn.")
-        process = FineTuneProcess(self._model_folder, folder)
+        process = FineTuneProcess(self._model_folder, self.profile.database.require_folder())
         self._fine_tuning.add(process)
         try:
             return process.wait(progress)

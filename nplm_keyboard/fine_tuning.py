@@ -42,10 +42,6 @@ class FineTuneProcess:
             | getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
 
-    @property
-    def pid(self) -> int:
-        return self._process.pid
-
     def cancel(self) -> None:
         """Safe at any moment: a checkpoint is stored in one transaction."""
         self._cancelled = True

@@ -80,7 +80,7 @@ class Editor(TextArea):
         suggestions = self.suggester.suggestions
         chosen = suggestions[place] if 0 <= place < len(suggestions) else None
         if place == PHRASE:
-            chosen = self.suggester.phrase or next(iter(suggestions), None)
+            chosen = self.suggester.longest
         if chosen:
             self._accept(chosen)
 
@@ -196,7 +196,7 @@ class Editor(TextArea):
 
     def _update_inline(self) -> None:
         settings, cursor = self._preferences.now, self.textCursor()
-        best = self.suggester.phrase or next(iter(self.suggester.suggestions), None)
+        best = self.suggester.longest
         inline = None
         if best and settings.placement != "strip" and not self._at_line_start():
             if cursor.atBlockEnd():

@@ -37,6 +37,11 @@ class Suggester(QObject):
         service.profile_changed.connect(self.invalidate)
         preferences.changed.connect(self.invalidate)
 
+    @property
+    def longest(self) -> Suggestion | None:
+        """What the grey text shows and the phrase key takes."""
+        return self.phrase or next(iter(self.suggestions), None)
+
     def invalidate(self) -> None:
         self.stop()
         self.pending = True

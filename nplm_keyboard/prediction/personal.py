@@ -112,9 +112,6 @@ class PersonalModel:
     def key(self, index: int) -> str:
         return self.stranger_keys[index - len(self._vocabulary)]
 
-    def id_of_stranger(self, key: str) -> int | None:
-        return self._reader.stranger_ids.get(key)
-
     def usage(self, index: int) -> Usage:
         return self._usage[index]
 

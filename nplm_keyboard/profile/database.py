@@ -101,6 +101,11 @@ class Database:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns
 
+    def require_folder(self) -> Path:
+        if self.folder is None:
+            raise ProfileError("This assistant was opened without a profile, so it cannot learn.")
+        return self.folder
+
     def set_aside_files(self) -> list[Path]:
         return sorted(self.folder.glob("profile.damaged-*")) if self.folder else []
 
@@ -115,8 +120,8 @@ class Database:
     def _run(
         self, work: Callable[[sqlite3.Connection], T], writing: bool, compact: bool = False
     ) -> T:
-        if writing and not self._path:
-            raise ProfileError("This assistant was opened without a profile, so it cannot learn.")
+        if writing:
+            self.require_folder()
         try:
             opened = self._inode()
             try:
