@@ -8,6 +8,8 @@ import shutil
 import stat
 from pathlib import Path
 
+from nplm_keyboard.translation import tr
+
 OWNER_ONLY = 0o600
 
 
@@ -23,10 +25,10 @@ def write_atomically(path: Path, data: bytes, new_file_mode: int = 0o666) -> Non
     target = Path(os.path.realpath(path))
     old = target.stat() if target.exists() else None
     if old and not stat.S_ISREG(old.st_mode):
-        raise OSError(errno.EINVAL, "It is not an ordinary file")
+        raise OSError(errno.EINVAL, tr("It is not an ordinary file"))
     # A swap needs only the folder's permission, so the file's own is checked here.
     if old and not (old.st_mode & 0o222 and os.access(target, os.W_OK)):
-        raise PermissionError(errno.EACCES, "The file is read-only")
+        raise PermissionError(errno.EACCES, tr("The file is read-only"))
     temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
     mode = OWNER_ONLY if old else new_file_mode
     try:

@@ -7,6 +7,7 @@ from pathlib import Path
 from nplm_keyboard.atomic import write_atomically
 from nplm_keyboard.documents.reading import BYTE_ORDER_MARK, ENCODINGS, decode, read_bytes
 from nplm_keyboard.errors import DocumentError, reason
+from nplm_keyboard.translation import tr
 
 MAX_LINE_CHARACTERS = 200_000
 MAX_LINES = 2_000_000
@@ -24,7 +25,7 @@ class Encoding:
     marks: int = 0  # byte-order marks at the start; careless tools do write two
 
     def __str__(self) -> str:
-        return ENCODINGS[self.codec] + " with BOM" * (self.marks > 0 and self.codec == "utf-8")
+        return ENCODINGS[self.codec] + tr(" with BOM") * (self.marks > 0 and self.codec == "utf-8")
 
 
 @dataclass(frozen=True)
@@ -46,14 +47,14 @@ def stamp_of(path: Path) -> Stamp | None:
 def too_large_to_edit(text: str) -> str | None:
     """Why an editor would crawl on this text, if it would."""
     if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        return f"it has more than {MAX_LINES:,} lines"
+        return tr("it has more than {0:,} lines", MAX_LINES)
     # Every overlong line covers one of these places, so the lines between need no look.
     for place in range(0, len(text), MAX_LINE_CHARACTERS):
         first = max(0, place - MAX_LINE_CHARACTERS)
         start = max(first, *(text.rfind(end, first, place) + 1 for end in "\r\n"))
         line = text[start : start + MAX_LINE_CHARACTERS + 1]
         if len(line) > MAX_LINE_CHARACTERS and not re.search("[\r\n]", line):
-            return f"it has a line of more than {MAX_LINE_CHARACTERS:,} characters"
+            return tr("it has a line of more than {0:,} characters", MAX_LINE_CHARACTERS)
     return None
 
 
@@ -61,7 +62,7 @@ def open_document(path: Path, codec: str | None = None) -> Document:
     stamp = stamp_of(path)  # taken first, so that a change during the read is noticed later
     text, codec = decode(read_bytes(path), path, codec)
     if problem := too_large_to_edit(text):
-        raise DocumentError(f"Cannot open {path}: {problem}.")
+        raise DocumentError(tr("Cannot open {0}: {1}.", path, problem))
     body = text.lstrip(BYTE_ORDER_MARK)
     return Document(body, Encoding(codec, len(text) - len(body)), path, stamp)
 
@@ -71,9 +72,9 @@ def save_document(path: Path, text: str, encoding: Encoding) -> Stamp | None:
         data = (BYTE_ORDER_MARK * encoding.marks + text).encode(encoding.codec)
     except UnicodeEncodeError as error:
         character = error.object[error.start].encode(errors="backslashreplace").decode()
-        raise UnencodableError(f"{encoding} has no “{character}”.") from error
+        raise UnencodableError(tr("{0} has no “{1}”.", encoding, character)) from error
     try:
         write_atomically(path, data)
     except OSError as error:
-        raise DocumentError(f"Cannot save {path}: {reason(error)}.") from error
+        raise DocumentError(tr("Cannot save {0}: {1}.", path, reason(error))) from error
     return stamp_of(path)

@@ -7,6 +7,7 @@ import stat
 from pathlib import Path
 
 from nplm_keyboard.errors import DocumentError, reason
+from nplm_keyboard.translation import tr
 
 #: Python's name for each supported encoding, and the name that a writer sees.
 ENCODINGS = {
@@ -26,8 +27,8 @@ def check_file(path: Path, limit: int) -> None:
     """Refuse, without reading it, what is too large or could never end (a pipe, a device)."""
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
-        kind = "a folder" if path.is_dir() else "not an ordinary file"
-        raise DocumentError(f"Cannot read {path}: it is {kind}.")
+        kind = tr("a folder") if path.is_dir() else tr("not an ordinary file")
+        raise DocumentError(tr("Cannot read {0}: it is {1}.", path, kind))
     _check_size(path, status.st_size, limit)
 
 
@@ -36,12 +37,14 @@ def read_bytes(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
         check_file(path, limit)
         return path.read_bytes()
     except OSError as error:
-        raise DocumentError(f"Cannot read {path}: {reason(error)}.") from error
+        raise DocumentError(tr("Cannot read {0}: {1}.", path, reason(error))) from error
 
 
 def _check_size(path: Path, size: int, limit: int) -> None:
     if size >= limit:
-        raise DocumentError(f"Cannot read {path}: it holds {limit // MEGABYTE} MB or more.")
+        raise DocumentError(
+            tr("Cannot read {0}: it holds {1} MB or more.", path, limit // MEGABYTE)
+        )
 
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, str]:
@@ -63,7 +66,7 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
             compat_names=False,
         )["encoding"]
     )
-    not_text = DocumentError(f"Cannot read {path}: it is a binary file, not text.")
+    not_text = DocumentError(tr("Cannot read {0}: it is a binary file, not text.", path))
     if found is None:
         raise not_text
     found = aliases.get(found, found)
@@ -71,7 +74,12 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
         text = data.decode(found)
     except UnicodeDecodeError as error:
         raise DocumentError(
-            f"Cannot read {path}: byte {error.start + 1} is not valid {ENCODINGS[found]}."
+            tr(
+                "Cannot read {0}: byte {1} is not valid {2}.",
+                path,
+                error.start + 1,
+                ENCODINGS[found],
+            )
         ) from error
     if "\0" in text:
         raise not_text

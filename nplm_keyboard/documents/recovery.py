@@ -18,6 +18,7 @@ from nplm_keyboard.atomic import OWNER_ONLY, make_private_folder, write_atomical
 from nplm_keyboard.documents.document import Document, Encoding, Stamp
 from nplm_keyboard.documents.reading import ENCODINGS
 from nplm_keyboard.errors import DocumentError, reason
+from nplm_keyboard.translation import tr
 
 _VERSION = 1
 _SUFFIX = ".unsaved"
@@ -55,7 +56,7 @@ class Recovery:
             write_atomically(self._folder / (name + _SUFFIX), data, OWNER_ONLY)
         except OSError as error:
             raise DocumentError(
-                f"Cannot keep a recovery copy in {self._root}: {reason(error)}."
+                tr("Cannot keep a recovery copy in {0}: {1}.", self._root, reason(error))
             ) from error
 
     def drop(self, name: str) -> None:
@@ -73,7 +74,7 @@ class Recovery:
                 if not folder.exists():
                     folder.with_suffix(".lock").unlink(missing_ok=True)
         except OSError as error:
-            tell(f"Cannot look for unsaved work in {self._root}: {reason(error)}.")
+            tell(tr("Cannot look for unsaved work in {0}: {1}.", self._root, reason(error)))
         return adopted
 
     def _adopt_folder(self, folder: Path, tell: Callable[[str], None]) -> dict[str, Document]:
@@ -85,7 +86,7 @@ class Recovery:
                 adopted[path.stem] = document
             else:
                 kept = path.replace(self._root / f"{path.stem}.unreadable.txt")
-                tell(f"A recovery copy could not be read, and was kept as {kept}.")
+                tell(tr("A recovery copy could not be read, and was kept as {0}.", kept))
         shutil.rmtree(folder, ignore_errors=True)
         return adopted
 

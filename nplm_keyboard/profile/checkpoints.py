@@ -7,6 +7,8 @@ from datetime import datetime
 
 from nplm_keyboard.errors import ProfileError
 from nplm_keyboard.profile.database import Database, Part, revisions, touch
+from nplm_keyboard.text.language import Language, language_of
+from nplm_keyboard.translation import tr
 
 KEPT = 3
 
@@ -23,7 +25,7 @@ class CheckpointInfo:
 
     @property
     def gain(self) -> str:
-        return f"{self.perplexity_before:.1f} to {self.perplexity_after:.1f}"
+        return tr("{0:.1f} to {1:.1f}", self.perplexity_before, self.perplexity_after)
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,11 @@ class TunedNetwork:
 def list_checkpoints(connection: sqlite3.Connection) -> list[CheckpointInfo]:
     rows = connection.execute("SELECT * FROM checkpoints ORDER BY id")
     return [CheckpointInfo(n, made, base, bool(on), *rest) for n, made, base, on, *rest in rows]
+
+
+def _live(stored: list[CheckpointInfo]) -> list[CheckpointInfo]:
+    newest = {info.base: info for info in stored if info.active}
+    return sorted(newest.values(), key=lambda info: info.id)
 
 
 def live_network(connection: sqlite3.Connection, base: str) -> TunedNetwork | None:
@@ -64,11 +71,13 @@ def insert_checkpoint(
         "INSERT INTO checkpoint_data VALUES (?, ?, ?, ?)",
         (number, json.dumps(tuned.new_words), json.dumps(tuned.trained_words), tuned.network),
     )
-    connection.execute(
-        """DELETE FROM checkpoints WHERE id NOT IN
-        (SELECT id FROM checkpoints ORDER BY active DESC, id DESC LIMIT ?)""",
-        (KEPT,),
-    )
+    # Tuning one language must not push out the other's checkpoints.
+    stored = list_checkpoints(connection)
+    live = _live(stored)
+    stored.sort(key=lambda info: (info in live, info.active, info.id), reverse=True)
+    own, others = ([c for c in stored if (c.base == base) == mine] for mine in (True, False))
+    surplus = [(info.id,) for info in own[KEPT:] + others[KEPT:]]
+    connection.executemany("DELETE FROM checkpoints WHERE id = ?", surplus)
     touch(connection, Part.CHECKPOINTS)
 
 
@@ -80,8 +89,15 @@ class Checkpoints:
         """Oldest first."""
         return self._database.read(list_checkpoints)
 
-    def live(self) -> CheckpointInfo | None:
-        return next((info for info in reversed(self.all()) if info.active), None)
+    def live(self) -> list[CheckpointInfo]:
+        """The one in use for each model that has any."""
+        return _live(self.all())
+
+    def tuned_languages(self) -> set[Language]:
+        """Those of the checkpoints in use, going by the words that each was trained on."""
+        query = "SELECT trained_words FROM checkpoints NATURAL JOIN checkpoint_data WHERE active"
+        rows = self._database.read(lambda connection: connection.execute(query).fetchall())
+        return {language_of(" ".join(json.loads(words))) or Language.ENGLISH for (words,) in rows}
 
     def add(
         self,
@@ -102,18 +118,23 @@ class Checkpoints:
         return self._database.write(work)
 
     def roll_back(self, to: int | None = None) -> None:
-        """Go to checkpoint `to`, where 0 is the untuned model, or by default back by one."""
+        """Go to checkpoint `to`, or by default leave the newest. 0 leaves those of every model."""
 
         def work(connection: sqlite3.Connection) -> None:
             known = list_checkpoints(connection)
             active = [info.id for info in known if info.active]
             if to is None and not active:
-                raise ProfileError("No checkpoint is in use, so there is nothing to roll back.")
+                raise ProfileError(tr("No checkpoint is in use, so there is nothing to roll back."))
             if to and to not in [info.id for info in known]:
-                raise ProfileError(f"There is no checkpoint number {to}.")
-            target = [0, *active][-2] if to is None else to
-            query = "UPDATE checkpoints SET active = (id = ?1 OR (id < ?1 AND active))"
-            connection.execute(query, (target,))
+                raise ProfileError(tr("There is no checkpoint number {0}.", to))
+            if to is None:
+                connection.execute("UPDATE checkpoints SET active = 0 WHERE id = ?", active[-1:])
+            else:
+                connection.execute(
+                    """UPDATE checkpoints SET active = (id = ?1 OR (id < ?1 AND active))
+                    WHERE ?1 = 0 OR base = (SELECT base FROM checkpoints WHERE id = ?1)""",
+                    (to,),
+                )
             touch(connection, Part.CHECKPOINTS)
 
         self._database.write(work)

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from nplm_keyboard.atomic import OWNER_ONLY, make_private_folder
 from nplm_keyboard.errors import ProfileError, reason
+from nplm_keyboard.translation import tr
 
 SCHEMA_VERSION = 1
 SCHEMA = """
@@ -135,7 +136,7 @@ class Database:
                 return self._transact(work, writing, compact)
         except (sqlite3.OperationalError, OSError) as error:
             raise ProfileError(
-                f"Cannot use the profile in {self.folder}: {reason(error)}."
+                tr("Cannot use the profile in {0}: {1}.", self.folder, reason(error))
             ) from error
 
     def _inode(self) -> int | None:
@@ -155,8 +156,11 @@ class Database:
             version = connection.execute("PRAGMA user_version").fetchone()[0]
             if version > SCHEMA_VERSION:
                 raise ProfileError(
-                    f"The profile in {self.folder} comes from a newer version and was left "
-                    "untouched; upgrade NPLM Keyboard to use it."
+                    tr(
+                        "The profile in {0} comes from a newer version and was left untouched; "
+                        "upgrade NPLM Keyboard to use it.",
+                        self.folder,
+                    )
                 )
             if version == 0:
                 if connection.execute("SELECT 1 FROM sqlite_master").fetchone():
@@ -176,4 +180,6 @@ class Database:
         self._path.rename(aside)
         if (journal := Path(f"{self._path}-journal")).exists():
             journal.rename(f"{aside}-journal")
-        self._tell(f"The profile was damaged, so it was set aside as {aside} and a new one begun.")
+        self._tell(
+            tr("The profile was damaged, so it was set aside as {0} and a new one begun.", aside)
+        )

@@ -17,10 +17,13 @@ from nplm_keyboard.profile.checkpoints import (
 )
 from nplm_keyboard.profile.database import SCHEMA_VERSION, Database, Part, touch
 from nplm_keyboard.profile.forgotten import Forgotten
-from nplm_keyboard.profile.settings import LOCAL_SETTINGS, SettingsFile
+from nplm_keyboard.profile.settings import LOCAL_SETTINGS, Settings, SettingsFile
 from nplm_keyboard.profile.texts import GIVEN, TYPED, Texts, merge
-from nplm_keyboard.profile.words import Words, scrub_forgotten
+from nplm_keyboard.profile.words import Words, has_seen, scrub_forgotten
+from nplm_keyboard.text.chinese import has_han
+from nplm_keyboard.text.language import Language
 from nplm_keyboard.text.scrubbing import Scrubber
+from nplm_keyboard.translation import tr
 
 _MAX_EXPORT_BYTES = 1000 * MEGABYTE
 _TABLES = ("sources", "words", "forgotten", "abbreviations", "checkpoints")
@@ -35,11 +38,18 @@ class Profile:
         self.checkpoints = Checkpoints(self.database)
         self._settings = SettingsFile(folder) if folder else None
 
+    def opening_language(self) -> Language:
+        return Language((self._settings.load() if self._settings else Settings()).opening_language)
+
+    def has_chinese(self) -> bool:
+        query = "SELECT text FROM sentences UNION ALL SELECT key FROM words"
+        return self.database.read(lambda c: any(has_han(text) for (text,) in c.execute(query)))
+
     def export(self, path: Path) -> None:
         """One file: a copy of the database, with the settings in a table of their own."""
         folder = self.database.folder
         if folder and folder.resolve() in path.resolve().parents:
-            raise ProfileError(f"Cannot export to {path}: it is inside the profile itself.")
+            raise ProfileError(tr("Cannot export to {0}: it is inside the profile itself.", path))
         stored = self._settings.stored() if self._settings else {}
         rows = [(k, json.dumps(value)) for k, value in stored.items() if k not in LOCAL_SETTINGS]
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
@@ -49,7 +59,7 @@ class Profile:
             try:
                 write_atomically(path, copy.serialize(), OWNER_ONLY)
             except OSError as error:
-                raise ProfileError(f"Cannot export to {path}: {reason(error)}.") from error
+                raise ProfileError(tr("Cannot export to {0}: {1}.", path, reason(error))) from error
 
     def import_from(self, path: Path) -> None:
         """Add an exported profile to this one. A word forgotten in either stays forgotten."""
@@ -58,10 +68,12 @@ class Profile:
             try:
                 other.deserialize(read_bytes(path, _MAX_EXPORT_BYTES) or b"empty")
                 if other.execute("PRAGMA user_version").fetchone()[0] > SCHEMA_VERSION:
-                    raise ProfileError(f"{path} comes from a newer version of NPLM Keyboard.")
+                    raise ProfileError(tr("{0} comes from a newer version of NPLM Keyboard.", path))
                 export = _Export(other)
             except (sqlite3.Error, ValueError, TypeError) as error:
-                raise ProfileError(f"{path} is not an exported profile, or is damaged.") from error
+                raise ProfileError(
+                    tr("{0} is not an exported profile, or is damaged.", path)
+                ) from error
         self.database.write(export.add_to, compact=True)
         if self._settings and export.settings:
             self._settings.change(**export.settings)
@@ -80,7 +92,9 @@ class Profile:
             for path in [*self.database.set_aside_files(), *settings]:
                 path.unlink()
         except OSError as error:
-            raise ProfileError(f"Cannot erase {error.filename}: {reason(error)}.") from error
+            raise ProfileError(
+                tr("Cannot erase {0}: {1}.", error.filename, reason(error))
+            ) from error
 
 
 class _Export:
@@ -111,17 +125,20 @@ class _Export:
         query = "INSERT OR IGNORE INTO abbreviations VALUES (?, ?)"
         connection.executemany(query, self._abbreviations)
         forgotten = Forgotten(connection)
-        blank = Scrubber(forgotten.holds).without_forgotten if forgotten else str
+        blank = Scrubber(forgotten).without_forgotten if forgotten else str
         if forgotten:
             scrub_forgotten(connection)
+        changed = False
         for name, sentences in self._sources:
             shown = name if name in (TYPED, GIVEN) else blank(name)
-            merge(connection, shown, [*map(blank, sentences)], replace=False)
+            kept = [*map(blank, sentences)]
+            changed = changed or kept != sentences
+            merge(connection, shown, kept, replace=False)
         # This profile's own checkpoints know its text, so they are never displaced.
         if not list_checkpoints(connection):
             last = connection.execute("SELECT max(id) FROM sentences").fetchone()[0] or 0
             for info, tuned in self._checkpoints:
-                if not (forgotten and any(map(forgotten.holds, tuned.trained_words))):
+                if not (forgotten and has_seen(tuned.trained_words, forgotten, changed)):
                     perplexities = info.perplexity_before, info.perplexity_after
                     insert_checkpoint(connection, info.base, tuned, last, perplexities)
         touch(connection, *Part)

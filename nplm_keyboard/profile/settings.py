@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from nplm_keyboard.atomic import OWNER_ONLY, make_private_folder, write_atomically
 from nplm_keyboard.documents.reading import read_text
 from nplm_keyboard.errors import DocumentError, ProfileError, reason
+from nplm_keyboard.translation import tr
 
 SETTINGS_FILE = "settings.json"
 MAX_SUGGESTIONS = 9
@@ -24,6 +25,8 @@ class Settings(Struct, frozen=True):
     control_digits_pick: bool = True
     bare_digits_pick: bool = False
     automatic_space: bool = True
+    opening_language: Literal["en", "zh"] = "en"  # offered in a document that has no words yet
+    model: str = ""  # the editor's model folder; empty for the bundled ones
     font_family: str = ""  # empty for the system's
     font_size: Annotated[int, Meta(ge=MIN_FONT_SIZE, le=MAX_FONT_SIZE)] = 14
     theme: Literal["system", "light", "dark", "high-contrast"] = "system"
@@ -34,7 +37,7 @@ class Settings(Struct, frozen=True):
 
 
 #: Settings that belong to one machine or to a consent given there, so no import brings them.
-LOCAL_SETTINGS = ("learning", "fine_tune_when_idle", "recent_files")
+LOCAL_SETTINGS = ("learning", "fine_tune_when_idle", "recent_files", "model")
 
 
 def settings_from(stored: dict[str, Any]) -> Settings:
@@ -72,4 +75,6 @@ class SettingsFile:
             data = msgspec.json.format(msgspec.json.encode(stored | changes))
             write_atomically(self.path, data + b"\n", OWNER_ONLY)
         except OSError as error:
-            raise ProfileError(f"Cannot save settings to {self.path}: {reason(error)}.") from error
+            raise ProfileError(
+                tr("Cannot save settings to {0}: {1}.", self.path, reason(error))
+            ) from error

@@ -12,6 +12,8 @@ from nplm_keyboard.profile.database import Database, Part, revisions, touch
 from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.text.scrubbing import Scrubber
 from nplm_keyboard.text.sentences import sentences
+from nplm_keyboard.text.tokeniser import count_words
+from nplm_keyboard.translation import tr
 
 TYPED = "Typed in the editor"
 GIVEN = "Given by a script"
@@ -42,7 +44,7 @@ def checksum(sentence: str) -> int:
 
 
 def scrubbed_sentences(connection: sqlite3.Connection, texts: Iterable[str]) -> list[str]:
-    scrubber = Scrubber(Forgotten(connection).holds)
+    scrubber = Scrubber(Forgotten(connection))
     # A lone surrogate, as from a mis-decoded argument, cannot be stored.
     lines = (line for text in texts for line in text.encode(errors="replace").decode().splitlines())
     return [sentence for line in lines for sentence in sentences(scrubber.scrub(line))]
@@ -74,7 +76,7 @@ def source_id(connection: sqlite3.Connection, name: str) -> int:
 
 
 def _insert(connection: sqlite3.Connection, source: int, new: list[str]) -> int:
-    rows = [(source, checksum(text), text.count(" ", 1) + 1, text) for text in new]
+    rows = [(source, checksum(text), count_words(text), text) for text in new]
     connection.executemany("INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?)", rows)
     return sum(row[2] for row in rows)
 
@@ -111,7 +113,9 @@ def _check_room(connection: sqlite3.Connection) -> None:
     pages, size = (connection.execute(f"PRAGMA page_{p}").fetchone()[0] for p in ("count", "size"))
     total = "SELECT total(words) FROM sentences"
     if pages * size > 2 * MAX_WORDS and connection.execute(total).fetchone()[0] > MAX_WORDS:
-        raise ProfileError(f"A profile holds up to {MAX_WORDS:,} words; remove a source first.")
+        raise ProfileError(
+            tr("A profile holds up to {0:,} words; remove a source first.", MAX_WORDS)
+        )
 
 
 class Texts:
@@ -123,7 +127,7 @@ class Texts:
 
         def work(connection: sqlite3.Connection) -> int:
             plain_name = name.encode(errors="replace").decode()
-            shown = Scrubber(Forgotten(connection).holds).without_forgotten(plain_name)
+            shown = Scrubber(Forgotten(connection)).without_forgotten(plain_name)
             words = merge(connection, shown, scrubbed_sentences(connection, [text]), replace=True)
             _check_room(connection)
             return words
@@ -168,7 +172,7 @@ class Texts:
                 (source,),
             )
             if not connection.execute("DELETE FROM sources WHERE id = ?", (source,)).rowcount:
-                raise ProfileError(f"There is no source number {source}.")
+                raise ProfileError(tr("There is no source number {0}.", source))
             touch(connection, Part.TEXT, Part.REMOVALS, Part.CHECKPOINTS)
 
         self._database.write(work, compact=True)

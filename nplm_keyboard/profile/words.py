@@ -1,6 +1,7 @@
 """The writer's choices about single words: added, hidden, forgotten and abbreviated."""
 
 import json
+import math
 import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,9 +12,11 @@ from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.texts import GIVEN, TYPED, checksum
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import key_of, tidy
+from nplm_keyboard.text.chinese import MAX_HAN_WORD, is_han
 from nplm_keyboard.text.offensive import is_offensive
 from nplm_keyboard.text.scrubbing import Scrubber
 from nplm_keyboard.text.tokeniser import Kind, tokenise
+from nplm_keyboard.translation import tr
 
 MAX_EXPANSION = 2000
 
@@ -45,8 +48,11 @@ class WordChoices:
 
 def _key(word: str) -> str:
     word = word.strip()
-    if [token.kind for token in tokenise(word)] != [Kind.WORD] or len(word) > MAX_WORD:
-        raise ProfileError(f"“{word[:MAX_WORD]}” is not one word of letters and apostrophes.")
+    if is_han(word):
+        if len(word) > MAX_HAN_WORD:
+            raise ProfileError(tr("A Chinese word may have up to {0} characters.", MAX_HAN_WORD))
+    elif [token.kind for token in tokenise(word)] != [Kind.WORD] or len(word) > MAX_WORD:
+        raise ProfileError(tr("“{0}” is not one word of letters and apostrophes.", word[:MAX_WORD]))
     return key_of(word)
 
 
@@ -102,7 +108,7 @@ class Words:
     def abbreviate(self, short: str, expansion: str) -> None:
         row = (_key(short), expansion.strip().encode(errors="replace").decode())
         if not 0 < len(row[1]) <= MAX_EXPANSION:
-            raise ProfileError(f"An expansion needs from 1 to {MAX_EXPANSION:,} characters.")
+            raise ProfileError(tr("An expansion needs from 1 to {0:,} characters.", MAX_EXPANSION))
         self._change(lambda c: c.execute("REPLACE INTO abbreviations VALUES (?, ?)", row))
 
     def remove_abbreviation(self, short: str) -> None:
@@ -110,24 +116,35 @@ class Words:
 
         def work(connection: sqlite3.Connection) -> None:
             if not connection.execute("DELETE FROM abbreviations WHERE key = ?", (key,)).rowcount:
-                raise ProfileError(f"There is no abbreviation “{short}”.")
+                raise ProfileError(tr("There is no abbreviation “{0}”.", short))
 
         self._change(work)
+
+
+def has_seen(trained: list[str], forgotten: Forgotten, text_changed: bool, hint: str = "") -> bool:
+    """Whether a checkpoint was trained on a forgotten word.
+
+    A Chinese word may have been cut into pieces, so there a change to its text counts as well.
+    """
+    if text_changed and any(map(is_han, trained)):
+        return True
+    return any(hint in key and forgotten.holds(key) for key in trained)
 
 
 def scrub_forgotten(connection: sqlite3.Connection, hint: str = "") -> None:
     """Take forgotten words out of everything. Only text that holds `hint` is looked at."""
     forgotten = Forgotten(connection)
-    scrubber = Scrubber(forgotten.holds)
+    scrubber = Scrubber(forgotten)
 
     def changed(query: str) -> list[tuple[str, int | str]]:
         rows = [row for row in connection.execute(query) if hint in key_of(row[1])]
         scrubbed = ((scrubber.without_forgotten(text), text, key) for key, text in rows)
         return [(new, key) for new, old, key in scrubbed if new != old]
 
+    sentences = changed("SELECT id, text FROM sentences")
     connection.executemany(
         "UPDATE sentences SET text = ?, checksum = ? WHERE id = ?",
-        [(text, checksum(text), key) for text, key in changed("SELECT id, text FROM sentences")],
+        [(text, checksum(text), key) for text, key in sentences],
     )
     connection.executemany(
         "UPDATE sources SET name = ? WHERE id = ? AND name NOT IN (?, ?)",
@@ -136,9 +153,9 @@ def scrub_forgotten(connection: sqlite3.Connection, hint: str = "") -> None:
     for table, text in (("words", "key"), ("abbreviations", "key || ' ' || expansion")):
         keys = [(key,) for _, key in changed(f"SELECT key, {text} FROM {table}")]
         connection.executemany(f"DELETE FROM {table} WHERE key = ?", keys)
-    for number, trained in connection.execute(
-        "SELECT id, trained_words FROM checkpoint_data"
-    ).fetchall():
-        if any(hint in key and forgotten.holds(key) for key in json.loads(trained)):
+    first_changed = min((number for _, number in sentences), default=math.inf)
+    query = "SELECT id, last_sentence, trained_words FROM checkpoints NATURAL JOIN checkpoint_data"
+    for number, last, trained in connection.execute(query).fetchall():
+        if has_seen(json.loads(trained), forgotten, last >= first_changed, hint):
             connection.execute("DELETE FROM checkpoints WHERE id = ?", (number,))
     touch(connection, *Part)

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from nplm_keyboard.text.tokeniser import Kind, chunk_tokens
+from nplm_keyboard.text.chinese import HAN, has_han, is_chinese, is_han
+from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 
 #: How much settled text a prediction reads.
 CONTEXT_CHARACTERS = 12_000
@@ -15,12 +16,13 @@ TAIL_CHARACTERS = CONTEXT_CHARACTERS + MAX_CHUNK
 
 APOSTROPHES = "'’"
 _CURLY_APOSTROPHE = re.compile(r"(?<=\w)’(?=\w)")
+_HAN_THEN_NO_LETTER = re.compile(rf"[{HAN}][\W\d]*\Z")
 
 
 @dataclass(frozen=True)
 class Caret:
     settled: str  # the text before the word being typed
-    typed: str  # that word so far; empty between words
+    typed: str  # that word so far; empty between words, and in Chinese
 
     @property
     def apostrophe(self) -> str:
@@ -36,21 +38,27 @@ class Caret:
 
 def last_chunk(text: str) -> str:
     tail = text[-MAX_CHUNK:]
-    return "" if not tail or tail[-1].isspace() else tail.rsplit(None, 1)[-1]
+    return "" if not tail or tail[-1].isspace() else chunks(tail.rsplit(None, 1)[-1])[-1]
 
 
 def read_caret(text: str) -> Caret | None:
-    """None inside an address or a number, where nothing should be offered."""
+    """None inside an address or a number, where nothing should be offered.
+
+    In Chinese a word follows a number with no space, so a number there is no bar.
+    """
     chunk = last_chunk(text)
+    if is_han(chunk) or (is_chinese(chunk[-1:]) and not has_han(chunk)):
+        return Caret(text[-CONTEXT_CHARACTERS:], "")
     tokens = chunk_tokens(chunk)
     if len(chunk) == MAX_CHUNK or any(token.kind is Kind.ADDRESS for token in tokens):
         return None
     kinds = [token.kind for token in tokens[-2:]]
     typed = ""
     if kinds[-1:] == [Kind.NUMBER]:
-        return None
-    if kinds[-1:] == [Kind.WORD]:
-        typed = tokens[-1].text
+        if not _HAN_THEN_NO_LETTER.search(text[-MAX_CHUNK:].removesuffix(chunk)):
+            return None
+    elif kinds[-1:] == [Kind.WORD]:
+        typed = "" if is_han(tokens[-1].text) else tokens[-1].text
     elif kinds == [Kind.NUMBER, Kind.MARK] and tokens[-1].text in ".,:'’":
         return None
     elif kinds == [Kind.WORD, Kind.MARK] and tokens[-1].text in APOSTROPHES:

@@ -5,9 +5,11 @@ from enum import Enum, auto
 
 from nplm_keyboard.text.caret import last_chunk
 from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.chinese import WIDE_MARKS, is_chinese, is_han
 from nplm_keyboard.text.tokeniser import CLOSING_QUOTE, Kind, chunk_tokens
 
 _CLOSING_MARKS = frozenset(".,!?;:)]}…”»")
+_TAKES_SPACE_BACK = _CLOSING_MARKS | frozenset(WIDE_MARKS)
 _SPACES = frozenset(" \u00a0")
 
 
@@ -57,11 +59,17 @@ def accept(
     `typed_in_front` says that the writer began this word right in front of another, which must
     then survive, unless it is plainly the end of `word`.
     """
+    if is_han(word[:1]) and not replaces:
+        return Edit(text=word)
     rest = rest_of_word(after) if replaces else ""
     if typed_in_front and not (len(rest) > 1 and key_of(word).endswith(key_of(rest))):
         rest = ""
     following = after[len(rest) :][:1]
     text = " " + word if not replaces and _needs_space(before) else word
+    # A writer who sets a Latin word tight against Chinese does so on both sides.
+    tight = is_chinese(word[-1:]) or is_han(before[: len(before) - replaces][-1:])
+    if tight and (is_chinese(following) or not following.isalnum()):
+        return Edit(replaces, len(rest), text)
     if following.isalnum():
         return Edit(replaces, len(rest), text + " ", space=Space.PASSED)
     if not automatic_space:
@@ -74,6 +82,8 @@ def accept(
 
 
 def _needs_space(before: str) -> bool:
+    if is_chinese(before[-1:]):
+        return False
     tokens = chunk_tokens(last_chunk(before))
     return bool(tokens) and (before[-1] in _CLOSING_MARKS or tokens[-1].key == CLOSING_QUOTE)
 
@@ -87,7 +97,7 @@ def after_accepting(space: Space, before: str, key: str) -> Edit | None:
     if key == "\n":
         return Edit(before=1, text=key)
     closes_quote = key == '"' and before.rpartition("\n")[2].count('"') % 2 == 1
-    if key not in _CLOSING_MARKS and not closes_quote:
+    if key not in _TAKES_SPACE_BACK and not closes_quote:
         return None
     if space is Space.PASSED:
         return Edit(before=1, text=key + before[-1], move=-1)

@@ -1,10 +1,11 @@
 """Taking secrets and forgotten words out of text before it is stored."""
 
 import re
-from collections.abc import Callable
+from typing import Protocol
 
 from nplm_keyboard.text.caret import MAX_WORD
-from nplm_keyboard.text.tokeniser import Kind, Token, chunk_tokens
+from nplm_keyboard.text.chinese import HAN, WIDE_MARKS, is_han
+from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 
 # Each stand-in reads as the kind of token that it replaces, so the words around it still count.
 _ADDRESS, _NUMBER, _CODE, FORGOTTEN = "@", "0", "x0", "□"
@@ -16,40 +17,66 @@ _CASE_CHANGE = re.compile(r"[a-z][A-Z]")
 _NAMED_SECRET = re.compile(
     r"(\b(?:pass(?:word|code|phrase)|pin|pwd|pw)(?: is:?| ?[:=]) )\S+", re.IGNORECASE
 )
+_NAMED_CHINESE_SECRET = re.compile(
+    rf"((?:密码|口令|验证码)(?:(?:[是为]|改[成为]|[:：=])+ ?| ?(?=[!-~])))[^\s{WIDE_MARKS}]+"
+)
+_DIGITS_IN_HAN = re.compile("[〇零一幺二三四五六七八九]{6,}")
+_HAN_RUN = re.compile(f"[{HAN}]+")
+# An input method in full-width mode writes an address or password in these forms.
+_NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+
+
+class ForgottenWords(Protocol):
+    def holds(self, key: str) -> bool: ...
+    def spans_in(self, run: str) -> list[range]:
+        """Where forgotten words lie in a run of Han, however it would be cut into words."""
 
 
 class Scrubber(dict[str, str]):
     """Remembers each chunk's verdict, so make a new one when the forgotten words change."""
 
-    def __init__(self, is_forgotten: Callable[[str], bool]) -> None:
-        self._is_forgotten = is_forgotten
+    def __init__(self, forgotten: ForgottenWords) -> None:
+        self._forgotten = forgotten
 
     def scrub(self, line: str) -> str:
         line = _NAMED_SECRET.sub(rf"\g<1>{_CODE}", " ".join(line.split()))
+        if not line.isascii():
+            line = _DIGITS_IN_HAN.sub(_NUMBER, _NAMED_CHINESE_SECRET.sub(rf"\g<1>{_CODE}", line))
         return " ".join(map(self.__getitem__, line.split()))
 
     def without_forgotten(self, text: str) -> str:
-        return re.sub(r"\S+", lambda chunk: self._blank(chunk_tokens(chunk.group())), text)
+        return re.sub(r"\S+", lambda run: "".join(map(self._blank, chunks(run[0]))), text)
 
-    def _blank(self, tokens: list[Token]) -> str:
-        return "".join(
-            FORGOTTEN if token.kind is Kind.WORD and self._is_forgotten(token.key) else token.text
-            for token in tokens
-        )
+    def _blank(self, chunk: str) -> str:
+        if not is_han(chunk):
+            chunk = "".join(
+                FORGOTTEN if t.kind is Kind.WORD and self._forgotten.holds(t.key) else t.text
+                for t in chunk_tokens(chunk)
+            )
+        return chunk if chunk.isascii() else _HAN_RUN.sub(self._blank_han, chunk)
 
-    def __missing__(self, chunk: str) -> str:
+    def _blank_han(self, match: re.Match[str]) -> str:
+        characters = list(match[0])
+        for span in self._forgotten.spans_in(match[0]):
+            characters[span.start : span.stop] = [FORGOTTEN] * len(span)
+        return re.sub(f"{FORGOTTEN}+", FORGOTTEN, "".join(characters))
+
+    def _scrub_chunk(self, chunk: str) -> str:
         if stand_in := stand_in_for(chunk):
             # Only a sentence's punctuation survives; other marks may be part of the secret.
-            result = stand_in + (chunk[-1] if chunk[-1] in ".,;:!?" else "")
-        else:
-            result = self._blank(chunk_tokens(chunk))
-        self[chunk] = result
+            return stand_in + (chunk[-1] if chunk[-1] in ".,;:!?" else "")
+        return self._blank(chunk)
+
+    def __missing__(self, run: str) -> str:
+        self[run] = result = "".join(map(self._scrub_chunk, chunks(run)))
         return result
 
 
 def stand_in_for(chunk: str) -> str | None:
     """What takes the place of a run that may be a secret; None for ordinary words."""
-    core = chunk.lstrip(_OPENING).rstrip(_CLOSING)
+    if is_han(chunk):
+        return None
+    core = chunk.translate(_NARROW).lstrip(_OPENING).rstrip(_CLOSING)
     if len(core) > 2 * MAX_WORD:
         return _CODE
     tokens = chunk_tokens(core)

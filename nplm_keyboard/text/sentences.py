@@ -6,7 +6,8 @@ from collections.abc import Iterator
 #: The full stop after one of these ends no sentence, and a name comes next.
 TITLES = ("Mr", "Mrs", "Ms", "Mx", "Dr", "Prof", "St", "Rev")
 _NOT_AFTER = "".join(rf"(?<!\b{word}\.)" for word in (*TITLES, "[A-Z]", "vs", r"e\.g", r"i\.e"))
-_SENTENCE_END = re.compile(rf"(?<=[.!?]){_NOT_AFTER} (?![a-z])")
+_CHINESE_END = r"(?:(?<=[。！？])|(?<=[。！？][”」』）])) ?+(?=[^。！？”」』）])"
+_SENTENCE_END = re.compile(rf"(?<=[.!?]){_NOT_AFTER} (?![a-z])|{_CHINESE_END}")
 
 
 def sentences(text: str) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """The one tokeniser, for training and typing alike.
 
-Text is cut at white space into chunks, and a chunk's tokens depend on that chunk alone. Callers
-may therefore count or cache chunks, and reading a text in pieces gives the same tokens.
+Text is cut into chunks at white space, and in Chinese also around each mark and each run of Han.
+A chunk's tokens depend on that chunk alone. Callers may therefore count or cache chunks, and
+reading a text in pieces gives the same tokens.
 """
 
 import re
@@ -12,6 +13,7 @@ from typing import NamedTuple
 import regex
 
 from nplm_keyboard.text.casing import Shape, key_of, shape_of
+from nplm_keyboard.text.chinese import HAN, WIDE_MARKS, has_han, is_han, segment
 
 START = "<start>"
 UNKNOWN = "<unknown>"
@@ -40,16 +42,19 @@ SENTENCE_BREAKS = frozenset(
 )
 
 _MARK_KEYS = {mark: mark for mark in _PLAIN_MARKS} | {
-    **dict.fromkeys("[{", "("),
-    **dict.fromkeys("]}", ")"),
-    **dict.fromkeys("€£¥", "$"),
+    **dict(zip("。，！？；：％、", ".,!?;:%&", strict=True)),
+    **dict.fromkeys("[{（【", "("),
+    **dict.fromkeys("]}）】", ")"),
+    **dict.fromkeys("「『《〈", OPENING_QUOTE),
+    **dict.fromkeys("”」』》〉", CLOSING_QUOTE),
+    **dict.fromkeys("€£¥￥", "$"),
     **dict.fromkeys("—–", DASH),
     ELLIPSIS: ELLIPSIS,
 }
-_QUOTES = frozenset("\"'“”‘’«»„`")
+_QUOTES = frozenset("\"'“‘’«»„`")  # each opens in some languages and closes in others
 
 # Han is written without spaces, so it must not fuse with a Latin word beside it.
-_LETTER = r"[\p{L}--\p{Han}]"
+_LETTER = rf"[\p{{L}}--[{HAN}]]"
 _LETTERS = rf"{_LETTER}[{_LETTER}\p{{M}}--\ufe0e\ufe0f]*+"
 # Repeats that can fail are bounded, which keeps a huge chunk linear.
 _TOKEN = regex.compile(
@@ -59,12 +64,19 @@ _TOKEN = regex.compile(
           | [\w.\-]{{1,64}}\.(?:com|org|net|edu|gov|io|info|co\.uk)\b )
         (?:\S*[^\s.,;:!?)\]>"'”’])? )
     | (?P<number> {_LETTER}{{0,32}}+ \d (?:{_LETTER}|\d|[.,:/]\d)*+ (?:['’]s\b)? )
-    | (?P<word> {_LETTERS} (?:['’]{_LETTERS})*+ | \p{{Han}}++ )
+    | (?P<word> {_LETTERS} (?:['’]{_LETTERS})*+ | [{HAN}]++ )
     | (?P<mark> \.{{2,}}+ | (?P<repeated>[^\p{{L}}\d])(?P=repeated)*+ )
     """,
     regex.VERBOSE | regex.V1,
 )
-_CHUNK = re.compile(r"\S+|[\r\n\u2028\u2029]\s*")
+# Han straight after the / = # or @ of an address is part of it, and is kept in its chunk.
+_CHUNK = re.compile(
+    rf"""
+      [^\s{HAN}{WIDE_MARKS}]+ (?: (?: (?<=[A-Za-z0-9][/=\#]) | (?<=@) ) [^\s{WIDE_MARKS}]+ )?
+    | [{HAN}]+ | {"+|".join(WIDE_MARKS)}+ | [\r\n\u2028\u2029]\s*
+    """,
+    re.VERBOSE,
+)
 _ORDINAL = re.compile(r"\d+(?i:st|nd|rd|th)")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 
@@ -91,6 +103,17 @@ def chunks(text: str) -> list[str]:
     return _CHUNK.findall(text)
 
 
+def find_chunks(text: str) -> Iterator[re.Match[str]]:
+    return _CHUNK.finditer(text)
+
+
+def count_words(text: str) -> int:
+    """As word processors count: what stands between spaces, but each Han character as one."""
+    if not has_han(text):
+        return len(text.split())
+    return sum(len(c) if is_han(c) else any(map(str.isalnum, c)) for c in chunks(text))
+
+
 def tokenise(text: str) -> list[Token]:
     return [token for chunk in chunks(text) for token in chunk_tokens(chunk)]
 
@@ -108,6 +131,10 @@ def _scan(chunk: str) -> Iterator[Token]:
     opening = True
     for match in _TOKEN.finditer(chunk):
         text, kind = match.group(), Kind(match.lastgroup)
+        if kind is Kind.WORD and is_han(text):
+            opening = False
+            yield from (Token(key_of(word), word, kind) for word in segment(text))
+            continue
         if kind is Kind.WORD:
             key = key_of(text)
         elif kind is Kind.NUMBER:

@@ -4,11 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from nplm_keyboard.text.casing import bare
-from nplm_keyboard.text.tokeniser import LINE, START, SYMBOLS, UNKNOWN
+from nplm_keyboard.text.chinese import is_han
+from nplm_keyboard.text.tokeniser import CODE, LINE, START, SYMBOLS, UNKNOWN
 
 START_ID = SYMBOLS.index(START)
 UNKNOWN_ID = SYMBOLS.index(UNKNOWN)
 LINE_ID = SYMBOLS.index(LINE)
+CODE_ID = SYMBOLS.index(CODE)
 FIRST_WORD_ID = len(SYMBOLS)
 
 
@@ -29,6 +31,9 @@ class Vocabulary:
         self.spellings = [*SYMBOLS, *words]
         self.keys = _keys(self.spellings)
         self.also_lower = frozenset(also_lower)
+        self._all_han = all(map(is_han, self.words))
+        first_han = bisect_left(self.keys, "\u3400", FIRST_WORD_ID)
+        self.has_han = any(map(is_han, self.keys[first_han:]))
         self._ids = {key: index for index, key in enumerate(self.keys)}
         self._bare_ids = {
             bare(key): index
@@ -47,9 +52,16 @@ class Vocabulary:
         return self.spellings[FIRST_WORD_ID:]
 
     def id_of(self, key: str) -> int:
-        """`dont` and `cafe` read as `don't` and `café`; any other stranger is UNKNOWN_ID."""
+        """`dont` and `cafe` read as `don't` and `café`; any other stranger is UNKNOWN_ID.
+
+        To a Chinese vocabulary, a word in another script is a code, as `mp3` is to an English one.
+        """
         found = self._ids.get(key)
-        return self._bare_ids.get(key, UNKNOWN_ID) if found is None else found
+        if found is not None:
+            return found
+        if self._all_han and not is_han(key):
+            return CODE_ID
+        return self._bare_ids.get(key, UNKNOWN_ID)
 
     def starting_with(self, prefix: str) -> range:
         return prefix_range(self.keys, prefix, FIRST_WORD_ID)

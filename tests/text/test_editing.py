@@ -29,6 +29,11 @@ def accepted(text, word, then="", **options):
         ('say "‸', "no", 'say "no ‸'),
         ('say "no"‸', "to", 'say "no" to ‸'),
         ("it is‸n't so", "was", "it was ‸so"),
+        ("我们‸", "喜欢", "我们喜欢‸"),
+        ("好,‸Python", "我们", "好,我们‸Python"),
+        ("我们用Pyt‸写", "Python", "我们用Python‸写"),
+        ("我们用Pyt‸", "Python", "我们用Python‸"),
+        ("我们用 Pyt‸写", "Python", "我们用 Python ‸写"),
         ("one tw‸\nthree", "two", "one two ‸\nthree"),
     ],
 )

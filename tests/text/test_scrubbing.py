@@ -1,11 +1,20 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
+from nplm_keyboard.profile.database import create_schema
+from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.text.scrubbing import Scrubber
 from nplm_keyboard.text.sentences import sentences
 
 
 def scrub(text):
-    return Scrubber(lambda key: key == "meadow").scrub(text)
+    with closing(sqlite3.connect(":memory:")) as connection:
+        create_schema(connection)
+        for word in ("meadow", "和陈", "猫"):
+            Forgotten(connection).add(connection, word)
+        return Scrubber(Forgotten(connection)).scrub(text)
 
 
 @pytest.mark.parametrize(
@@ -18,6 +27,12 @@ def scrub(text):
         ("see firm.example/private or /home/ann/notes", "see x0 or x0"),
         ("my password is swordfish ok", "my password is x0 ok"),
         ("the MEADOW-grass, not meadows", "the □-grass, not meadows"),
+        ("我的卡号是4111111111111111，请用Plum7!river9登录", "我的卡号是0，请用x0登录"),
+        ("发到tom@exa.com吧，见https://exa.org/wiki/北京。好", "发到@吧，见@。好"),
+        ("密码是芝麻开门，验证码：abc。密码学很难", "密码是x0，验证码：x0。密码学很难"),
+        ("电话一三八零零一二，找ｔｏｍ＠ｅｘａ．ｃｏｍ", "电话0，找@"),
+        ("我和陈羲养猫，不养熊猫", "我□羲养猫，不养熊猫"),
+        ("这只猫，是Meadow的", "这只□，是□的"),
     ],
 )
 def test_secrets_and_forgotten_words_go(text, expected):
@@ -27,6 +42,13 @@ def test_secrets_and_forgotten_words_go(text, expected):
 def test_ordinary_prose_is_untouched():
     text = "“Well—it’s well-known, e.g. in the U.S. (and/or R&D)…” said McCoy’s iPhone 🎉!"
     assert scrub(text) == text
+    text = "他说：“我们用 Python 写《手册》（第一版）……”" + "很长的句子" * 40
+    assert scrub(text) == text
+
+
+def test_full_width_marks_end_sentences():
+    found = list(sentences("你好！他说：“走吧。”真的？！ 好，再见"))
+    assert found == ["\n你好！", " 他说：“走吧。”", " 真的？！", " 好，再见"]
 
 
 def test_sentences_keep_titles_and_line_starts():

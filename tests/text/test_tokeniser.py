@@ -24,7 +24,7 @@ def keys(text):
         ("see https://a.b/c?d=1, tom@x.org.", "see <address> , <address> ."),
         ("one\r\n\r\n  two", "one <line> two"),
         ("cafe\u0301 well-known🎉", "café well - known <symbol>"),
-        ("नमस्ते мир 我们用Python", "नमस्ते мир 我们用 python"),
+        ("नमस्ते мир 我们用Python", "नमस्ते мир 我们 用 python"),
     ],
 )
 def test_tokens(text, expected):

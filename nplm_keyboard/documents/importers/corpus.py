@@ -10,6 +10,7 @@ from nplm_keyboard.documents.importers import mail, markup, office
 from nplm_keyboard.documents.importers.report import ImportReport, SeveralSendersError
 from nplm_keyboard.documents.reading import MEGABYTE, read_bytes, read_text
 from nplm_keyboard.errors import DocumentError, UserError, reason
+from nplm_keyboard.translation import tr
 
 _MAX_OFFICE_BYTES = 500 * MEGABYTE  # mostly pictures
 _TEXT_READERS = {
@@ -64,7 +65,7 @@ def import_corpus(
 
 def _find_files(paths: Iterable[Path], skipped: list[str]) -> Iterator[Path]:
     def note(error: OSError) -> None:
-        skipped.append(f"Cannot read {error.filename}: {reason(error)}.")
+        skipped.append(tr("Cannot read {0}: {1}.", error.filename, reason(error)))
 
     for path in paths:
         if not os.path.isdir(path):
@@ -97,11 +98,11 @@ def _blaming(path: Path) -> Iterator[None]:
     except (UserError, _CancelledError):
         raise
     except OSError as error:
-        raise DocumentError(f"Cannot read {path}: {reason(error)}.") from error
+        raise DocumentError(tr("Cannot read {0}: {1}.", path, reason(error))) from error
     # These parsers raise almost anything on a bad file, with messages that may quote its text.
     except Exception as error:
         raise DocumentError(
-            f"Cannot read {path}: it is damaged, or not a {path.suffix.lower()} file."
+            tr("Cannot read {0}: it is damaged, or not a {1} file.", path, path.suffix.lower())
         ) from error
 
 
@@ -116,9 +117,11 @@ def _read_prose(path: Path, own: set[str], check: Callable[[], None], skipped: l
             prose = _own_mail(path, own, check, skipped)
         else:
             path.stat()
-            raise DocumentError(f"Skipped {path}: only {' '.join(SUFFIXES)} files are read.")
+            raise DocumentError(
+                tr("Skipped {0}: only {1} files are read.", path, " ".join(SUFFIXES))
+            )
     if not any(map(str.isalpha, prose)):
-        raise DocumentError(f"Skipped {path}: it holds no prose.")
+        raise DocumentError(tr("Skipped {0}: it holds no prose.", path))
     return prose
 
 
@@ -131,7 +134,8 @@ def _own_mail(path: Path, own: set[str], check: Callable[[], None], skipped: lis
                 if mail.sender(raw) in own:
                     texts.append(mail.mail_prose(raw, path))
         except DocumentError:
-            skipped.append(f"Skipped message {number} of {path}: it cannot be decoded.")
+            skipped.append(tr("Skipped message {0} of {1}: it cannot be decoded.", number, path))
     if not texts:
-        raise DocumentError(f"Skipped {path}: it holds no mail from {' or '.join(own) or 'you'}.")
+        senders = ", ".join(sorted(own)) or tr("you")
+        raise DocumentError(tr("Skipped {0}: it holds no mail from {1}.", path, senders))
     return "\n".join(texts)

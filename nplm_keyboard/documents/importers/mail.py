@@ -15,6 +15,7 @@ from mailparser_reply import EmailReplyParser
 from nplm_keyboard.documents.importers.markup import html_prose, unwrap
 from nplm_keyboard.documents.reading import MEGABYTE, check_file, decode, read_bytes
 from nplm_keyboard.errors import DocumentError
+from nplm_keyboard.translation import tr
 
 SUFFIXES = (".eml", ".mbox")
 MAX_MAILBOX_BYTES = 20_000 * MEGABYTE
@@ -34,7 +35,7 @@ def raw_messages(path: Path) -> Iterator[bytes]:
     check_file(path, MAX_MAILBOX_BYTES)
     with closing(mailbox.mbox(path, create=False)) as box:
         if not len(box):
-            raise DocumentError(f"Cannot read {path}: it holds no messages.")
+            raise DocumentError(tr("Cannot read {0}: it holds no messages.", path))
         yield from map(box.get_bytes, box.iterkeys())
 
 

@@ -6,6 +6,8 @@ import warnings
 from bs4 import BeautifulSoup, UnusualUsageWarning
 from markdown_it import MarkdownIt
 
+from nplm_keyboard.text.chinese import HAN, close_up
+
 _NOT_PROSE = """head, script, style, template, noscript, nav, svg, math, form, button, pre, code,
     kbd, samp, tt, blockquote, .gmail_quote, .gmail_signature, .moz-signature, .moz-cite-prefix,
     .yahoo_quoted"""
@@ -14,13 +16,15 @@ _BLOCKS = """address article aside br caption dd div dt figcaption footer h1 h2 
 _BREAK = "\ufdd0"  # a non-character, so never in the text itself
 _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 # A long line that stops in mid-sentence was broken by an editor, not by the writer.
-_WRAPPED = re.compile(r"(?<=[^\n]{39}[^\n.!?:])\n(?=[^\W\d_])")
+_WRAPPED = re.compile(r"(?<=[^\n]{39}[^\n.!?:。！？：])\n(?=[^\W\d_])")
+# Han characters are twice as wide, so fewer fill a line.
+_WRAPPED_CHINESE = re.compile(rf"(?<=[^\n]{{23}}[{HAN}，、；])\n(?=[{HAN}])")
 
 
 def unwrap(text: str) -> str:
     """Join the lines of hard-wrapped paragraphs."""
     trimmed = "\n".join(line.strip() for line in text.splitlines())
-    return _WRAPPED.sub(" ", trimmed)
+    return _WRAPPED.sub(" ", _WRAPPED_CHINESE.sub("", trimmed))
 
 
 def html_prose(html: str) -> str:
@@ -32,7 +36,7 @@ def html_prose(html: str) -> str:
         element.insert(0, _BREAK)
         element.append(_BREAK)
     paragraphs = (" ".join(part.split()) for part in page.get_text().split(_BREAK))
-    return "\n".join(filter(None, paragraphs))
+    return close_up("\n".join(filter(None, paragraphs)))
 
 
 def markdown_prose(markdown: str) -> str:

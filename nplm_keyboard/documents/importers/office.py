@@ -13,6 +13,8 @@ from striprtf.striprtf import rtf_to_text
 
 from nplm_keyboard.documents.reading import MEGABYTE
 from nplm_keyboard.errors import DocumentError
+from nplm_keyboard.text.chinese import close_up
+from nplm_keyboard.translation import tr
 
 _MAX_XML_BYTES = 200 * MEGABYTE
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -28,7 +30,9 @@ def _member(data: bytes, name: str, path: Path) -> etree._Element:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if archive.getinfo(name).file_size > _MAX_XML_BYTES:
             limit = _MAX_XML_BYTES // MEGABYTE
-            raise DocumentError(f"Cannot read {path}: its text unpacks to over {limit} MB.")
+            raise DocumentError(
+                tr("Cannot read {0}: its text unpacks to over {1} MB.", path, limit)
+            )
         return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
 
 
@@ -61,7 +65,7 @@ def odt_prose(data: bytes, path: Path) -> str:
 
 def rtf_prose(data: bytes, path: Path) -> str:
     if not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
-        raise DocumentError(f"Cannot read {path}: it is not RTF.")
+        raise DocumentError(tr("Cannot read {0}: it is not RTF.", path))
     # RTF is ASCII, and names the code page of its own escapes.
     text: str = rtf_to_text(data.decode("latin-1").removeprefix("ï»¿"), errors="replace")
     return text.replace("|", "\n")
@@ -70,10 +74,10 @@ def rtf_prose(data: bytes, path: Path) -> str:
 def pdf_prose(data: bytes, path: Path) -> str:
     reader = PdfReader(io.BytesIO(data))
     if reader.is_encrypted and not reader.decrypt(""):
-        raise DocumentError(f"Cannot read {path}: it needs a password.")
+        raise DocumentError(tr("Cannot read {0}: it needs a password.", path))
     text = "\n".join(page.extract_text() for page in reader.pages)
     # Ligatures, and words that were hyphenated at a line's end.
     text = re.sub("[\ufb00-\ufb06]", lambda match: normalize("NFKC", match.group()), text)
     text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)
     # A page's line ends are layout; only those after a sentence can end a paragraph.
-    return re.sub(r"(?<![.!?:”\s])\s+", " ", text)
+    return close_up(re.sub(r"(?<![.!?:”。！？：\s])\s+", " ", text))

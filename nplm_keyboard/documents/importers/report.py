@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nplm_keyboard.errors import UserError
-from nplm_keyboard.text.wording import counted
+from nplm_keyboard.translation import tr, tr_count
 
 
 class SeveralSendersError(UserError):
@@ -23,12 +23,15 @@ class ImportReport:
 
     @property
     def summary(self) -> str:
-        words = counted(sum(count for _, count in self.learned), "new word")
-        return (
-            f"{'Cancelled. ' * self.cancelled}Learned {words} of text from "
-            f"{counted(len(self.learned), 'file')}; skipped {len(self.skipped):,}."
-        )
+        words = _new_words(sum(count for _, count in self.learned))
+        files = tr_count(len(self.learned), "{0} file", "{0:,} files")
+        done = tr("Learned {0} of text from {1}; skipped {2:,}.", words, files, len(self.skipped))
+        return tr("Cancelled. {0}", done) if self.cancelled else done
 
     @property
     def learned_lines(self) -> list[str]:
-        return [f"{path}: {counted(words, 'new word')}" for path, words in self.learned]
+        return [f"{path}: {_new_words(words)}" for path, words in self.learned]
+
+
+def _new_words(count: int) -> str:
+    return tr_count(count, "{0} new word", "{0:,} new words")

@@ -1,5 +1,0 @@
-"""Wording that the product's messages share."""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
