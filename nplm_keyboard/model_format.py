@@ -1,21 +1,25 @@
 """Reading, checking and writing a model's folder. docs/model-format.md describes it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 from zlib import crc32
 
 import msgspec
 import numpy as np
 import safetensors.numpy
-from msgspec import Meta, Struct
+from msgspec import Struct
 from numpy.typing import NDArray
 from safetensors import SafetensorError
 
+from nplm_keyboard.architectures import Architecture, Design
 from nplm_keyboard.atomic import write_atomically
 from nplm_keyboard.errors import ModelError, reason
-from nplm_keyboard.text.casing import Shape
+from nplm_keyboard.text.units import Unit
 from nplm_keyboard.text.vocabulary import Lexicon, Vocabulary
+from nplm_keyboard.translation import tr
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
@@ -24,56 +28,21 @@ _NETWORK = "network.safetensors"
 _NGRAM = "ngram.safetensors"
 _BLEND = "blend.safetensors"
 _KEPT_AS_THEY_ARE = ("words", "word_scales")
-NORM_EPSILON = 1e-5
+CHECKPOINT = "checkpoint.safetensors"
+LOSS_PLOT = "loss.png"
+#: What training writes into a folder, beside its checkpoint.
+MODEL_FILES = (MANIFEST, _WORDS, _NETWORK, _NGRAM, _BLEND, LOSS_PLOT)
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.intp]
 Weights = dict[str, NDArray[Any]]  # a network, as `quantise` leaves it
-Size = Annotated[int, Meta(ge=1, le=4096)]
-
-
-class NetworkSizes(Struct, frozen=True, forbid_unknown_fields=True):
-    n_step: Size = 32  # tokens of context
-    near: Size = 6  # the latest of them, concatenated one by one
-    pools: Size = 2  # learned weighted sums of all of them
-    embedding: Size = 64
-    hidden: Size = 128
-    inner: Size = 128  # the width inside a residual block
-    layers: Annotated[int, Meta(ge=0, le=64)] = 2
-
-    def __post_init__(self) -> None:
-        if self.near > self.n_step:
-            raise ValueError(f"near ({self.near}) is larger than n_step ({self.n_step})")
-
-    def tensor_shapes(self, vocabulary_size: int) -> dict[str, tuple[int, ...]]:
-        width, hidden, shapes = self.embedding, self.hidden, len(Shape)
-        expected: dict[str, tuple[int, ...]] = {
-            "words": (vocabulary_size, width),
-            "word_bias": (vocabulary_size, 1),
-            "word_shape_bias": (vocabulary_size, shapes),
-            "shapes": (shapes, width),
-            "pool_ages": (self.pools, self.n_step),
-            "pool_salience": (self.pools, width),
-            "pool_direct": (self.pools, width),
-            "entry.weight": (hidden, (self.near + self.pools) * width),
-            "entry.bias": (hidden,),
-            "to_word.weight": (width, hidden),
-            "to_word.bias": (width,),
-            "to_shape.weight": (shapes, hidden),
-            "to_shape.bias": (shapes,),
-            "to_word_capital.weight": (width, hidden),
-        }
-        for layer in range(self.layers):
-            expected[f"blocks.{layer}.gate.weight"] = (self.inner, hidden)
-            expected[f"blocks.{layer}.up.weight"] = (self.inner, hidden)
-            expected[f"blocks.{layer}.down.weight"] = (hidden, self.inner)
-        return expected
+Losses = dict[str, float]  # nats a token, by source of probability
 
 
 class TrainingRecord(Struct, frozen=True):
     recipe: dict[str, Any]
     tokens: int
-    validation_loss: float | None
+    losses: dict[str, Losses] = {}  # by held-out split
 
 
 class _Version(Struct):
@@ -82,10 +51,15 @@ class _Version(Struct):
 
 class Manifest(Struct, frozen=True):
     format_version: int
-    architecture: Literal["nplm"]
-    sizes: NetworkSizes
+    architecture: Architecture
+    sizes: dict[str, Any]
     training: TrainingRecord
     checksums: dict[str, int]  # CRC-32 of each other file
+    unit: Unit = Unit.WORD
+
+    @property
+    def identity(self) -> str:
+        return "".join(f"{self.checksums.get(name, 0):08x}" for name in (_WORDS, _NETWORK))
 
 
 class _Words(Struct):
@@ -99,7 +73,8 @@ class _Words(Struct):
 class Model:
     vocabulary: Vocabulary
     lexicon: Lexicon
-    sizes: NetworkSizes
+    unit: Unit
+    design: Design
     network: Weights
     ngram: dict[str, NDArray[Any]]
     blend: dict[str, Floats]
@@ -108,10 +83,15 @@ class Model:
     identity: str = ""
 
 
+def byte_rows(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """The matrix in one byte a number, and a scale for each row."""
+    scales = np.abs(matrix).max(1, keepdims=True) / 127 + 1e-12
+    return np.rint(matrix / scales).astype(np.int8), scales
+
+
 def quantise(network: dict[str, Floats]) -> Weights:
-    """Word vectors take one byte a number, on disk and in memory, with a scale for each."""
-    scales = np.abs(network["words"]).max(1, keepdims=True) / 127 + 1e-12
-    words = np.rint(network["words"] / scales).astype(np.int8)
+    """Word vectors are kept in bytes, on disk and in memory."""
+    words, scales = byte_rows(network["words"])
     return {**network, "words": words, "word_scales": scales}
 
 
@@ -126,10 +106,10 @@ def pack_network(weights: Weights) -> bytes:
     return safetensors.numpy.save(weights | halved)
 
 
-def unpack_network(data: bytes, sizes: NetworkSizes, vocabulary_size: int) -> Weights:
+def unpack_network(data: bytes, design: Design, vocabulary_size: int) -> Weights:
     """Raises ValueError or SafetensorError if `data` is not such a network."""
     tensors = safetensors.numpy.load(data)
-    expected = sizes.tensor_shapes(vocabulary_size) | {"word_scales": (vocabulary_size, 1)}
+    expected = design.tensor_shapes(vocabulary_size) | {"word_scales": (vocabulary_size, 1)}
     for name, shape in expected.items():
         if (found := tensors[name].shape if name in tensors else "missing") != shape:
             raise ValueError(f"the tensor {name} is {found} but should be {shape}")
@@ -140,7 +120,7 @@ def unpack_network(data: bytes, sizes: NetworkSizes, vocabulary_size: int) -> We
 
 
 def write_model(folder: Path, model: Model) -> None:
-    vocabulary, lexicon = model.vocabulary, model.lexicon
+    vocabulary, lexicon, design = model.vocabulary, model.lexicon, model.design
     words = _Words(
         vocabulary.words, sorted(vocabulary.also_lower), lexicon.spellings, lexicon.weights
     )
@@ -151,7 +131,9 @@ def write_model(folder: Path, model: Model) -> None:
         _BLEND: safetensors.numpy.save(model.blend),
     }
     checksums = {name: crc32(data) for name, data in files.items()}
-    manifest = Manifest(FORMAT_VERSION, "nplm", model.sizes, model.training, checksums)
+    manifest = Manifest(
+        FORMAT_VERSION, design.architecture, design.sizes, model.training, checksums, model.unit
+    )
     # The manifest goes last: a folder that has one is complete.
     files[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
     folder.mkdir(parents=True, exist_ok=True)
@@ -159,10 +141,33 @@ def write_model(folder: Path, model: Model) -> None:
         write_atomically(folder / name, data)
 
 
-def read_model(folder: Path) -> Model:
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
     if not folder.is_dir():
-        raise ModelError(f"There is no model folder at {folder}.")
+        raise ModelError(tr("There is no model folder at {0}.", folder))
     try:
+        yield
+    except (ValueError, msgspec.DecodeError, SafetensorError) as error:
+        raise ModelError(
+            tr(
+                "The model in {0} is damaged ({1}); install or train it again.",
+                folder,
+                reason(error),
+            )
+        ) from error
+
+
+def model_identity(folder: Path) -> str:
+    with _reading(folder):
+        return _read_manifest(folder).identity
+
+
+def model_bytes(folder: Path) -> int:
+    return sum((folder / name).stat().st_size for name in MODEL_FILES if name != LOSS_PLOT)
+
+
+def read_model(folder: Path) -> Model:
+    with _reading(folder):
         manifest = _read_manifest(folder)
 
         def checked(name: str) -> bytes:
@@ -173,20 +178,18 @@ def read_model(folder: Path) -> Model:
 
         words = msgspec.json.decode(checked(_WORDS), type=_Words)
         vocabulary = Vocabulary(words.words, words.also_lower)
+        design = msgspec.convert(manifest.sizes | {"architecture": manifest.architecture}, Design)
         return Model(
             vocabulary,
             Lexicon(words.lexicon, words.lexicon_weights),
-            manifest.sizes,
-            unpack_network(checked(_NETWORK), manifest.sizes, len(vocabulary)),
+            manifest.unit,
+            design,
+            unpack_network(checked(_NETWORK), design, len(vocabulary)),
             safetensors.numpy.load(checked(_NGRAM)),
             safetensors.numpy.load(checked(_BLEND)),
             manifest.training,
-            identity=f"{manifest.checksums[_WORDS]:08x}{manifest.checksums[_NETWORK]:08x}",
+            manifest.identity,
         )
-    except (ValueError, msgspec.DecodeError, SafetensorError) as error:
-        raise ModelError(
-            f"The model in {folder} is damaged ({reason(error)}); install or train it again."
-        ) from error
 
 
 def _read_file(folder: Path, name: str) -> bytes:
@@ -194,7 +197,7 @@ def _read_file(folder: Path, name: str) -> bytes:
         return (folder / name).read_bytes()
     except OSError as error:
         raise ModelError(
-            f"Cannot read {name} of the model in {folder}: {reason(error)}."
+            tr("Cannot read {0} of the model in {1}: {2}.", name, folder, reason(error))
         ) from error
 
 
@@ -204,8 +207,13 @@ def _read_manifest(folder: Path) -> Manifest:
         version = msgspec.json.decode(data, type=_Version).format_version
         if version != FORMAT_VERSION:
             raise ModelError(
-                f"The model in {folder} has format {version} and this version reads "
-                f"{FORMAT_VERSION}; upgrade NPLM Keyboard to use it."
+                tr(
+                    "The model in {0} has format {1} and this version reads {2}; upgrade NPLM "
+                    "Keyboard to use it.",
+                    folder,
+                    version,
+                    FORMAT_VERSION,
+                )
             )
         return msgspec.json.decode(data, type=Manifest)
     except msgspec.DecodeError as error:

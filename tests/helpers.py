@@ -3,10 +3,15 @@ import subprocess
 import sys
 import time
 
+from typer.testing import CliRunner
+
+from nplm_keyboard.cli.commands import app
+
 COMMAND = [sys.executable, "-m", "nplm_keyboard"]
 TINY_RECIPE = """
 [corpus]
 validation_share = 0.15
+test_share = 0.05
 [network]
 n_step = 8
 near = 3
@@ -17,6 +22,8 @@ layers = 1
 [schedule]
 tokens = 120_000
 batch_tokens = 512
+dropout = 0.05
+patience = 20
 learning_rate = 0.01
 embedding_rate = 0.02
 [blend]
@@ -39,6 +46,18 @@ def story(documents, seed, meals=MEALS, places=PLACES):
             f"Then the {animal} sleeps in {choose.choice(places)}."
         )
     return "\n\n".join(texts) + "\n"
+
+
+def write(path, text):
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def invoke(*arguments):
+    """The command in this process, which spares the seconds that importing torch takes."""
+    result = CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
 
 
 def words(assistant, text, k=5):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from nplm_keyboard.cli import editor, learning, predicting, train, upkeep
+from nplm_keyboard.cli import editor, learning, predicting, studying, train, upkeep
 
 app = typer.Typer(
     add_completion=False,
@@ -37,6 +37,9 @@ for command in (
     learning.learn,
     learning.fine_tune,
     train.train,
+    train.find_lr,
+    studying.sample,
+    studying.similar,
     editor.install_desktop_entry,
 ):
     app.command()(command)

@@ -31,7 +31,9 @@ def print_json(value: object) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Plain columns that are never wrapped or cut, so that they can be searched and piped."""
+    from rich.cells import cell_len, set_cell_size  # a Han character fills two columns
+
     lines = [list(headings), *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        typer.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+        typer.echo("  ".join(map(set_cell_size, line, widths)).rstrip())

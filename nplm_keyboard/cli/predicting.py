@@ -1,5 +1,6 @@
 """`nplm-keyboard suggest` and `evaluate`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Annotated
@@ -9,8 +10,20 @@ import typer
 from nplm_keyboard.assistant import MAX_K, Assistant
 from nplm_keyboard.cli.common import JsonOption, ModelOption, print_json, print_table, tell
 from nplm_keyboard.evaluation import report
+from nplm_keyboard.model_format import model_identity
 
 CountOption = Annotated[int, typer.Option("-k", min=1, max=MAX_K, help="Number of suggestions.")]
+_COLUMNS = [
+    ("Model", "model", ""),
+    ("File", "file", ""),
+    ("Saved %", "keystroke_savings", ".2f"),
+    *((f"Top-{n} %", f"top_{n}", ".1f") for n in (1, 3, 5)),
+    ("Perplexity", "perplexity", ".1f"),
+    ("Unknown %", "unknown_words", ".1f"),
+    ("MB", "model_megabytes", ".1f"),
+    ("Median ms", "median_ms", ".2f"),
+    ("p99 ms", "p99_ms", ".2f"),
+]
 
 
 def suggest(
@@ -32,7 +45,10 @@ def suggest(
 def evaluate(
     files: Annotated[list[Path], typer.Argument(help="Text; a blank line ends a document.")],
     k: CountOption = 5,
-    model: ModelOption = None,
+    models: Annotated[
+        list[Path] | None,
+        typer.Option("--model", metavar="DIR", help="Repeat it to compare several models."),
+    ] = None,
     empty_profile: Annotated[
         bool, typer.Option("--empty-profile", help="Leave out what has been learned.")
     ] = False,
@@ -40,25 +56,32 @@ def evaluate(
 ) -> None:
     """Measure keystroke savings, next-word recall, perplexity and latency. Nothing is learned."""
     texts = [(str(path), report.read_texts(path)) for path in files]
-    with Assistant.open(model, use_profile=not empty_profile, tell=tell) as assistant:
-        reports = [report.evaluate(assistant, name, text, k) for name, text in texts]
+    for folder in models or ():
+        model_identity(folder)  # a mistyped folder should not wait for the others' turns
+    by_model = []
+    chosen: Sequence[Path | None] = models or (None,)
+    for model in chosen:
+        with Assistant.open(model, use_profile=not empty_profile, tell=tell) as assistant:
+            name = str(model or "bundled")
+            by_model.append([report.evaluate(assistant, name, *pair, k) for pair in texts])
+    reports = [one for group in by_model for one in group]
     if json:
         print_json(reports)
         return
     print_table(
-        ["File", "Saved %", "Next word %", "Perplexity", "Unknown %", "Median ms", "p99 ms"],
-        (
-            [
-                r.file,
-                f"{r.keystroke_savings:.2f}",
-                f"{r.next_word_recall:.1f}",
-                f"{r.perplexity:.1f}" if r.perplexity else "-",
-                f"{r.unknown_words:.1f}",
-                f"{r.median_ms:.2f}",
-                f"{r.p99_ms:.2f}",
-            ]
-            for r in reports
-        ),
+        [heading for heading, _, _ in _COLUMNS],
+        ([_cell(getattr(one, field), style) for _, field, style in _COLUMNS] for one in reports),
     )
-    typer.echo(f"Mean keystroke savings: {mean(r.keystroke_savings for r in reports):.2f}%")
-    typer.echo("Perplexity is per word, ignores case, and leaves out unknown words.")
+    for group in by_model:
+        savings = mean(one.keystroke_savings for one in group)
+        whose = f" of {group[0].model}" * (len(by_model) > 1)
+        typer.echo(f"Mean keystroke savings{whose}: {savings:.2f}%")
+    typer.echo(
+        "Unknown words are those outside a model's vocabulary. They count in savings and recall, "
+        "but are left out of perplexity, which is per word and ignores case. So compare "
+        "perplexities only where Unknown % is alike."
+    )
+
+
+def _cell(value: object, style: str) -> str:
+    return "-" if value is None else format(value, style)

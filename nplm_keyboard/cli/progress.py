@@ -54,7 +54,7 @@ class TrainingProgress:
     def __init__(self) -> None:
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self._bar = _bar(self._console)
-        self._task = self._bar.add_task("Reading the corpus", total=None)
+        self._task = self._bar.add_task("Preparing", total=None)
         self._logged = time.monotonic()
         self._loss: float | None = None
 

@@ -83,7 +83,7 @@ def list_checkpoints(json: JsonOption = False) -> None:
     live = stored.live()
     print_table(
         ["Number", "Made", "Held-out perplexity", ""],
-        ([c.id, c.created, c.gain, "in use" * (c == live)] for c in stored.all()),
+        ([c.id, c.created, c.gain, "in use" * (c in live)] for c in stored.all()),
     )
 
 
@@ -92,8 +92,8 @@ def rollback(number: Annotated[int | None, typer.Argument(min=0)] = None) -> Non
     """Go back by one checkpoint, or to NUMBER; 0 is the bundled network."""
     stored = open_profile().checkpoints
     stored.roll_back(number)
-    live = stored.live()
-    typer.echo(f"Checkpoint {live.id} is in use." if live else "The bundled network is in use.")
+    in_use = [f"Checkpoint {info.id} is in use." for info in stored.live()]
+    typer.echo(" ".join(in_use) or "The bundled network is in use.")
 
 
 @profile.command()

@@ -5,9 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nplm_keyboard.assistant import Assistant
-from nplm_keyboard.documents.reading import read_text, split_documents
+from nplm_keyboard.documents.reading import MEGABYTE, read_text, split_documents
 from nplm_keyboard.errors import DocumentError
-from nplm_keyboard.evaluation.typist import SCORED_WORD, Suggest, text_before, type_texts
+from nplm_keyboard.evaluation.typist import (
+    SCORED_WORD,
+    Suggest,
+    scored_words,
+    text_before,
+    type_texts,
+)
+from nplm_keyboard.model_format import model_bytes
 
 
 @dataclass(frozen=True)
@@ -15,9 +22,14 @@ class Report:
     """Shares are percentages. Perplexities leave out the words that the vocabulary lacks."""
 
     file: str
+    model: str
+    model_megabytes: float
     words: int
     keystroke_savings: float
-    next_word_recall: float
+    next_word_recall: float  # within the k suggestions
+    top_1: float
+    top_3: float
+    top_5: float
     perplexity: float | None
     network_perplexity: float | None
     unknown_words: float
@@ -36,19 +48,23 @@ def read_texts(path: Path) -> list[str]:
     return texts
 
 
-def evaluate(assistant: Assistant, name: str, texts: list[str], k: int) -> Report:
+def evaluate(assistant: Assistant, model: str, name: str, texts: list[str], k: int) -> Report:
     tally = type_texts(texts, words_from(assistant), k)
-    chances = [
-        assistant.word_probability(text_before(text, word.start()), word.group())
-        for text in texts
-        for word in SCORED_WORD.finditer(text)
-    ]
+    places = [(text, start, word) for text in texts for start, word in scored_words(text)]
+    chances = [assistant.word_probability(text_before(t, start), word) for t, start, word in places]
+    # A list of under five cannot tell whether a word was among five.
+    ranked = tally if k >= 5 else type_texts(texts, words_from(assistant), 5)
     known = [pair for pair in chances if pair]
     return Report(
         name,
+        model,
+        sum(map(model_bytes, assistant.models_in_use)) / MEGABYTE,
         tally.words,
         tally.savings,
-        tally.next_word_recall,
+        tally.recall(k),
+        ranked.recall(1),
+        ranked.recall(3),
+        ranked.recall(5),
         _perplexity([blend for blend, _ in known]),
         _perplexity([network for _, network in known]),
         100 * (1 - len(known) / len(chances)),

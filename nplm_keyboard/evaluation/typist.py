@@ -2,19 +2,21 @@
 
 If the word is there exactly as written, one key enters it and a space. That space is free where
 the text has one, and is taken back at no cost where it has not. Any other character costs a key.
+In Chinese, a character counts as a key, and what is offered is the rest of the word.
 """
 
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from nplm_keyboard.text.caret import TAIL_CHARACTERS
+from nplm_keyboard.text.chinese import HAN, is_han, segment
 
 #: What the score counts as a word. It is fixed, so that scores outlive changes to the tokeniser.
-SCORED_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+SCORED_WORD = re.compile(rf"[^\W\d_{HAN}]+(?:['’][^\W\d_{HAN}]+)*|[{HAN}]+")
 
 Suggest = Callable[[str, int], Sequence[str]]
 
@@ -24,16 +26,16 @@ class Tally:
     characters: int = 0
     keys_saved: int = 0
     words: int = 0
-    foreseen: int = 0  # words offered before their first letter
+    #: For each word that was offered before its first letter, its place in the list, from 1.
+    ranks: list[int] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
 
     @property
     def savings(self) -> float:
         return 100 * self.keys_saved / self.characters
 
-    @property
-    def next_word_recall(self) -> float:
-        return 100 * self.foreseen / self.words
+    def recall(self, within: int) -> float:
+        return 100 * sum(rank <= within for rank in self.ranks) / self.words
 
     def milliseconds(self, percentile: float) -> float:
         return 1000 * float(np.percentile(self.seconds, percentile, method="lower"))
@@ -41,6 +43,15 @@ class Tally:
 
 def text_before(text: str, place: int) -> str:
     return text[max(0, place - TAIL_CHARACTERS) : place]
+
+
+def scored_words(text: str) -> Iterator[tuple[int, str]]:
+    """Each word, and where it starts."""
+    for match in SCORED_WORD.finditer(text):
+        start = match.start()
+        for word in segment(match[0]) if is_han(match[0]) else [match[0]]:
+            yield start, word
+            start += len(word)
 
 
 def type_texts(
@@ -54,17 +65,20 @@ def type_texts(
     tally = Tally()
     for text in texts:
         tally.characters += len(text)
-        for match in SCORED_WORD.finditer(text):
+        for start, word in scored_words(text):
             tally.words += 1
-            wanted, (start, end) = plain(match.group()), match.span()
+            end, is_chinese = start + len(word), is_han(word)
             for place in range(start, end):
                 before = text_before(text, place)
                 began = time.perf_counter()
                 offered = suggest(before, k)
                 tally.seconds.append(time.perf_counter() - began)
-                if any(plain(word) == wanted for word in offered[:k]):
-                    free_space = text[end : end + 1] == " "
+                shown = [*map(plain, offered[:k])]
+                wanted = plain(text[place:end] if is_chinese else word)
+                if wanted in shown:
+                    free_space = text[end : end + 1] == " " and not is_chinese
                     tally.keys_saved += end - place + free_space - 1
-                    tally.foreseen += place == start
+                    if place == start:
+                        tally.ranks.append(shown.index(wanted) + 1)
                     break
     return tally

@@ -1,8 +1,7 @@
-"""Fitting the blend's weights on held-out text, through the very code that typing uses."""
+"""Fitting the open document's boost on held-out text, through the very code that typing uses."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -15,12 +14,14 @@ from nplm_keyboard.prediction.forecast import Forecast
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS
 from nplm_keyboard.text.casing import Shape
-from nplm_keyboard.text.tokeniser import Kind, Token, chunk_tokens
+from nplm_keyboard.text.chinese import is_han
+from nplm_keyboard.text.tokeniser import Kind, Token, chunk_tokens, find_chunks
 from nplm_keyboard.text.vocabulary import UNKNOWN_ID
 from nplm_keyboard.training.corpus import Corpus
 
 _WIDTH = 32
 _MIN_WORDS = 2000  # with fewer, the rules of thumb are safer than a fit
+_CHARACTERS_FOR_A_PLACE = 60
 _EPOCHS, _BATCH = 6, 128
 
 Place = tuple[str, int, Token]  # a document, where a word starts in it, and that word
@@ -40,60 +41,56 @@ class _Blend(nn.Module):
         return {name: value.numpy() for name, value in self.state_dict().items()}
 
 
-def default_blend(ngram_order: int) -> dict[str, Floats]:
+def default_blend(ngram_order: int, ngram_share: float) -> dict[str, Floats]:
+    torch.manual_seed(0)
     return _Blend().to_arrays() | {
-        "ngram_share": np.full(ngram_order, 0.3, np.float32),
+        "ngram_share": np.full(ngram_order, ngram_share, np.float32),
         "shape_evidence": np.array([1.5], np.float32),
     }
 
 
-def fit_blend(model: Model, corpus: Corpus, words: int, seed: int) -> dict[str, Floats]:
+def fit_document_boost(model: Model, corpus: Corpus, words: int, seed: int) -> dict[str, Floats]:
     places = _sample_places(corpus, words, seed)
     if len(places) < _MIN_WORDS:
-        return model.blend
-    blend = model.blend | {"ngram_share": _fit_ngram_share(model, places[::4])}
-    predictor = Predictor(replace(model, blend=blend))
+        return {}
+    predictor = Predictor(model)
     examples = [_example(predictor, *pair) for pair in _forecasts(predictor, places)]
     examples = [example for example in examples if len(example.features)]
     if not examples:
-        return blend
-    return blend | _fit_boosts(examples, seed) | {"shape_evidence": _fit_shape_evidence(examples)}
+        return {}
+    return _fit_boosts(examples, seed) | {"shape_evidence": _fit_shape_evidence(examples)}
 
 
 def _sample_places(corpus: Corpus, count: int, seed: int) -> list[Place]:
+    random = np.random.default_rng(seed)
+    size = sum(len(text) for source in corpus.sources for text in source.validation_documents)
     places: list[Place] = []
     weights: list[float] = []
     for source in corpus.sources:
         for document in source.validation_documents:
-            for chunk in re.finditer(r"\S+", document):
-                # Whatever opens a chunk counts, as marks and numbers compete with words there.
-                places.append((document, chunk.start(), chunk_tokens(chunk.group())[0]))
-                weights.append(source.weight)
+            # Listing every place in a large split would cost more than the fit.
+            if random.random() * size < max(len(document), _CHARACTERS_FOR_A_PLACE * count):
+                found = list(_places_in(document))
+                places += found
+                weights += [source.weight] * len(found)
     # The smallest exponential waits are a weighted sample without replacement.
-    waits = np.random.default_rng(seed).exponential(size=len(places)) / weights
+    waits = random.exponential(size=len(places)) / weights
     return [places[index] for index in sorted(waits.argsort()[:count])]
+
+
+def _places_in(document: str) -> Iterator[Place]:
+    """Whatever opens a chunk counts, as marks and numbers compete with words there."""
+    for chunk in find_chunks(document):
+        start, text = chunk.start(), chunk[0]
+        if not text.isspace():
+            for token in chunk_tokens(text)[: None if is_han(text) else 1]:
+                yield document, start, token
+                start += len(token.text)
 
 
 def _forecasts(predictor: Predictor, places: list[Place]) -> Iterator[tuple[Forecast, Token]]:
     for document, start, token in places:
         yield predictor.forecast(document[max(0, start - CONTEXT_CHARACTERS) : start]), token
-
-
-def _fit_ngram_share(model: Model, places: list[Place]) -> Floats:
-    """The n-gram's weight for each length of context that it can find."""
-    rows = []
-    for forecast, token in _forecasts(Predictor(model, use_document=False), places):
-        index = model.vocabulary.id_of(token.key)
-        network = forecast.network_probabilities(np.array([index]))[0]
-        rows.append((forecast.ngram_depth, network, forecast.ngram[index]))
-    depths, networks, ngrams = np.array(rows).T
-    options = np.linspace(0.02, 0.9, 45)[:, None]
-    likelihoods = np.log((1 - options) * networks + options * ngrams)
-    shares = model.blend["ngram_share"].copy()
-    for depth in range(len(shares)):
-        if (depths == depth).sum() >= 50:
-            shares[depth] = options[likelihoods[:, depths == depth].sum(1).argmax(), 0]
-    return shares
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Saving a run part-way, so that it can go on after a kill."""
 
 from collections import defaultdict
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
@@ -11,31 +12,55 @@ from safetensors import SafetensorError
 
 from nplm_keyboard.atomic import write_atomically
 from nplm_keyboard.errors import TrainingError, reason
-from nplm_keyboard.training.corpus import Stream
-from nplm_keyboard.training.recipe import Recipe
+from nplm_keyboard.training.corpus import Split
+from nplm_keyboard.training.material import Material
 from nplm_keyboard.training.trainer import Trainer
 
 
+@dataclass
+class History:
+    training: list[float] = field(default_factory=list)  # the loss at each step
+    validation: list[tuple[int, float]] = field(default_factory=list)  # steps and their losses
+    best: dict[str, torch.Tensor] = field(default_factory=dict)  # the weights at the lowest
+
+    @property
+    def since_best(self) -> int:
+        losses = [loss for _, loss in self.validation]
+        return len(losses) - 1 - losses.index(min(losses)) if losses else 0
+
+    def add_validation(self, step: int, loss: float) -> bool:
+        """Whether it is the best so far."""
+        self.validation.append((step, loss))
+        return self.since_best == 0
+
+
 class Checkpoint:
-    def __init__(self, path: Path, recipe: Recipe, stream: Stream) -> None:
+    def __init__(self, path: Path, material: Material) -> None:
         self.path = path
-        # The number of tokens is left out: a run may be lengthened or cut short.
-        schedule = msgspec.structs.replace(recipe.schedule, tokens=None)
-        choices = [recipe.seed, recipe.pretrained_embeddings, recipe.network, schedule]
+        recipe, stream = material.recipe, material.streams[Split.TRAINING]
+        # A run may be lengthened or cut short, so what sets its length is left out.
+        schedule = msgspec.structs.replace(recipe.schedule, tokens=1, patience=1)
+        origin = material.base.identity if material.base else recipe.pretrained_embeddings
+        choices = [recipe.seed, origin, recipe.network, schedule]
         digest = sha256(msgspec.json.encode(choices))
         for part in (stream.ids, stream.shapes, stream.weights):
             digest.update(part.data)
         self._fingerprint = torch.tensor(list(digest.digest()), dtype=torch.uint8)
 
-    def save(self, trainer: Trainer) -> None:
-        tensors = {"fingerprint": self._fingerprint, "step": torch.tensor(trainer.step)}
+    def save(self, trainer: Trainer, history: History) -> None:
+        tensors = {
+            "fingerprint": self._fingerprint,
+            "training": torch.tensor(history.training, dtype=torch.float64),
+            "validation": torch.tensor(history.validation, dtype=torch.float64),
+        }
+        tensors |= {f"best/{name}": weight for name, weight in history.best.items()}
         tensors |= {f"network/{name}": w for name, w in trainer.network.state_dict().items()}
         for number, part in enumerate(trainer.optimiser.parts):
             for parameter, state in part.state_dict()["state"].items():
                 tensors |= {f"{number}/{parameter}/{name}": value for name, value in state.items()}
         write_atomically(self.path, safetensors.torch.save(tensors))
 
-    def restore(self, trainer: Trainer) -> None:
+    def restore(self, trainer: Trainer) -> History:
         try:
             tensors = safetensors.torch.load(self.path.read_bytes())
         except SafetensorError as error:
@@ -47,7 +72,9 @@ class Checkpoint:
                 f"The checkpoint {self.path} comes from another corpus or recipe; "
                 "delete it to start over."
             )
-        trainer.step = int(tensors.pop("step"))
+        training = tensors.pop("training").tolist()
+        validation = [(int(step), loss) for step, loss in tensors.pop("validation").tolist()]
+        trainer.step = len(training)
         groups: defaultdict[str, dict[str, torch.Tensor]] = defaultdict(dict)
         for key, value in tensors.items():
             group, _, name = key.rpartition("/")
@@ -60,3 +87,4 @@ class Checkpoint:
                 if group.startswith(f"{number}/")
             }
             part.load_state_dict({**part.state_dict(), "state": state})
+        return History(training, validation, groups["best"])

@@ -1,9 +1,11 @@
-"""Training text: read, split by document, and turned into token ids."""
+"""Training text: read, split three ways, and turned into token ids."""
 
+import os
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from fnmatch import fnmatch
 from itertools import chain, count
 from pathlib import Path
@@ -13,12 +15,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nplm_keyboard.documents.reading import read_corpus_file, split_documents
-from nplm_keyboard.text.tokeniser import START, Kind, Token, chunk_tokens, chunks
+from nplm_keyboard.errors import TrainingError
+from nplm_keyboard.text.sentences import sentences
+from nplm_keyboard.text.tokeniser import START, Kind, Token
+from nplm_keyboard.text.units import Unit
 from nplm_keyboard.text.vocabulary import Vocabulary
 from nplm_keyboard.training.recipe import CorpusRecipe
 
-# With fewer, each line serves as a document, or there would be no split and no openings to learn.
-_FEW_DOCUMENTS = 10
+# With fewer documents than these, each line serves as one, or there would be no even split and
+# no openings to learn.
+_FEW_IN_A_FILE, _FEW_IN_ALL = 10, 50
+# Less distinct text than this is all trained on.
+_TINY_CHARACTERS = 20_000
+
+
+class Split(StrEnum):
+    TRAINING = "training"
+    VALIDATION = "validation"
+    TEST = "test"
+
+
+@dataclass(frozen=True)
+class CorpusFiles:
+    training: Sequence[Path]
+    validation: Sequence[Path] = ()
+    test: Sequence[Path] = ()
 
 
 @dataclass(frozen=True)
@@ -26,9 +47,12 @@ class Source:
     """One file. Its arrays index `Corpus.tokens`, and each document opens with START."""
 
     weight: float
-    training: NDArray[np.int32]
-    validation: NDArray[np.int32]
+    splits: dict[Split, NDArray[np.int32]]
     validation_documents: list[str]
+
+    @property
+    def training(self) -> NDArray[np.int32]:
+        return self.splits[Split.TRAINING]
 
 
 @dataclass(frozen=True)
@@ -36,17 +60,16 @@ class Corpus:
     tokens: list[Token]  # each distinct token, as written
     sources: list[Source]
 
-    def encode(self, vocabulary: Vocabulary, *, validation: bool = False) -> "Stream":
+    def encode(self, vocabulary: Vocabulary) -> dict[Split, "Stream"]:
         ids = np.array([vocabulary.id_of(token.key) for token in self.tokens], dtype=np.int32)
         shapes = np.array([token.shape for token in self.tokens], dtype=np.int8)
-        parts = [source.validation if validation else source.training for source in self.sources]
-        joined = np.concatenate(parts)
-        return Stream(
-            ids[joined],
-            shapes[joined],
-            np.array([len(part) for part in parts]),
-            np.array([source.weight for source in self.sources]),
-        )
+        weights = np.array([source.weight for source in self.sources])
+        streams = {}
+        for split in Split:
+            parts = [source.splits[split] for source in self.sources]
+            joined, lengths = np.concatenate(parts), np.array([len(part) for part in parts])
+            streams[split] = Stream(ids[joined], shapes[joined], lengths, weights)
+        return streams
 
 
 @dataclass(frozen=True)
@@ -65,46 +88,90 @@ class Stream:
 
 
 class _Numbering(dict[str, list[int]]):
-    """Chunk -> token numbers. Each distinct chunk is tokenised once."""
+    """Piece of text -> token numbers. Each distinct piece is tokenised once."""
 
-    def __init__(self) -> None:
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
         self.numbers: defaultdict[Token, int] = defaultdict(count().__next__)
         self.start = self.numbers[Token(START, "", Kind.MARK)]
 
-    def __missing__(self, chunk: str) -> list[int]:
-        self[chunk] = numbers = [self.numbers[token] for token in chunk_tokens(chunk)]
+    def __missing__(self, piece: str) -> list[int]:
+        self[piece] = numbers = [self.numbers[token] for token in self._unit.tokens(piece)]
         return numbers
 
     def number(self, documents: list[str]) -> NDArray[np.int32]:
         stream = array("i")
         for document in documents:
             stream.append(self.start)
-            stream.extend(chain.from_iterable(map(self.__getitem__, chunks(document))))
+            stream.extend(chain.from_iterable(map(self.__getitem__, self._unit.pieces(document))))
         return np.array(stream, dtype=np.int32)
 
 
-def read_corpus(paths: Iterable[Path], recipe: CorpusRecipe, seed: int) -> Corpus:
-    numbering = _Numbering()
+def read_corpus(files: CorpusFiles, recipe: CorpusRecipe, seed: int) -> Corpus:
+    _refuse_overlap(files)
+    shares = (recipe.validation_share, recipe.test_share)
+    if files.validation or files.test:
+        shares = (0 if files.validation else recipe.validation_share, 0)
+    texts = [_read_documents(path) for path in files.training]
+    if _is_tiny(texts):
+        shares = (0, 0)
+    if sum(map(len, texts)) < _FEW_IN_ALL:
+        texts = [_lines(documents) for documents in texts]
+    if any(shares) and sum(map(len, texts)) < _FEW_IN_ALL:
+        texts = [[s[1:] for line in lines for s in sentences(line)] for lines in texts]
+    splits = [_split(documents, *shares, seed) for documents in texts]
+    for split, paths in ((Split.VALIDATION, files.validation), (Split.TEST, files.test)):
+        for path in paths:
+            if not (documents := _read_documents(path)):
+                raise TrainingError(f"The {split} file {path} holds no text.")
+            splits.append({split: documents})
+
+    numbering = _Numbering(recipe.unit)
     sources = []
-    for path in paths:
-        documents = split_documents(read_corpus_file(path))
-        if len(documents) < _FEW_DOCUMENTS:
-            documents = [line for document in documents for line in document.splitlines()]
-        training, validation = _split(documents, recipe.validation_share, seed)
+    for path, parts in zip([*files.training, *files.validation, *files.test], splits, strict=True):
         weights = (w for name, w in recipe.weights.items() if fnmatch(path.name, name))
-        streams = numbering.number(training), numbering.number(validation)
-        sources.append(Source(next(weights, 1.0), *streams, validation))
+        streams = {split: numbering.number(parts.get(split, [])) for split in Split}
+        sources.append(Source(next(weights, 1.0), streams, parts.get(Split.VALIDATION, [])))
     return Corpus(list(numbering.numbers), sources)
 
 
-def _split(documents: Sequence[str], share: float, seed: int) -> tuple[list[str], list[str]]:
+def _refuse_overlap(files: CorpusFiles) -> None:
+    uses: dict[str, Split] = {}
+    for split, paths in zip(Split, (files.training, files.validation, files.test), strict=True):
+        for path in paths:
+            if (first := uses.setdefault(os.path.realpath(path), split)) is not split:
+                raise TrainingError(f"{path} cannot serve as both {first} and {split} text.")
+
+
+def _lines(documents: list[str]) -> list[str]:
+    return [line.strip() for document in documents for line in document.split("\n")]
+
+
+def _read_documents(path: Path) -> list[str]:
+    documents = split_documents(read_corpus_file(path))
+    return _lines(documents) if len(documents) < _FEW_IN_A_FILE else documents
+
+
+def _is_tiny(texts: list[list[str]]) -> bool:
+    seen: set[str] = set()
+    size = 0
+    for document in chain.from_iterable(texts):
+        size += len(document) * (document not in seen)
+        seen.add(document)
+        if size >= _TINY_CHARACTERS:
+            return False
+    return True
+
+
+def _split(
+    documents: list[str], validation: float, test: float, seed: int
+) -> dict[Split, list[str]]:
     """Hold out by a hash of the words, so that copies of a document fall on the same side."""
-    training: list[str] = []
-    validation: list[str] = []
+    parts: dict[Split, list[str]] = {split: [] for split in Split}
     for document in documents:
-        held_out = crc32(" ".join(document.split()).encode(), seed) < share * 2**32
-        (validation if held_out else training).append(document)
-    # A corpus of one long document must not be held out whole.
-    if sum(map(len, validation)) > sum(map(len, training)):
-        return list(documents), []
-    return training, validation
+        draw = crc32(" ".join(document.split()).encode(), seed) / 2**32
+        held_out = Split.VALIDATION if draw < validation else Split.TEST
+        parts[Split.TRAINING if validation <= draw < 1 - test else held_out].append(document)
+    # A file that is mostly one long document must not be held out whole.
+    sizes = {split: sum(map(len, part)) for split, part in parts.items()}
+    return parts if sizes[Split.TRAINING] == max(sizes.values()) else {Split.TRAINING: documents}

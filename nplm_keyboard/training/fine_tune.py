@@ -2,13 +2,15 @@
 
 import math
 import sqlite3
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 
-from nplm_keyboard.fine_tuning import FineTuneResult
+from nplm_keyboard.architectures import Architecture
+from nplm_keyboard.fine_tuning import MIN_WORDS, Outcome, Verdict
 from nplm_keyboard.model_format import (
     Floats,
     Model,
@@ -24,15 +26,20 @@ from nplm_keyboard.profile.checkpoints import TunedNetwork, live_network
 from nplm_keyboard.profile.database import Part, revisions
 from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.profile.texts import counted_sentences
+from nplm_keyboard.text.chinese import has_han
+from nplm_keyboard.text.language import Language, language_of
+from nplm_keyboard.text.tokeniser import count_words
+from nplm_keyboard.text.units import Unit
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.training.batches import RUN_LENGTH, Runs
 from nplm_keyboard.training.corpus import Stream
-from nplm_keyboard.training.loss import RivalSampler, exact_loss, sampled_loss
-from nplm_keyboard.training.network import Nplm
+from nplm_keyboard.training.loss import RivalSampler, sampled_loss
+from nplm_keyboard.training.network_base import Network
+from nplm_keyboard.training.networks import load_network
 from nplm_keyboard.training.optimiser import keep_table_gradients
 from nplm_keyboard.training.rehearsal import Rehearsal
+from nplm_keyboard.training.scoring import exact_loss
 
-MIN_WORDS = 1000
 _MAX_SENTENCES = 40_000  # the latest
 _BLOCK_SENTENCES, _HELD_OUT_ONE_IN = 8, 12
 _NEW_WORD_USES, _MAX_NEW_WORDS = 3, 4000
@@ -44,18 +51,47 @@ _REHEARSAL_WEIGHT = 2.5
 _MAX_DRIFT = 0.15  # nats a token on general text
 _MIN_GAIN = 0.003  # nats a token on held-out text; less is noise
 
+Sentences = list[tuple[int, str]]  # ids and texts
+
 
 @dataclass(frozen=True)
 class _Snapshot:
-    sentences: list[tuple[int, str]]
+    sentences: Sentences
     previous: TunedNetwork | None
     removals: str | None
 
 
-def fine_tune(model: Model, profile: Profile, progress: Callable[[float], None]) -> FineTuneResult:
+def _sentences_in(connection: sqlite3.Connection, language: Language | None) -> Sentences:
+    own: deque[tuple[int, str]] = deque(maxlen=_MAX_SENTENCES)
+    for number, text in counted_sentences(connection):
+        found = language_of(text) if has_han(text) else Language.ENGLISH
+        if language in (None, found):
+            own.append((number, text))
+    return list(own)
+
+
+def _words_in(sentences: Sentences) -> int:
+    return sum(count_words(text) for _, text in sentences)
+
+
+def worth_tuning(profile: Profile, languages: list[Language | None]) -> list[Language | None]:
+    """Those that have enough text or, to explain a refusal, the one that has most."""
+    words = profile.database.read(lambda c: {n: _words_in(_sentences_in(c, n)) for n in languages})
+    return [n for n in languages if words[n] >= MIN_WORDS] or [max(words, key=words.__getitem__)]
+
+
+def fine_tune(
+    model: Model,
+    profile: Profile,
+    progress: Callable[[float], None],
+    language: Language | None = None,
+) -> Outcome:
+    if model.unit is Unit.CHAR or model.design.architecture is Architecture.NGRAM:
+        return Outcome(Verdict.UNSUITED)
+
     def read(connection: sqlite3.Connection) -> _Snapshot:
         return _Snapshot(
-            list(counted_sentences(connection))[-_MAX_SENTENCES:],
+            _sentences_in(connection, language),
             live_network(connection, model.identity),
             revisions(connection).get(Part.REMOVALS),
         )
@@ -63,22 +99,18 @@ def fine_tune(model: Model, profile: Profile, progress: Callable[[float], None])
     stored = profile.database.read(read)
     training = [text for number, text in stored.sentences if not _is_held_out(number)]
     held_out = [text for number, text in stored.sentences if _is_held_out(number)]
-    words = sum(len(text.split()) for _, text in stored.sentences)
-    if words < MIN_WORDS or not training or not held_out:
-        return FineTuneResult(
-            False,
-            f"There is too little text to fine-tune on: {words:,} words in "
-            f"{len(stored.sentences):,} sentences, and it takes {MIN_WORDS:,} words in about 100.",
-        )
+    amount = _words_in(stored.sentences), len(stored.sentences)
+    if amount[0] < MIN_WORDS or not training or not held_out:
+        return Outcome(Verdict.TOO_LITTLE, *amount)
 
     torch.manual_seed(stored.sentences[-1][0])
     weights, new_words = _starting_point(model, stored.previous, training)
     text, trained_words = _encode(model, new_words, training)
     validation, _ = _encode(model, new_words, held_out)
-    network = Nplm.from_weights(model.sizes, weights)
+    network = load_network(model.design, weights)
     before = exact_loss(network, validation)
     frequency = torch.from_numpy(model.ngram["1.frequencies"].copy())
-    rehearsal = Rehearsal(Nplm.from_weights(model.sizes, model.network), frequency, runs=256)
+    rehearsal = Rehearsal(load_network(model.design, model.network), frequency, runs=256)
     _train(network, text, rehearsal, frequency.numpy(), progress)
 
     start, end = dequantise(weights), dequantise(network.to_weights())
@@ -86,26 +118,22 @@ def fine_tune(model: Model, profile: Profile, progress: Callable[[float], None])
         quantise({n: w + stride * (end[n] - w) for n, w in start.items()}) for stride in _STRIDES
     )
     after, best = min(
-        ((exact_loss(Nplm.from_weights(model.sizes, one), validation), one) for one in options),
+        ((exact_loss(load_network(model.design, one), validation), one) for one in options),
         key=lambda pair: pair[0],
     )
-    network = Nplm.from_weights(model.sizes, best)
+    network = load_network(model.design, best)
     with torch.no_grad():
         drift = float(np.mean([float(rehearsal.drift(network)) for _ in range(4)]))
     perplexities = math.exp(before), math.exp(min(after, 100))
-    figures = "perplexity on your held-out text went from {:.1f} to {:.1f}".format(*perplexities)
     if not after < before - _MIN_GAIN:
-        return FineTuneResult(False, f"Not kept, as it was no better: {figures}.", *perplexities)
+        return Outcome(Verdict.NO_BETTER, *amount, *perplexities)
     if drift > _MAX_DRIFT:
-        return FineTuneResult(
-            False, "Not kept, as it lost too much general English.", *perplexities
-        )
+        return Outcome(Verdict.DRIFTED, *amount, *perplexities)
     inherited = stored.previous.trained_words if stored.previous else []
     tuned = TunedNetwork(new_words, sorted({*trained_words, *inherited}), pack_network(best))
     last = stored.sentences[-1][0]
-    if not profile.checkpoints.add(model.identity, tuned, last, perplexities, stored.removals):
-        return FineTuneResult(False, "Not kept, as text was removed from the profile meanwhile.")
-    return FineTuneResult(True, f"Kept: {figures}.", *perplexities)
+    added = profile.checkpoints.add(model.identity, tuned, last, perplexities, stored.removals)
+    return Outcome(Verdict.KEPT if added else Verdict.OUTDATED, *amount, *perplexities)
 
 
 def _is_held_out(sentence_id: int) -> bool:
@@ -120,7 +148,7 @@ def _starting_point(
     size = len(model.vocabulary)
     weights, own = dict(model.network), previous.new_words if previous else []
     if previous:
-        weights = unpack_network(previous.network, model.sizes, size + len(own))
+        weights = unpack_network(previous.network, model.design, size + len(own))
     predictor = Predictor(model)
     personal = predictor.sources.personal
     personal.learn(sentences)
@@ -134,9 +162,8 @@ def _starting_point(
         and predictor.finder.is_trusted(personal.key(index), personal.usage(index))
     ][: _MAX_NEW_WORDS - len(own)]
     # A new word starts as its share of UNKNOWN, which is what stood for it until now.
-    rows = {
-        "words": weights["words"][[UNKNOWN_ID] * len(fresh)],
-        "word_scales": weights["word_scales"][[UNKNOWN_ID] * len(fresh)],
+    copied = weights.keys() & {"words", "word_scales", "inputs"}
+    rows = {name: weights[name][[UNKNOWN_ID] * len(fresh)] for name in copied} | {
         "word_bias": weights["word_bias"][UNKNOWN_ID]
         + np.log(personal.unknown_shares[fresh, None]),
         "word_shape_bias": np.log1p(personal.shape_counts[fresh]),
@@ -160,13 +187,13 @@ def _encode(model: Model, new_words: list[str], sentences: list[str]) -> tuple[S
 
 
 def _train(
-    network: Nplm,
+    network: Network,
     text: Stream,
     rehearsal: Rehearsal,
     frequency: Floats,
     progress: Callable[[float], None],
 ) -> None:
-    runs = Runs(text, network.sizes.n_step)
+    runs = Runs(text, network.design.n_step)
     steps = min(_MAX_STEPS, -(-_PASSES * len(runs.starts) // _BATCH_RUNS))
     order = runs.shuffled(steps * _BATCH_RUNS, seed=len(text.ids)).reshape(steps, _BATCH_RUNS)
     counts = text.counts(len(network.words)) * 100

@@ -7,11 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
-from nplm_keyboard.training.batches import RUN_LENGTH, Runs
-from nplm_keyboard.training.corpus import Stream
-from nplm_keyboard.training.network import Nplm
-
-_SAMPLED_RUNS = 512
+from nplm_keyboard.training.network_base import Network
 
 
 class RivalSampler:
@@ -51,10 +47,10 @@ def _log_sum_exp(logits: Tensor) -> Tensor:
 
 
 def sampled_loss(
-    network: Nplm, tokens: Tensor, shapes: Tensor, rivals: Tensor, log_chances: Tensor
+    network: Network, tokens: Tensor, shapes: Tensor, rivals: Tensor, log_chances: Tensor
 ) -> Tensor:
     """Mean loss, in nats, of every token in the runs that has a whole window before it."""
-    n_step = network.sizes.n_step
+    n_step = network.design.n_step
     hidden, query = (part.flatten(0, 1) for part in network(tokens[:, :-1], shapes[:, :-1]))
     targets = tokens[:, n_step:].flatten()
 
@@ -78,18 +74,3 @@ def sampled_loss(
     )
     is_word = (targets >= FIRST_WORD_ID) | (targets == UNKNOWN_ID)
     return word_loss + (shape_loss * is_word).mean()
-
-
-@torch.no_grad()
-def exact_loss(network: Nplm, stream: Stream) -> float:
-    """Word loss per token, in nats, with the full softmax, on a fixed sample of the stream."""
-    n_step = network.sizes.n_step
-    runs = Runs(stream, n_step)
-    starts = runs.shuffled(min(_SAMPLED_RUNS, len(runs.starts)), seed=1)
-    total = 0.0
-    for first in range(0, len(starts), 8):
-        tokens, shapes = (t.to(network.words.device) for t in runs.at(starts[first : first + 8]))
-        _, query = network(tokens[:, :-1], shapes[:, :-1])
-        logits, targets = network.word_logits(query).flatten(0, 1), tokens[:, n_step:].flatten()
-        total += functional.cross_entropy(logits, targets, reduction="sum").item()
-    return total / (len(starts) * RUN_LENGTH)

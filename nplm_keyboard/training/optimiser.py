@@ -1,9 +1,11 @@
 """Muon for the hidden layers (Jordan et al. 2024), and Adam for the rest."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
-from nplm_keyboard.training.network import Nplm
+from nplm_keyboard.training.network_base import Network
 from nplm_keyboard.training.recipe import Schedule
 
 _MOMENTUM = 0.9
@@ -41,45 +43,41 @@ class Muon(torch.optim.Optimizer):
                 matrix.sub_(update, alpha=group["lr"] * scale)
 
 
-def keep_table_gradients(network: Nplm) -> list[Tensor]:
+def keep_table_gradients(network: Network) -> list[Tensor]:
     """Give each per-word table a dense gradient, into which sparse ones are added in place."""
-    tables: list[Tensor] = [network.words, network.word_bias, network.word_shape_bias]
+    tables = network.tables()
     for table in tables:
         table.grad = torch.zeros_like(table)
     return tables
 
 
 class Optimiser:
-    def __init__(self, network: Nplm, schedule: Schedule) -> None:
+    def __init__(self, network: Network, schedule: Schedule) -> None:
         self._network = network
-        self._schedule = schedule
-        matrices = [network.entry.weight, *network.blocks.parameters()]
+        matrices = network.hidden_matrices()
         tables = keep_table_gradients(network)
         taken = {id(parameter) for parameter in matrices + tables}
         others = [parameter for parameter in network.parameters() if id(parameter) not in taken]
         # Plain Adam would throw a rare word far from its pretrained place each time it appears.
         damping = 0.15 / schedule.batch_tokens
-        groups = [
+        rate = schedule.embedding_rate or schedule.learning_rate
+        by_row = {"lr": rate, "betas": (0.8, 0.995), "eps": damping}
+        biases = [network.word_bias, network.word_shape_bias]
+        vectors = [table for table in tables if not any(table is bias for bias in biases)]
+        groups: list[dict[str, Any]] = [
             {"params": others, "lr": schedule.learning_rate * 0.75, "betas": (0.9, 0.98)},
-            {
-                "params": tables,
-                "lr": schedule.embedding_rate,
-                "betas": (0.8, 0.995),
-                "eps": damping,
-            },
+            {"params": vectors, "weight_decay": schedule.embedding_decay, **by_row},
+            {"params": biases, **by_row},
         ]
         self.parts: list[torch.optim.Optimizer] = [
             Muon(matrices, schedule.learning_rate, schedule.weight_decay),
-            torch.optim.Adam(groups, fused=True),
+            torch.optim.AdamW(groups, weight_decay=0, fused=True),
         ]
         self._rates = [[group["lr"] for group in part.param_groups] for part in self.parts]
 
-    def step(self, step: int, steps: int) -> None:
-        """Warm up, hold, then decay linearly to zero."""
-        warm_up = (step + 1) / min(50, max(1, steps // 10))
-        decay = (steps - step) / max(1.0, self._schedule.decay_share * steps)
+    def step(self, rate_factor: float) -> None:
         for part, rates in zip(self.parts, self._rates, strict=True):
             for group, rate in zip(part.param_groups, rates, strict=True):
-                group["lr"] = rate * min(1.0, warm_up, decay)
+                group["lr"] = rate * rate_factor
             part.step()
         self._network.zero_grad(set_to_none=False)

@@ -1,110 +1,98 @@
 """From text files to a model's folder."""
 
-import time
-from collections.abc import Sequence
+import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
 
 import msgspec
-import torch
 
+from nplm_keyboard.architectures import Architecture
 from nplm_keyboard.errors import TrainingError, reason
-from nplm_keyboard.model_format import Model, TrainingRecord, write_model
-from nplm_keyboard.training.blend import default_blend, fit_blend
+from nplm_keyboard.model_format import (
+    CHECKPOINT,
+    LOSS_PLOT,
+    Model,
+    TrainingRecord,
+    write_model,
+)
+from nplm_keyboard.plots import plot_losses
+from nplm_keyboard.prediction.ngram import Ngram
+from nplm_keyboard.text.units import Unit
+from nplm_keyboard.training.blend import default_blend, fit_document_boost
 from nplm_keyboard.training.checkpoint import Checkpoint
-from nplm_keyboard.training.corpus import Stream, read_corpus
+from nplm_keyboard.training.corpus import Split
+from nplm_keyboard.training.habits import counted_network
 from nplm_keyboard.training.kneser_ney import estimate_ngram
-from nplm_keyboard.training.loss import exact_loss
-from nplm_keyboard.training.recipe import Recipe
-from nplm_keyboard.training.trainer import Trainer
-from nplm_keyboard.training.word_selection import read_word_lists, select_words
-
-CHECKPOINT = "checkpoint.safetensors"
-_VALIDATIONS = 12
-
-
-class Progress(Protocol):
-    def note(self, message: str) -> None: ...
-    def advance(self, step: int, steps: int, loss: float) -> None: ...
+from nplm_keyboard.training.material import Material
+from nplm_keyboard.training.networks import load_network
+from nplm_keyboard.training.run import Progress, run_training
+from nplm_keyboard.training.scoring import Chances
+from nplm_keyboard.training.trainer import Trainer, choose_device
 
 
 def train_model(
-    files: Sequence[Path],
+    material: Material,
     out: Path,
-    recipe: Recipe,
     progress: Progress,
     *,
     device: str = "auto",
     checkpoint_seconds: float = 120,
 ) -> None:
     """Train a model into `out`, going on from the checkpoint there if there is one."""
-    chosen_device = _choose_device(device)
-    listed = read_word_lists(recipe.vocabulary.word_lists)
-    corpus = read_corpus(files, recipe.corpus, recipe.seed)
-    vocabulary, lexicon = select_words(corpus, listed, recipe.vocabulary)
-    stream = corpus.encode(vocabulary)
-    validation = corpus.encode(vocabulary, validation=True)
-    progress.note(
-        f"{len(vocabulary.words):,} words; {len(stream.ids):,} tokens to train on "
-        f"and {len(validation.ids):,} held out; device {chosen_device}."
-    )
-    trainer = Trainer(recipe, vocabulary, stream, chosen_device)
-    checkpoint = Checkpoint(out / CHECKPOINT, recipe, stream)
+    recipe, size = material.recipe, len(material.vocabulary)
+    design, text = recipe.network, material.streams[Split.TRAINING]
+    lengths = ", ".join(f"{len(part.ids):,} {split}" for split, part in material.streams.items())
+    sizes = "".join(f", {name} {value}" for name, value in design.sizes.items())
+    progress.note(f"Tokens: {lengths}. Vocabulary: {size:,}. {design.architecture}{sizes}.")
     try:
         out.mkdir(parents=True, exist_ok=True)
-        _run(trainer, checkpoint, validation, progress, checkpoint_seconds)
+        history, tokens = None, material.base.training.tokens if material.base else 0
+        if design.architecture is Architecture.NGRAM:
+            weights, ngram_share = counted_network(design, text, size), 1.0
+        else:
+            trainer = Trainer(material, choose_device(device))
+            checkpoint = Checkpoint(out / CHECKPOINT, material)
+            history = run_training(trainer, material, checkpoint, progress, checkpoint_seconds)
+            tokens += trainer.step * trainer.batch_tokens
+            weights, ngram_share = trainer.network.to_weights(), 0.3 * recipe.blend.mix
         progress.note("Counting n-grams.")
-        blend = recipe.blend
-        record = TrainingRecord(
-            msgspec.to_builtins(recipe),
-            trainer.step * trainer.batch_tokens,
-            exact_loss(trainer.network, validation) if len(validation.ids) else None,
-        )
+        order = recipe.blend.ngram_order if recipe.blend.mix else 1
         model = Model(
-            vocabulary,
-            lexicon,
-            recipe.network,
-            trainer.network.to_weights(),
-            estimate_ngram(stream, len(vocabulary), blend.ngram_order, blend.ngram_entries),
-            default_blend(blend.ngram_order),
-            record,
+            material.vocabulary,
+            material.lexicon,
+            recipe.corpus.unit,
+            design,
+            weights,
+            estimate_ngram(text, size, order, recipe.blend.ngram_entries),
+            default_blend(order, ngram_share),
+            TrainingRecord(msgspec.to_builtins(recipe), tokens),
         )
-        progress.note("Fitting the blend on held-out text.")
-        write_model(out, replace(model, blend=fit_blend(model, corpus, blend.words, recipe.seed)))
-        checkpoint.path.unlink()
+        model = _fit_and_score(model, material, progress)
+        if model.unit is not Unit.CHAR:
+            boost = fit_document_boost(model, material.corpus, recipe.blend.words, recipe.seed)
+            model = replace(model, blend=model.blend | boost)
+        write_model(out, model)
+        (out / CHECKPOINT).unlink(missing_ok=True)
+        (out / LOSS_PLOT).unlink(missing_ok=True)
+        if history:
+            plot_losses(out / LOSS_PLOT, history.training, history.validation)
     except OSError as error:
         raise TrainingError(f"Cannot write to {out}: {reason(error)}.") from error
 
 
-def _choose_device(name: str) -> torch.device:
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    if name == "cuda" and not torch.cuda.is_available():
-        raise TrainingError("This build of torch sees no CUDA device; use --device cpu.")
-    return torch.device(name)
-
-
-def _run(
-    trainer: Trainer,
-    checkpoint: Checkpoint,
-    validation: Stream,
-    progress: Progress,
-    checkpoint_seconds: float,
-) -> None:
-    if checkpoint.path.exists():
-        checkpoint.restore(trainer)
-        progress.note(f"Resuming at step {trainer.step:,} of {trainer.steps:,}.")
-    else:
-        trainer.initialise()
-    saved = time.monotonic()
-    while trainer.step < trainer.steps:
-        loss = trainer.train_step()
-        progress.advance(trainer.step, trainer.steps, loss)
-        if trainer.step == trainer.steps or time.monotonic() - saved >= checkpoint_seconds:
-            checkpoint.save(trainer)
-            saved = time.monotonic()
-        due = (trainer.steps - trainer.step) % max(1, trainer.steps // _VALIDATIONS) == 0
-        if due and len(validation.ids):
-            held_out = exact_loss(trainer.network, validation)
-            progress.note(f"Step {trainer.step:,}: validation loss {held_out:.3f}.")
+def _fit_and_score(model: Model, material: Material, progress: Progress) -> Model:
+    """The mixture is fitted on the validation split, and only then is the test split read."""
+    is_ngram = model.design.architecture is Architecture.NGRAM
+    network = None if is_ngram else load_network(model.design, model.network)
+    ngram = Ngram(model.ngram) if material.recipe.blend.mix else None
+    shares, losses = model.blend["ngram_share"], {}
+    for split in (Split.VALIDATION, Split.TEST):
+        if len(material.streams[split].ids):
+            chances = Chances.of(material.streams[split], network, ngram)
+            if split is Split.VALIDATION:
+                shares = chances.best_shares(shares)
+            losses[split.value] = scored = chances.losses(shares)
+            figures = (f"{n} {loss:.3f} ({math.exp(loss):.1f})" for n, loss in scored.items())
+            progress.note(f"{split.capitalize()} loss (perplexity): {', '.join(figures)}.")
+    record = msgspec.structs.replace(model.training, losses=losses)
+    return replace(model, blend=model.blend | {"ngram_share": shares}, training=record)

@@ -18,7 +18,8 @@ def pretrained_vectors(name: str, words: list[str], counts: Tensor, width: int) 
     table = _token_table(_fetch(name, "model.safetensors"))
     if table.shape[1] < width:
         raise TrainingError(f"The vectors of {name} are narrower than embedding = {width}.")
-    pieces = [list(e.ids) for e in tokeniser.encode_batch([" " + word for word in words])]
+    encoded = tokeniser.encode_batch([" " + word for word in words], add_special_tokens=False)
+    pieces = [list(encoding.ids) for encoding in encoded]
     offsets = torch.tensor([0, *map(len, pieces[:-1])]).cumsum(0)
     flat = torch.tensor([piece for word in pieces for piece in word])
     vectors = functional.embedding_bag(flat, table, offsets)
@@ -49,7 +50,7 @@ def _token_table(path: Path) -> Tensor:
     try:
         with safe_open(path, "pt") as weights:
             for key in weights.keys():  # noqa: SIM118 (not a dict)
-                if key.endswith(("wte.weight", "embed_tokens.weight")):
+                if key.endswith(("wte.weight", "embed_tokens.weight", "word_embeddings.weight")):
                     table: Tensor = weights.get_tensor(key).float()
                     return table
     except SafetensorError as error:

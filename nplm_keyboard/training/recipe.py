@@ -1,62 +1,73 @@
-"""A training recipe: every choice that shapes a model, read from TOML."""
+"""A training recipe: every choice that shapes a model."""
 
-from pathlib import Path
+from enum import StrEnum
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
-from nplm_keyboard.documents.reading import read_text
-from nplm_keyboard.errors import TrainingError, reason
-from nplm_keyboard.model_format import NetworkSizes
+from nplm_keyboard.architectures import Design
+from nplm_keyboard.text.units import Unit
 
 Count = Annotated[int, Meta(ge=1)]
 Rate = Annotated[float, Meta(gt=0)]
+Decay = Annotated[float, Meta(ge=0)]
+Share = Annotated[float, Meta(ge=0, le=0.4)]
+
+
+class Curve(StrEnum):
+    LINEAR = "linear"
+    CONSTANT = "constant"
+    STEP = "step"
+    EXPONENTIAL = "exponential"
+    COSINE = "cosine"
 
 
 class CorpusRecipe(Struct, frozen=True, forbid_unknown_fields=True):
-    validation_share: Annotated[float, Meta(ge=0, le=0.5)] = 0.05
+    unit: Unit = Unit.WORD
+    validation_share: Share = 0.1
+    test_share: Share = 0.1
     #: How often a file is drawn, relative to its size; keys are file-name patterns.
     weights: dict[str, Rate] = {}
 
 
 class VocabularyRecipe(Struct, frozen=True, forbid_unknown_fields=True):
     size: Count = 50_000
+    min_count: Count = 1
+    han_only: bool = False
     #: Files of correct words, one a line, commonest list first. With none, no word is a typo.
     word_lists: tuple[str, ...] = ()
 
 
 class Schedule(Struct, frozen=True, forbid_unknown_fields=True):
-    #: Tokens to train on. By default, four passes over the corpus and at least 200 steps.
-    tokens: Count | None = None
+    tokens: Count = 1_000_000
     batch_tokens: Count = 2048
     rivals: Annotated[int, Meta(ge=2)] = 2048
     learning_rate: Rate = 0.003
-    embedding_rate: Rate = 0.003
-    weight_decay: Annotated[float, Meta(ge=0)] = 0.05
+    embedding_rate: Rate | None = None  # by default, the learning rate
+    weight_decay: Decay = 0.05
+    embedding_decay: Decay = 0.0
+    dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.0
+    curve: Curve = Curve.LINEAR
     decay_share: Annotated[float, Meta(ge=0, le=1)] = 0.7
+    #: Validations in a row that may bring no gain before the run stops.
+    patience: Count = 5
 
 
 class BlendRecipe(Struct, frozen=True, forbid_unknown_fields=True):
-    ngram_order: Annotated[int, Meta(ge=2, le=6)] = 4
-    ngram_entries: Count = 1_000_000
-    #: Held-out words on which the blend's weights are fitted.
+    mix: bool = True  # whether a network gets an n-gram beside it
+    ngram_order: Annotated[int, Meta(ge=2, le=8)] = 4
+    ngram_entries: Count = 3_500_000
+    #: Held-out words on which the open document's boost is fitted.
     words: Count = 20_000
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 1
-    #: A GPT-2-style model, by Hugging Face name or folder, whose token vectors start the words'.
+    #: A GPT-2 or BERT model, by Hugging Face name or folder, whose vectors start the words'.
     pretrained_embeddings: str | None = None
     corpus: CorpusRecipe = msgspec.field(default_factory=CorpusRecipe)
     vocabulary: VocabularyRecipe = VocabularyRecipe()
-    network: NetworkSizes = NetworkSizes()
+    network: Design = Design()
     schedule: Schedule = Schedule()
     blend: BlendRecipe = BlendRecipe()
-
-
-def read_recipe(path: Path) -> Recipe:
-    try:
-        return msgspec.toml.decode(read_text(path), type=Recipe)
-    except msgspec.DecodeError as error:
-        raise TrainingError(f"The recipe {path} is not valid: {reason(error)}.") from error

@@ -1,4 +1,4 @@
-"""Holding on to general English while fine-tuning, with no general text at hand.
+"""Holding on to the general language while fine-tuning, with no general text at hand.
 
 The bundled network writes some text of its own, and the tuned one is asked to predict it alike.
 """
@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, START_ID
 from nplm_keyboard.training.batches import RUN_LENGTH
-from nplm_keyboard.training.network import Nplm
+from nplm_keyboard.training.network_base import Network
 
 _WRITTEN_WORDS = 8192
 _COMPARED_WORDS = 2048
@@ -18,13 +18,13 @@ _RUNS_AT_ONCE = 16
 
 class Rehearsal:
     @torch.no_grad()
-    def __init__(self, base: Nplm, frequency: Tensor, runs: int) -> None:
+    def __init__(self, base: Network, frequency: Tensor, runs: int) -> None:
         self._base = base
         commonest = frequency.argsort(descending=True)
         self._compared = commonest[:_COMPARED_WORDS]
         choices = commonest[:_WRITTEN_WORDS]
         vectors, bias = base.words[choices], base.word_bias[choices, 0]
-        n_step = base.sizes.n_step
+        n_step = base.design.n_step
         tokens = torch.full((runs, n_step + 2 * RUN_LENGTH), START_ID)
         shapes = torch.zeros_like(tokens)
         for place in range(n_step, tokens.shape[1]):
@@ -38,7 +38,7 @@ class Rehearsal:
             torch.cat([part[:, :-RUN_LENGTH], part[:, RUN_LENGTH:]]) for part in (tokens, shapes)
         )
 
-    def drift(self, tuned: Nplm) -> Tensor:
+    def drift(self, tuned: Network) -> Tensor:
         """How far `tuned` strays from the base on a random sample, in nats a token."""
         rows = torch.randint(len(self.tokens), (_RUNS_AT_ONCE,))
         with torch.no_grad():
@@ -48,7 +48,7 @@ class Rehearsal:
             [functional.kl_div(p, q, reduction="batchmean", log_target=True) for p, q in pairs]
         ).sum()
 
-    def _predict(self, network: Nplm, rows: Tensor) -> tuple[Tensor, Tensor]:
+    def _predict(self, network: Network, rows: Tensor) -> tuple[Tensor, Tensor]:
         tokens, shapes = self.tokens[rows], self.shapes[rows]
         hidden, query = (part.flatten(0, 1) for part in network(tokens[:, :-1], shapes[:, :-1]))
         # Rare words stand in for their kind through the ones that the texts happen to hold.

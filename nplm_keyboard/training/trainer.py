@@ -1,71 +1,78 @@
-"""The training loop."""
-
-import math
+"""One step of training."""
 
 import numpy as np
 import torch
 
 from nplm_keyboard.errors import TrainingError
-from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, Vocabulary
+from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.training.batches import RUN_LENGTH, Runs
-from nplm_keyboard.training.corpus import Stream
+from nplm_keyboard.training.corpus import Split
+from nplm_keyboard.training.habits import frequency_bias, shape_habits
 from nplm_keyboard.training.loss import RivalSampler, sampled_loss
-from nplm_keyboard.training.network import Nplm
+from nplm_keyboard.training.material import Material
+from nplm_keyboard.training.networks import Nplm2003, new_network
 from nplm_keyboard.training.optimiser import Optimiser
 from nplm_keyboard.training.pretrained import pretrained_vectors
-from nplm_keyboard.training.recipe import Recipe
 
 # A processor is fastest on slices of a batch that fit its cache.
 _CPU_SLICE_RUNS = 32
-_DEFAULT_PASSES = 4
-_DEFAULT_MIN_STEPS = 200
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    if name == "cuda" and not torch.cuda.is_available():
+        raise TrainingError("This build of torch sees no CUDA device; use --device cpu.")
+    return torch.device(name)
 
 
 class Trainer:
     """All randomness derives from the seed and the step, so a resumed run repeats exactly."""
 
-    def __init__(
-        self, recipe: Recipe, vocabulary: Vocabulary, stream: Stream, device: torch.device
-    ) -> None:
-        self._recipe, self._vocabulary, self._stream = recipe, vocabulary, stream
-        self._device = device
-        schedule = recipe.schedule
-        self._runs = Runs(stream, recipe.network.n_step)
+    def __init__(self, material: Material, device: torch.device, steps: int = 0) -> None:
+        self._material, self._device = material, device
+        recipe, size = material.recipe, len(material.vocabulary)
+        self._stream, schedule = material.streams[Split.TRAINING], recipe.schedule
+        self._runs = Runs(self._stream, recipe.network.n_step)
         self._batch_runs = min(-(-schedule.batch_tokens // RUN_LENGTH), len(self._runs.starts))
         self.batch_tokens = self._batch_runs * RUN_LENGTH
-        tokens = schedule.tokens or max(
-            _DEFAULT_PASSES * len(stream.ids), _DEFAULT_MIN_STEPS * self.batch_tokens
-        )
         self.step = 0
-        self.steps = -(-tokens // self.batch_tokens)
-        self._order = self._runs.shuffled(self.steps * self._batch_runs, recipe.seed)
-        self._counts = stream.counts(len(vocabulary))
+        self.steps = steps or -(-schedule.tokens // self.batch_tokens)
+        # On the same corpus, the text that the base model never reached comes first.
+        seen = material.base.training.tokens // RUN_LENGTH if material.base else 0
+        self._order = self._runs.shuffled(seen + self.steps * self._batch_runs, recipe.seed)[seen:]
+        self._counts = self._stream.counts(size)
         self._rivals = RivalSampler(self._counts, schedule.rivals)
         torch.manual_seed(recipe.seed)
-        self.network = Nplm(recipe.network, len(vocabulary)).to(device)
+        self.network = new_network(recipe.network, size).to(device)
         self.optimiser = Optimiser(self.network, schedule)
 
     @torch.no_grad()
     def initialise(self) -> None:
-        """Start from word frequencies, habits of capitalisation and pretrained vectors."""
-        network, stream = self.network, self._stream
-        counts = torch.from_numpy(self._counts).float()
-        network.word_bias[:, 0] = ((counts + 1) / counts.mean()).log()
-        shapes = network.word_shape_bias.shape
-        habits = np.bincount(stream.ids * shapes[1] + stream.shapes, minlength=shapes.numel())
-        habit = (torch.from_numpy(habits).view(shapes) + 0.3).log()
-        network.word_shape_bias.copy_(habit - habit.mean(1, keepdim=True))
-        if name := self._recipe.pretrained_embeddings:
-            network.words[FIRST_WORD_ID:] = pretrained_vectors(
-                name, self._vocabulary.words, counts[FIRST_WORD_ID:], network.sizes.embedding
+        """Start from the base model, or from frequencies, capitals and pretrained vectors."""
+        network, material = self.network, self._material
+        if material.base:
+            network.load_weights(material.base.network)
+            return
+        network.word_bias.copy_(torch.from_numpy(frequency_bias(self._counts)))
+        habits = shape_habits(self._stream.ids, self._stream.shapes, len(self._counts))
+        network.word_shape_bias.copy_(torch.from_numpy(habits))
+        if name := material.recipe.pretrained_embeddings:
+            counts = torch.from_numpy(self._counts[FIRST_WORD_ID:]).float()
+            table = network.inputs if isinstance(network, Nplm2003) else network.words
+            table[FIRST_WORD_ID:] = pretrained_vectors(
+                name, material.vocabulary.words, counts, network.design.embedding
             )
 
-    def train_step(self) -> float:
+    def train_step(self, rate_factor: float) -> float:
         """Learn from one batch, and return its loss."""
-        random = np.random.default_rng([self._recipe.seed, self.step])
+        recipe = self._material.recipe
+        random = np.random.default_rng([recipe.seed, self.step])
+        torch.manual_seed(recipe.seed + self.step)
         starts = self._order[self.step * self._batch_runs :][: self._batch_runs]
         size = _CPU_SLICE_RUNS if self._device.type == "cpu" else len(starts)
         total = 0.0
+        self.network.dropout = recipe.schedule.dropout
         for first in range(0, len(starts), size):
             part = starts[first : first + size]
             tensors = (*self._runs.at(part), *self._rivals.draw(random))
@@ -73,10 +80,7 @@ class Trainer:
             loss = loss * len(part) / len(starts)
             torch.autograd.backward(loss)
             total += loss.item()
-        if not math.isfinite(total):
-            raise TrainingError(
-                f"Training diverged at step {self.step}; lower the recipe's learning rates."
-            )
-        self.optimiser.step(self.step, self.steps)
+        self.network.dropout = 0.0
+        self.optimiser.step(rate_factor)
         self.step += 1
         return total

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 from nplm_keyboard.documents.reading import read_text
 from nplm_keyboard.errors import TrainingError
 from nplm_keyboard.text.casing import bare, key_of, tidy
+from nplm_keyboard.text.chinese import is_han
 from nplm_keyboard.text.tokeniser import SENTENCE_BREAKS, Kind, chunk_tokens
 from nplm_keyboard.text.vocabulary import Lexicon, Vocabulary
 from nplm_keyboard.training.corpus import Corpus
@@ -22,6 +23,7 @@ _NAME_EVIDENCE = (8, 3)
 _COINAGE_EVIDENCE = (25, 5)
 # An unlisted word is a slip when it is close to a word that is this many times commoner.
 _SLIP_RATIO = 5
+_MAX_UNLISTED_LEXICON = 80_000
 _STRETCHED = re.compile(r"(.)\1\1")
 
 
@@ -52,19 +54,24 @@ def select_words(
     corpus: Corpus, listed: dict[str, ListedWord], recipe: VocabularyRecipe
 ) -> tuple[Vocabulary, Lexicon]:
     usage = _count_usage(corpus)
-    if not usage:
+    if recipe.han_only:
+        usage = {key: used for key, used in usage.items() if is_han(key)}
+    if not any(map(str.isalpha, "".join(usage))):
         raise TrainingError("The corpus holds no words, so there is nothing to train on.")
     spellings = {key: _usual_spelling(key, used, listed.get(key)) for key, used in usage.items()}
     keys = _without_typos(corpus, usage, spellings, listed) if listed else list(usage)
     # Spread counts too: a word from one file is likely that file's jargon.
     keys.sort(key=lambda key: (-usage[key].count * len(usage[key].files), key))
-    del keys[recipe.size :]
     if not keys:
         raise TrainingError("None of the corpus's words is in the recipe's word lists.")
+    ranked, keys = keys, [key for key in keys if usage[key].count >= recipe.min_count]
+    del keys[recipe.size :]
+    if not keys:
+        raise TrainingError(f"No word comes {recipe.min_count:,} times; lower --min-count.")
 
     def is_right_in_lower_case(key: str) -> bool:
         votes = usage[key].spellings
-        if key == "i" or key.startswith("i'"):
+        if listed and (key == "i" or key.startswith("i'")):
             return False
         if key in listed:
             return key in listed[key].spellings
@@ -72,6 +79,9 @@ def select_words(
 
     also_lower = [key for key in keys if spellings[key] != key and is_right_in_lower_case(key)]
     vocabulary = Vocabulary([spellings[key] for key in sorted(keys)], also_lower)
+    if not listed:
+        rare = sorted([key for key in ranked if key not in vocabulary][:_MAX_UNLISTED_LEXICON])
+        return vocabulary, Lexicon([spellings[k] for k in rare], [usage[k].count for k in rare])
     # Possessives are left out: they are made from their stems while typing.
     rare = sorted(key for key in listed if key not in vocabulary and not key.endswith("'s"))
     unseen = _Usage()

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from nplm_keyboard import Assistant
+from nplm_keyboard.fine_tuning import FineTuneReport, FineTuneResult
 from nplm_keyboard.model_format import read_model
 from nplm_keyboard.profile.checkpoints import KEPT, TunedNetwork, live_network
 from nplm_keyboard.training import fine_tune as tuning
@@ -14,6 +15,12 @@ from tests.helpers import MEALS, run, stored_bytes, story, wait_for, words
 
 PLACES = ["Velmora", "the garden", "the kitchen", "the barn"]
 TEXT = story(500, seed=2, meals=MEALS | {"giraffe": "hay"}, places=PLACES)
+
+
+def tune(model, profile, progress):
+    return FineTuneResult.of(
+        FineTuneReport([tuning.fine_tune(model, profile, progress)], [], False)
+    )
 
 
 @pytest.fixture
@@ -26,9 +33,7 @@ def writer(tiny_model, notices):
 @pytest.fixture
 def tune_here(writer, tiny_model):
     """The same work without the seconds that a new process takes to start."""
-    return lambda progress=lambda _: None: tuning.fine_tune(
-        read_model(tiny_model), writer.profile, progress
-    )
+    return lambda progress=lambda _: None: tune(read_model(tiny_model), writer.profile, progress)
 
 
 def children():
@@ -37,7 +42,7 @@ def children():
 
 def test_too_little_text_says_so(assistant, english_model):
     assistant.learn("Only a few words.")
-    result = tuning.fine_tune(english_model, assistant.profile, print)
+    result = tune(english_model, assistant.profile, print)
     assert not result
     assert "too little text" in result.message
 
@@ -141,11 +146,20 @@ def test_the_last_few_are_kept_with_rollback(writer):
         checkpoints.add("base", TunedNetwork([], [], b"?"), 1, (9, 8), None)
     assert [info.id for info in checkpoints.all()] == [1, 2, 3, 4, 5][-KEPT:]
     checkpoints.roll_back()
-    assert checkpoints.live().id == 4
+    assert [info.id for info in checkpoints.live()] == [4]
     checkpoints.roll_back(5)
-    assert checkpoints.live().id == 5
+    assert [info.id for info in checkpoints.live()] == [5]
     checkpoints.roll_back(0)
-    assert checkpoints.live() is None
+    assert checkpoints.live() == []
+
+
+def test_each_model_keeps_and_rolls_back_its_own(writer):
+    checkpoints = writer.profile.checkpoints
+    for base in ["en", "en", *["zh"] * 5]:
+        checkpoints.add(base, TunedNetwork([], [], b"?"), 1, (9, 8), None)
+    assert [info.id for info in checkpoints.all()] == [1, 2, 5, 6, 7]
+    checkpoints.roll_back(1)
+    assert [info.id for info in checkpoints.live()] == [1, 7]
 
 
 def test_an_export_carries_the_checkpoint(writer, tune_here, tmp_path):

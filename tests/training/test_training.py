@@ -8,36 +8,30 @@ import torch
 from safetensors.torch import save_file
 
 from nplm_keyboard import Assistant
+from nplm_keyboard.architectures import Design
 from nplm_keyboard.errors import DocumentError, TrainingError
-from nplm_keyboard.model_format import NetworkSizes, read_model
+from nplm_keyboard.model_format import CHECKPOINT, read_model
 from nplm_keyboard.training.batches import RUN_LENGTH, Runs
-from nplm_keyboard.training.corpus import Stream, read_corpus
+from nplm_keyboard.training.corpus import CorpusFiles, Stream, read_corpus
 from nplm_keyboard.training.loss import RivalSampler, sampled_loss
-from nplm_keyboard.training.network import Nplm
-from nplm_keyboard.training.pipeline import CHECKPOINT, train_model
+from nplm_keyboard.training.networks import Nplm
 from nplm_keyboard.training.pretrained import pretrained_vectors
 from nplm_keyboard.training.recipe import (
     CorpusRecipe,
-    Recipe,
-    Schedule,
     VocabularyRecipe,
-    read_recipe,
 )
 from nplm_keyboard.training.word_selection import read_word_lists, select_words
-from tests.helpers import COMMAND, MEALS, assert_plain_failure, run, story, wait_for, words
-
-
-class Quiet:
-    def note(self, message):
-        pass
-
-    def advance(self, step, steps, loss):
-        pass
-
-
-def write(path, text):
-    path.write_text(text, encoding="utf-8")
-    return path
+from tests.helpers import (
+    COMMAND,
+    MEALS,
+    assert_plain_failure,
+    invoke,
+    run,
+    story,
+    wait_for,
+    words,
+    write,
+)
 
 
 def test_a_trained_model_knows_its_corpus(tiny_model):
@@ -48,14 +42,6 @@ def test_a_trained_model_knows_its_corpus(tiny_model):
         assert assistant.word_probability(text, meal)[1] > 0.8  # the network alone
     assert words(assistant, "It sleeps in lon")[0] == "London"
     assert read_model(tiny_model).blend["boost.4.weight"].any()
-
-
-def test_three_lines_train_with_no_recipe(tmp_path):
-    corpus = write(tmp_path / "a.txt", "i like dog\ni love coffee\ni hate milk\n")
-    train_model([corpus], tmp_path / "out", Recipe(), Quiet())
-    assistant = Assistant.open(tmp_path / "out")
-    firsts = [words(assistant, f"i {verb} ")[0] for verb in ("like", "love", "hate")]
-    assert firsts == ["dog", "coffee", "milk"]
 
 
 def test_a_killed_run_resumes_to_the_same_model(tiny_model, tmp_path):
@@ -71,7 +57,7 @@ def test_a_killed_run_resumes_to_the_same_model(tiny_model, tmp_path):
 
     other = write(tmp_path / "other.txt", story(50, seed=9))
     with pytest.raises(TrainingError, match="another corpus or recipe"):
-        train_model([other], out, read_recipe(tiny_model.parent / "recipe.toml"), Quiet())
+        invoke("train", other, "--recipe", tiny_model.parent / "recipe.toml", "--out", out)
 
     resumed = run(*arguments, cwd=tiny_model.parent)
     assert "Resuming at step" in resumed.stdout
@@ -91,30 +77,10 @@ def test_an_empty_corpus_is_one_sentence(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-def test_a_diverging_run_stops(tmp_path):
-    recipe = Recipe(schedule=Schedule(learning_rate=1e30))
-    with pytest.raises(TrainingError, match="diverged"):
-        train_model([write(tmp_path / "a.txt", story(20, 1))], tmp_path / "out", recipe, Quiet())
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("sede = 1", "sede"),
-        ("[network]\nn_step = 2", "near"),
-        ("seed = -1", "seed"),
-        ("[", "TOML|Expected"),
-    ],
-)
-def test_a_bad_recipe_names_the_fault(tmp_path, text, cause):
-    with pytest.raises(TrainingError, match=f"(?i){cause}"):
-        read_recipe(write(tmp_path / "recipe.toml", text))
-
-
 def test_the_split_keeps_documents_whole_and_apart(tmp_path):
-    documents = [f"Number {'x' * n} opens.\nIt {'y' * n} closes." for n in range(1, 41)]
+    documents = [f"Number {'x' * n} opens.\nIt {'y' * n} closes." for n in range(1, 201)]
     path = write(tmp_path / "a.txt", "\n\n".join(documents * 2))
-    corpus = read_corpus([path], CorpusRecipe(validation_share=0.3), seed=1)
+    corpus = read_corpus(CorpusFiles([path]), CorpusRecipe(validation_share=0.3), seed=1)
     source = corpus.sources[0]
     trained = {corpus.tokens[number].text for number in source.training}
     assert source.validation_documents
@@ -128,19 +94,21 @@ def test_a_corpus_reads_alike_however_it_was_saved(tmp_path):
     (tmp_path / "a.txt").write_bytes(text.encode())
     (tmp_path / "b.txt").write_bytes(text.replace("\n", "\r\n").encode("cp1252"))
     (tmp_path / "c.txt.XZ").write_bytes(lzma.compress(text.replace("\n", "\r").encode("utf-16")))
-    sources = read_corpus(sorted(tmp_path.iterdir()), CorpusRecipe(validation_share=0), 1).sources
+    sources = read_corpus(
+        CorpusFiles(sorted(tmp_path.iterdir())), CorpusRecipe(validation_share=0), 1
+    ).sources
     assert sources[0].training.tolist() == sources[1].training.tolist()
     assert sources[0].training.tolist() == sources[2].training.tolist()
     (tmp_path / "d.xz").write_bytes(b"not xz")
     with pytest.raises(DocumentError, match="Cannot unpack"):
-        read_corpus([tmp_path / "d.xz"], CorpusRecipe(), 1)
+        read_corpus(CorpusFiles([tmp_path / "d.xz"]), CorpusRecipe(), 1)
 
 
 def test_the_vocabulary_drops_typos_and_finds_each_words_case(tmp_path):
     text = "We receive mail in March. " * 200 + "We recieve it. We march to Zorblat, lol. " * 6
     files = [write(tmp_path / f"{n}.txt", text) for n in range(5)]
     listed = write(tmp_path / "list", "we receive mail in March march it to unused")
-    corpus = read_corpus(files, CorpusRecipe(validation_share=0), 1)
+    corpus = read_corpus(CorpusFiles(files), CorpusRecipe(validation_share=0), 1)
     vocabulary, lexicon = select_words(corpus, read_word_lists((str(listed),)), VocabularyRecipe())
     assert " ".join(vocabulary.words) == "in it lol mail March receive to we Zorblat"
     assert vocabulary.also_lower == {"march"}
@@ -158,7 +126,7 @@ def test_sources_are_drawn_by_weight():
 
 def test_with_every_rival_drawn_the_sampled_loss_is_the_exact_one():
     torch.manual_seed(1)
-    network = Nplm(NetworkSizes(n_step=4, near=2, embedding=8, hidden=8, inner=8), 25)
+    network = Nplm(Design(n_step=4, near=2, embedding=8, hidden=8, inner=8), 25)
     tokens = torch.randint(2, 25, (3, 12))  # symbols only, so there is no shape loss
     shapes = torch.zeros_like(tokens)
     rivals = RivalSampler(np.ones(25), 100).draw(np.random.default_rng(1))

@@ -1,0 +1,1 @@
+"""Looking into a model: the text that it writes, and the words that it holds alike."""
