@@ -7,20 +7,20 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self
 
-from nplm_keyboard.bundled import ENGLISH_MODEL
 from nplm_keyboard.documents.reading import MAX_DOCUMENT_BYTES
+from nplm_keyboard.engines import Engine, Engines, Loader, load_predictor
 from nplm_keyboard.errors import ProfileError
 from nplm_keyboard.fine_tuning import FineTuneProcess, FineTuneResult
-from nplm_keyboard.model_format import read_model
-from nplm_keyboard.personalisation import Personalisation, WordEntry
+from nplm_keyboard.personalisation import WordEntry
 from nplm_keyboard.prediction.phrases import THRESHOLD, complete_phrase
-from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.profile.texts import Change
-from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, read_caret
+from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret, read_caret
 from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.chinese import MAX_HAN_WORD, last_han_run
+from nplm_keyboard.text.language import Language, language_at, language_of
 
 MAX_K = 1000
 _LOG = logging.getLogger("nplm_keyboard")
@@ -30,11 +30,14 @@ class Assistant:
     """Safe to call from several threads, and beside other processes that use the same profile."""
 
     def __init__(
-        self, predictor: Predictor, folder: Path, profile: Profile, tell: Callable[[str], None]
+        self,
+        profile: Profile,
+        tell: Callable[[str], None],
+        model: Path | None = None,
+        load: Loader = load_predictor,
     ) -> None:
-        self.profile = profile
-        self._predictor, self._model_folder = predictor, folder
-        self._personalisation = Personalisation(predictor, profile.database, tell)
+        self.profile, self._tell, self._load = profile, tell, load
+        self._engines = Engines(model, profile.database, tell, load)
         self._lock = threading.Lock()
         self._fine_tuning: set[FineTuneProcess] = set()
 
@@ -47,9 +50,22 @@ class Assistant:
         tell: Callable[[str], None] = _LOG.warning,
     ) -> Self:
         """`tell` hears of trouble that does not stop suggestions, such as a damaged profile."""
-        folder = ENGLISH_MODEL if model is None else Path(model).absolute()
         profile = Profile(profile_folder() if use_profile else None, tell)
-        return cls(Predictor(read_model(folder)), folder, profile, tell)
+        return cls(profile, tell, None if model is None else Path(model).absolute())
+
+    def use_model(self, model: Path | None) -> None:
+        """Change to another model, or with None to the bundled ones. A bad one changes nothing."""
+        engines = Engines(model, self.profile.database, self._tell, self._load)
+        with self._lock:
+            self._engines = engines
+
+    @property
+    def models_in_use(self) -> list[Path]:
+        """The folders of those that have been needed so far."""
+        return [self._engines.folders[language] for language in self._engines.loaded]
+
+    def _engine_at(self, caret: Caret) -> Engine:
+        return self._engines.current(language_at(caret) or self.profile.opening_language())
 
     def __enter__(self) -> Self:
         return self
@@ -68,14 +84,18 @@ class Assistant:
         if caret is None or k == 0:
             return []
         with self._lock:
-            self._personalisation.refresh()
-            found = self._predictor.suggest(caret, k)
-            expansion = self._personalisation.choices.abbreviations.get(key_of(caret.typed))
-        if expansion is None:
+            engine = self._engine_at(caret)
+            found = engine.predictor.suggest(caret, k)
+            abbreviations = engine.personalisation.choices.abbreviations
+        run = last_han_run(text, MAX_HAN_WORD)
+        shorts = [run[start:] for start in range(len(run))] or [caret.typed]
+        short = next((one for one in shorts if key_of(one) in abbreviations), None)
+        if short is None:
             return found
-        if caret.typed.istitle():
+        expansion = abbreviations[key_of(short)]
+        if short.istitle():
             expansion = expansion[0].upper() + expansion[1:]
-        first = Suggestion(expansion, len(caret.typed), 1.0, SuggestionKind.ABBREVIATION)
+        first = Suggestion(expansion, len(short), 1.0, SuggestionKind.ABBREVIATION)
         return [first, *(other for other in found if key_of(other.word) != key_of(expansion))][:k]
 
     def suggest_phrase(self, text: str, threshold: float = THRESHOLD) -> Suggestion | None:
@@ -84,14 +104,13 @@ class Assistant:
         if caret is None:
             return None
         with self._lock:
-            self._personalisation.refresh()
-            return complete_phrase(self._predictor, caret, threshold)
+            return complete_phrase(self._engine_at(caret).predictor, caret, threshold)
 
     def word_probability(self, text: str, word: str) -> tuple[float, float] | None:
         """That `word` comes next, by the blend and by the network alone; None if it is unknown."""
         with self._lock:
-            self._personalisation.refresh()
-            return self._predictor.word_probability(text[-CONTEXT_CHARACTERS:], word)
+            engine = self._engines.current(language_of(word) or Language.ENGLISH)
+            return engine.predictor.word_probability(text[-CONTEXT_CHARACTERS:], word)
 
     def learn(self, text: str) -> None:
         """Always learns. Sentences that were given before are not counted again."""
@@ -105,26 +124,34 @@ class Assistant:
 
     def _apply(self, change: Change) -> None:
         with self._lock:
-            self._personalisation.apply(change)
+            for engine in self._engines.loaded.values():
+                engine.personalisation.apply(change)
 
     def forget(self, word: str) -> None:
         """Never offer a word again, and take it out of everything stored."""
         self.profile.words.forget(word)
 
     def word_list(self, search: str = "") -> list[WordEntry]:
+        languages = Language if self.profile.has_chinese() else [Language.ENGLISH]
         with self._lock:
-            self._personalisation.refresh()
-            return self._personalisation.word_list(key_of(search.strip()))
+            parts = {self._engines.current(language).personalisation for language in languages}
+            entries = [e for part in parts for e in part.word_list(key_of(search.strip()))]
+        return sorted(entries, key=lambda entry: key_of(entry.word))
 
     @property
     def needs_rebuild(self) -> bool:
-        """Whether there are checkpoints, yet none that was tuned from this model."""
-        checkpoints, identity = self.profile.checkpoints.all(), self._predictor.model.identity
-        return any(c.active for c in checkpoints) and all(c.base != identity for c in checkpoints)
+        """Whether a model has no checkpoint, though another in its language has one in use."""
+        own, checkpoints = self._engines.identities(), self.profile.checkpoints
+        tuned = {info.base for info in checkpoints.all()}
+        wanted = checkpoints.tuned_languages()
+        return any(
+            (language in wanted if language else bool(wanted)) and identity not in tuned
+            for language, identity in own.items()
+        )
 
     def fine_tune(self, progress: Callable[[float], None] = lambda done: None) -> FineTuneResult:
         """Blocks while another process trains. A kept result is used from the next suggestion."""
-        process = FineTuneProcess(self._model_folder, self.profile.database.require_folder())
+        process = FineTuneProcess(self._engines.folders, self.profile.database.require_folder())
         self._fine_tuning.add(process)
         try:
             return process.wait(progress)

@@ -1,7 +1,7 @@
 """Keeping a predictor in step with the profile, whichever process changes it."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,8 @@ from nplm_keyboard.profile.checkpoints import live_network
 from nplm_keyboard.profile.database import Database, Part, revisions
 from nplm_keyboard.profile.texts import Change, counted_sentences
 from nplm_keyboard.profile.words import WordChoices
+from nplm_keyboard.text.language import Language, has_words_of
+from nplm_keyboard.translation import tr
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,24 @@ class WordEntry:
 
 class Personalisation:
     def __init__(
-        self, predictor: Predictor, database: Database, tell: Callable[[str], None]
+        self,
+        predictor: Predictor,
+        language: Language | None,
+        database: Database,
+        tell: Callable[[str], None],
     ) -> None:
+        """With a language, text and words that are wholly in the other are left out."""
+        self._language = language
         self._predictor, self._database, self._tell = predictor, database, tell
         self._signature: tuple[int, ...] | None = ()
         self._loaded: dict[str, str] = {}
         self._tuned_words: list[str] | None = None
         self._trouble = ""
         self.choices = Database(None, tell).read(WordChoices.load)
+
+    def _own(self, texts: Iterable[str]) -> Iterable[str]:
+        language = self._language
+        return (text for text in texts if has_words_of(language, text)) if language else texts
 
     def refresh(self) -> None:
         """Typing goes on with what is loaded if the profile cannot be read."""
@@ -52,8 +64,8 @@ class Personalisation:
         """Take in this process's own change without reading all the text again."""
         if change.after and self._loaded.get(Part.TEXT) == change.before:
             personal = self._predictor.sources.personal
-            personal.learn(change.added)
-            personal.learn(change.removed, times=-1)
+            personal.learn(self._own(change.added))
+            personal.learn(self._own(change.removed), times=-1)
             self._loaded[Part.TEXT] = change.after
             self._install(personal)
 
@@ -66,7 +78,7 @@ class Personalisation:
         personal = predictor.sources.personal
         if Part.TEXT in stale:
             personal = PersonalModel(predictor.model.vocabulary, predictor.sources.ngram.frequency)
-            personal.learn(text for _, text in counted_sentences(connection))
+            personal.learn(self._own(text for _, text in counted_sentences(connection)))
         self.choices = WordChoices.load(connection)
         if Part.CHECKPOINTS in stale:
             self._load_network(connection)
@@ -79,14 +91,16 @@ class Personalisation:
         if tuned := live_network(connection, model.identity):
             size = len(model.vocabulary) + len(tuned.new_words)
             try:
-                weights = unpack_network(tuned.network, model.sizes, size)
+                weights = unpack_network(tuned.network, model.design, size)
                 self._tuned_words = tuned.new_words
             except (ValueError, SafetensorError):
-                self._tell("The fine-tuned checkpoint is damaged; roll back or fine-tune again.")
+                self._tell(
+                    tr("The fine-tuned checkpoint is damaged; roll back or fine-tune again.")
+                )
         self._predictor.use_network(weights)
 
     def _install(self, personal: PersonalModel) -> None:
-        personal.update(self.choices.added.values(), self._tuned_words)
+        personal.update(self._own(self.choices.added.values()), self._tuned_words)
         self._predictor.is_allowed = self.choices.allows
         self._predictor.use_personal(personal)
 
@@ -98,7 +112,7 @@ class Personalisation:
         uses = {keys[i]: (i, int(personal.uses[i])) for i in np.flatnonzero(personal.uses).tolist()}
         own = {key for key in uses if search or key not in vocabulary}
         entries = []
-        for key in sorted(own | choices.added.keys() | choices.hidden):
+        for key in sorted(own.union(self._own(choices.added.keys() | choices.hidden))):
             if search not in key:
                 continue
             index, count = uses.get(key, (vocabulary.id_of(key), 0))

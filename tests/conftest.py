@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
 from tests.helpers import TINY_RECIPE, story
 
+cached_model = cache(read_model)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
@@ -30,7 +32,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def english_model():
-    return read_model(ENGLISH_MODEL)
+    return cached_model(ENGLISH_MODEL)
 
 
 @pytest.fixture
@@ -39,12 +41,12 @@ def notices():
 
 
 @pytest.fixture
-def open_assistant(english_model, notices):
+def open_assistant(notices):
     """`Assistant.open`, less reading the model again. Each call is as after a restart."""
 
     def open_one(tell=notices.append):
         profile = Profile(profile_folder(), tell)
-        return Assistant(Predictor(english_model), ENGLISH_MODEL, profile, tell)
+        return Assistant(profile, tell, load=lambda folder: Predictor(cached_model(folder)))
 
     return open_one
 

@@ -8,10 +8,11 @@ from functools import lru_cache
 import numpy as np
 
 from nplm_keyboard.model_format import Floats, Ids, Model
+from nplm_keyboard.prediction.bodies import softmax
 from nplm_keyboard.prediction.forecast import Forecast, Sources
-from nplm_keyboard.prediction.network import softmax
 from nplm_keyboard.prediction.spelling import LEAST_COST, Speller, top
 from nplm_keyboard.text.casing import Shape, Usage, shape_of
+from nplm_keyboard.text.chinese import is_han
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, UNKNOWN_ID, prefix_range
 
 # The lexicon's part of the probability of unknown words; the rest are names and slips.
@@ -53,7 +54,24 @@ class CandidateFinder:
 
     def is_trusted(self, key: str, usage: Usage) -> bool:
         """Whether a word outside the vocabulary may be offered back to its writer."""
-        return usage.is_name or not self._is_misspelling(key, usage.spelling != key)
+        if usage.is_name or is_han(key):
+            return True
+        return not self._is_misspelling(key, usage.spelling != key)
+
+    def has_longer(self, sources: Sources, prefix: str) -> bool:
+        """Whether any word of the model's or the writer's goes on from `prefix`."""
+        keys = (self._vocabulary.keys, FIRST_WORD_ID), (self._lexicon.keys, 0)
+        return bool(len(sources.personal.starting_with(prefix))) or any(
+            (span := prefix_range(words, prefix, first)) and words[span[-1]] != prefix
+            for words, first in keys
+        )
+
+    def probability_of(self, sources: Sources, forecast: Forecast, key: str) -> float:
+        """Zero for a word that no source knows."""
+        if key in self._vocabulary:
+            return float(forecast.probabilities(np.array([self._vocabulary.id_of(key)]))[0])
+        found = self._strangers(sources, forecast, key, _POOL_FOR_CAPITALS, 0.0)
+        return sum(candidate.probability for candidate in found if candidate.key == key)
 
     def completions(
         self, sources: Sources, forecast: Forecast, prefix: str, count: int, capital: bool = False
@@ -180,7 +198,7 @@ class CandidateFinder:
         if needed < _LIKELY_FLOOR:
             parts.append(self._speller.search(typed))
         keys, size = self._speller.keys, len(self._vocabulary)
-        shortlist = np.unique(np.concatenate(parts)).tolist()
+        shortlist = sorted(set(np.concatenate(parts).tolist()))
         ids = np.array([i for i in shortlist if not keys[i].startswith(typed)], np.intp)
         if not len(ids):
             return []

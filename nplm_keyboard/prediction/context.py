@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from nplm_keyboard.model_format import Ids
 from nplm_keyboard.text.casing import Shape
+from nplm_keyboard.text.chinese import is_han
 from nplm_keyboard.text.scrubbing import stand_in_for
 from nplm_keyboard.text.sentences import TITLES
 from nplm_keyboard.text.tokeniser import SENTENCE_BREAKS, SYMBOLS, Kind, chunk_tokens, chunks
@@ -17,6 +18,9 @@ from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, LINE_ID, START_ID, UNKN
 _BREAKS_SENTENCE = np.array([*(symbol in SENTENCE_BREAKS for symbol in SYMBOLS), False])
 _FULL_STOP_ID = SYMBOLS.index(".")
 _TOKEN = struct.Struct("iii")  # id, shape, spelling
+_CUTS = (". ", "t ", "a ")
+_STRETCH = 400  # the most characters between cuts, on average
+_REMEMBERED_STRETCHES = 3000
 
 
 @dataclass(frozen=True)
@@ -49,22 +53,28 @@ class ContextReader(dict[str, bytes]):
         self._vocabulary = vocabulary
         self.stranger_ids: dict[str, int] = {}
         self.spellings = [""]
+        self._stretches: dict[str, bytes] = {}
         self._is_title = np.zeros(len(vocabulary), bool)
         self._is_title[[vocabulary.id_of(t.lower()) for t in TITLES if t.lower() in vocabulary]] = 1
 
     def forget_chunks(self) -> None:
         """Free their memory. Strangers keep their ids, and earlier contexts stay valid."""
         self.clear()
+        self._stretches.clear()
         self.spellings = [""]
 
     def __missing__(self, chunk: str) -> bytes:
+        if is_han(chunk) and not self._vocabulary.has_han:
+            # To this model it is one unknown name, and needs no cutting into words.
+            return _TOKEN.pack(UNKNOWN_ID, Shape.LOWER, 0)
         packed = bytearray()
         tokens = chunk_tokens(chunk)
         ids = [self._vocabulary.id_of(token.key) for token in tokens]
         is_secret = UNKNOWN_ID in ids and stand_in_for(chunk) is not None
         for token, index in zip(tokens, ids, strict=True):
             # A piece of what may be a password is never offered, even from the open document.
-            if index == UNKNOWN_ID and not is_secret:
+            is_foreign = is_han(token.key) and not self._vocabulary.has_han
+            if index == UNKNOWN_ID and not is_secret and not is_foreign:
                 fresh = len(self._vocabulary) + len(self.stranger_ids)
                 index = self.stranger_ids.setdefault(token.key, fresh)
             packed += _TOKEN.pack(index, token.shape, len(self.spellings))
@@ -72,10 +82,31 @@ class ContextReader(dict[str, bytes]):
         self[chunk] = result = bytes(packed)
         return result
 
+    def _pack(self, text: str) -> bytes:
+        return b"".join(map(self.__getitem__, chunks(text)))
+
     def read(self, text: str) -> Context:
-        packed = _TOKEN.pack(START_ID, Shape.LOWER, 0) + b"".join(
-            map(self.__getitem__, chunks(text))
-        )
+        return self._context(self._pack(text))
+
+    def read_again(self, text: str) -> Context:
+        """As `read`, for a text that differs from a recent one mostly at its two ends.
+
+        It is cut at some of its spaces, and the stretches between them are remembered.
+        """
+        cut = next((one for one in _CUTS if text.count(one) > len(text) / _STRETCH + 1), None)
+        if cut is None:
+            return self.read(text)
+        first, *middle, last = text.split(cut)
+        if len(self._stretches) > _REMEMBERED_STRETCHES:
+            self._stretches.clear()
+        known, parts = self._stretches, [self._pack(first + cut)]
+        for stretch in middle:
+            stretch += cut
+            parts.append(known.get(stretch) or known.setdefault(stretch, self._pack(stretch)))
+        return self._context(b"".join([*parts, self._pack(last)]))
+
+    def _context(self, tokens: bytes) -> Context:
+        packed = _TOKEN.pack(START_ID, Shape.LOWER, 0) + tokens
         ids, shapes, spellings = (
             np.frombuffer(packed, np.intc).reshape(-1, 3).T.astype(np.intp, "C")
         )

@@ -5,6 +5,7 @@ by a factor that a small network, fitted on held-out text, reads off each word's
 """
 
 from functools import cached_property
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,25 +18,27 @@ from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
 FEATURES = 14
 #: The feature that is the whole boost until a fitted correction is added to it.
 RULE_OF_THUMB = 0
-_RECENT_TOKENS = 40
+# The weight of a use by how long ago it was, latest last. It fades over about 40 tokens.
+_RECENCY = np.exp(np.arange(-400, 0) / 40)
 _STRANGER_FREQUENCY = 1e-7
 
 
 class DocumentWords:
-    """The distinct words of a context, latest first."""
+    """The distinct words of a context, in the order of their last use."""
 
     def __init__(self, context: Context, vocabulary_size: int, enabled: bool = True) -> None:
         self._context = context
-        self._places = np.flatnonzero((context.ids >= FIRST_WORD_ID) & enabled)[::-1]
-        _, latest, rows = np.unique(
-            context.ids[self._places], return_index=True, return_inverse=True
-        )
+        self._places = np.flatnonzero(context.ids >= FIRST_WORD_ID)[: None if enabled else 0]
+        used = context.ids[self._places]
+        # A table by id spares sorting. It holds each word's last place at first, then its row.
+        self._row_of = np.full(max(vocabulary_size, used.max(initial=0) + 1), -1, np.int32)
+        self._row_of[used] = self._places
         # Strangers' ids depend on what was read before; order by use so that results do not.
-        order = latest.argsort()
-        self._rows = order.argsort()[rows]
-        self._last_places = self._places[latest[order]]
+        self._last_places = self._places[self._row_of[used] == self._places]
         self.ids: Ids = context.ids[self._last_places]
         self.known_ids: Ids = context.known_ids[self._last_places]
+        self._row_of[self.ids] = np.arange(len(self.ids))
+        self._rows = self._row_of[used].astype(np.intp)
         self.is_stranger = self.ids >= vocabulary_size
         # (words + 1, shapes): how each was written where there was a choice, then a row of zeros
         cells = (self._rows * len(Shape) + context.shapes[self._places])[
@@ -46,10 +49,6 @@ class DocumentWords:
         )
 
     @cached_property
-    def _row_of(self) -> dict[int, int]:
-        return dict(zip(self.ids.tolist(), range(len(self.ids)), strict=True))
-
-    @cached_property
     def strangers(self) -> dict[str, int]:
         """The row of each word that the vocabulary lacks, by key."""
         rows = np.flatnonzero(self.is_stranger)
@@ -57,7 +56,7 @@ class DocumentWords:
         return {key_of(self._context.spelling_at(place)): row for row, place in pairs}
 
     def shape_counts_of(self, ids: Ids) -> NDArray[np.intp]:
-        return self._shape_counts[[self._row_of.get(index, -1) for index in ids.tolist()]]
+        return self._shape_counts.take(self._row_of[ids], 0)
 
     def usage(self, row: int) -> Usage:
         usage = Usage()
@@ -69,29 +68,33 @@ class DocumentWords:
         """(words, FEATURES), given each word's probability here and each token's in general."""
         ids, places, size = self._context.ids, self._places, len(self.ids)
         length = len(ids)
-        counts = np.bincount(self._rows, minlength=size)
-        recent = np.bincount(self._rows, np.exp((places - length) / _RECENT_TOKENS), size)
-        after_one = ids[places - 1] == ids[-1]
-        after_two = after_one & (ids[places - 2] == ids[-2:][0]) & (places > 1)
-        usual = np.where(self.is_stranger, _STRANGER_FREQUENCY, frequency[self.known_ids])
+        counts = np.bincount(self._rows, minlength=size).astype(np.float32)
+        lately = places.searchsorted(length - len(_RECENCY))
+        recent = np.bincount(self._rows[lately:], _RECENCY[places[lately:] - length], size)
+        after_one = np.flatnonzero(ids[places - 1] == ids[-1])
+        earlier = places[after_one] - 2
+        after_two = after_one[(ids[earlier] == ids[-2:][0]) & (earlier >= 0)]
+        usual = frequency[self.known_ids]
+        usual[self.is_stranger] = _STRANGER_FREQUENCY
+        log_counts, capitals = np.log(counts), self._shape_counts[:-1]
         surprise = np.log1p(counts / ((length + 200) * usual))
-        stranger_share = np.log(counts / (counts[self.is_stranger].sum() + 3))
+        stranger_share = log_counts - log(counts[self.is_stranger].sum() + 3)
         # Scaled to lie roughly between -1 and 1.
         columns = [
             np.where(self.is_stranger, stranger_share, surprise / 3),
-            np.log(counts) / 2,
-            np.log1p(recent),
-            np.log(length - self._last_places) / 3 - 1,
+            log_counts / 2,
+            np.log1p(recent, dtype=np.float32),
+            np.log(length - self._last_places, dtype=np.float32) / 3 - 1,
             np.log(usual) / 4 + 2,
             np.log(predicted + 1e-12) / 4 + 2,
-            np.log1p(np.bincount(self._rows[after_one], minlength=size)),
-            np.log1p(np.bincount(self._rows[after_two], minlength=size)),
+            np.log1p(np.bincount(self._rows[after_one], minlength=size), dtype=np.float32),
+            np.log1p(np.bincount(self._rows[after_two], minlength=size), dtype=np.float32),
             self.is_stranger,
-            self._shape_counts[:-1, Shape.CAPITAL :].sum(1) / counts,
-            np.log(length) / 3 - 1,
-            np.log1p(after_one.sum()) / 2,
-            np.log1p(after_two.sum()),
-            np.log(frequency[self._context.known_ids[-1]]) / 4 + 2,
+            (capitals[:, Shape.CAPITAL] + capitals[:, Shape.UPPER]) / counts,
+            log(length) / 3 - 1,
+            log(1 + len(after_one)) / 2,
+            log(1 + len(after_two)),
+            log(frequency[self._context.known_ids[-1]]) / 4 + 2,
         ]
         features = np.empty((FEATURES, size), np.float32)
         for index, column in enumerate(columns):
@@ -100,8 +103,11 @@ class DocumentWords:
 
 
 def log_boosts(features: Floats, blend: dict[str, Floats]) -> Floats:
-    hidden = np.maximum(features @ blend["boost.0.weight"].T + blend["boost.0.bias"], 0)
-    hidden = np.maximum(hidden @ blend["boost.2.weight"].T + blend["boost.2.bias"], 0)
-    correction = hidden @ blend["boost.4.weight"][0] + blend["boost.4.bias"]
+    hidden = features.T  # with words along the rows, each step runs over contiguous memory
+    for layer in ("boost.0.", "boost.2."):
+        hidden = blend[layer + "weight"] @ hidden
+        hidden += blend[layer + "bias"][:, None]
+        hidden *= hidden > 0
+    correction = blend["boost.4.weight"][0] @ hidden + blend["boost.4.bias"]
     boosts: Floats = np.minimum(features[:, RULE_OF_THUMB] + correction, 20)
     return boosts

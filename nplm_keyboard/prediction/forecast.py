@@ -33,7 +33,7 @@ class Forecast:
         network, size = sources.network, len(sources.ngram.frequency)
         self._network = network
         self.context = context
-        rows = sources.personal.network_rows(context, network.sizes.n_step)
+        rows = sources.personal.network_rows(context, network.design.n_step)
         self.state = network.read(rows, context.shapes)
         ngram = sources.ngram.predict(context.known_ids)
         self.ngram, self.ngram_depth = ngram.probabilities, ngram.depth
@@ -41,8 +41,10 @@ class Forecast:
         self.document = DocumentWords(context, size, enabled=sources.use_document)
         self.personal = sources.personal.predict(context)
 
-        pointed = np.concatenate([ngram.successors, self.document.known_ids, self.personal.likely])
-        pointed = np.array(sorted(set(pointed[~network.is_common[pointed]].tolist())), np.intp)
+        is_pointed_to = np.zeros(size, bool)
+        for ids in (ngram.successors, self.document.known_ids, self.personal.likely):
+            is_pointed_to[ids] = True
+        pointed = np.flatnonzero(is_pointed_to > network.is_common)
         #: The only words worth offering before a letter is typed.
         self.likely: Ids = np.concatenate([network.common, pointed])
         logits = np.concatenate(

@@ -1,10 +1,13 @@
-"""The NPLM's forward pass for one context, in NumPy, so that typing needs no torch."""
+"""A network as typing uses it: one pass for a context, then scores for any words."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from nplm_keyboard.model_format import NORM_EPSILON, Floats, Ids, NetworkSizes, Weights
+from nplm_keyboard.architectures import Design
+from nplm_keyboard.model_format import Floats, Ids, Weights
+from nplm_keyboard.prediction.bodies import BODIES, word_vectors
+from nplm_keyboard.prediction.matrices import for_products
 from nplm_keyboard.text.casing import Shape
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
 
@@ -12,19 +15,6 @@ from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
 # always scored, and the rest when a letter, the n-gram or the document points to them.
 _COMMON_WORDS = 4096
 _ROWS_AT_ONCE = 512  # widened to floats, these still fit the processor's cache
-
-
-def softmax(logits: Floats) -> Floats:
-    shares: Floats = np.exp(logits - logits.max(-1, keepdims=True))
-    shares /= shares.sum(-1, keepdims=True)
-    return shares
-
-
-def _normalise(values: Floats) -> Floats:
-    width = values.shape[-1]
-    centred: Floats = values - np.add.reduce(values, -1)[..., None] / width
-    centred *= (np.vecdot(centred, centred)[..., None] / width + NORM_EPSILON) ** -0.5
-    return centred
 
 
 @dataclass(frozen=True)
@@ -37,46 +27,33 @@ class State:
 
 
 class Network:
-    def __init__(self, sizes: NetworkSizes, weights: Weights, frequency: Floats) -> None:
-        self.sizes = sizes
-        self._weights = weights
+    def __init__(self, design: Design, weights: Weights, frequency: Floats) -> None:
+        self.design = design
+        self._weights = {
+            name: for_products(weight) if name.endswith((".weight", "weight_hh")) else weight
+            for name, weight in weights.items()
+        }
         self._words, self._bias = weights["words"], weights["word_bias"][:, 0]
         self._scales = weights["word_scales"][:, 0]
         self.is_common = np.arange(len(frequency)) < FIRST_WORD_ID
         self.is_common[np.argsort(-frequency, kind="stable")[:_COMMON_WORDS]] = True
         self.common = np.flatnonzero(self.is_common)
-        self._common_words, self._common_bias = self._vectors(self.common), self._bias[self.common]
-
-    def _vectors(self, ids: Ids) -> Floats:
-        vectors: Floats = self._words[ids].astype(np.float32) * self._scales[ids, None]
-        return vectors
+        self._common_words = for_products(word_vectors(weights, self.common))
+        self._common_bias = self._bias[self.common]
 
     def read(self, ids: Ids, shapes: Ids) -> State:
         """`ids` are a document's tokens so far, from its START."""
-        weights, n_step, near = self._weights, self.sizes.n_step, self.sizes.near
-        # (tokens,) -> (tokens, embedding)
-        inputs = _normalise(self._vectors(ids[-n_step:])) + weights["shapes"][shapes[-n_step:]]
-        scores = weights["pool_salience"] @ inputs.T + weights["pool_ages"][:, -len(inputs) :]
-        pooled = softmax(scores) @ inputs  # (pools, embedding)
-        padding = np.zeros((max(0, near - len(inputs)), inputs.shape[1]), np.float32)
-        joined = np.concatenate([padding, inputs[-near:], pooled]).ravel()
-        hidden = weights["entry.weight"] @ joined + weights["entry.bias"]
-        for layer in range(self.sizes.layers):
-            normal = _normalise(hidden)
-            half_gate = weights[f"blocks.{layer}.gate.weight"] @ normal / 2
-            silu = half_gate * (1 + np.tanh(half_gate))
-            inner = silu * (weights[f"blocks.{layer}.up.weight"] @ normal)
-            hidden += weights[f"blocks.{layer}.down.weight"] @ inner
-        hidden = _normalise(hidden)
-        query = weights["to_word.weight"] @ hidden + weights["to_word.bias"]
+        design, weights = self.design, self._weights
+        window = slice(-design.n_step, None)
+        hidden, query = BODIES[design.architecture](design, weights, ids[window], shapes[window])
         return State(
-            query + (pooled * weights["pool_direct"]).sum(0),
-            weights["to_shape.weight"] @ hidden + weights["to_shape.bias"],
-            weights["to_word_capital.weight"] @ hidden,
+            query,
+            weights["to_shape.weight"].dot(hidden) + weights["to_shape.bias"],
+            weights["to_word_capital.weight"].dot(hidden),
         )
 
     def logits(self, state: State, ids: Ids | slice) -> Floats:
-        words = self._words[ids]
+        words = self._words[ids] if isinstance(ids, slice) else self._words.take(ids, 0)
         logits = np.empty(len(words), np.float32)
         for first in range(0, len(words), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
@@ -86,11 +63,13 @@ class Network:
         return logits
 
     def common_logits(self, state: State) -> Floats:
-        logits: Floats = self._common_words @ state.query + self._common_bias
+        logits: Floats = self._common_words.dot(state.query) + self._common_bias
         return logits
 
     def shape_logits(self, state: State, ids: Ids) -> Floats:
         """(words,) -> (words, shapes)"""
-        logits: Floats = self._weights["word_shape_bias"][ids] + state.shape_logits
-        logits[:, Shape.CAPITAL :] += (self._vectors(ids) @ state.capital_query)[:, None]
+        logits: Floats = self._weights["word_shape_bias"].take(ids, 0) + state.shape_logits
+        logits[:, Shape.CAPITAL :] += (word_vectors(self._weights, ids) @ state.capital_query)[
+            :, None
+        ]
         return logits

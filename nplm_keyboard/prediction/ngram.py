@@ -72,6 +72,19 @@ class Ngram:
             successors = successors[best[-_LIKELY_SUCCESSORS:]]
         return NgramForecast(probabilities, depth, successors)
 
+    def probability(self, tokens: list[int]) -> tuple[float, int]:
+        """Of the last token after the others, and how many of those were found."""
+        *context, word = tokens[-self.order :]
+        total, depth = float(self._unigram[word]), 0
+        for length, level in enumerate(self._levels[: len(context)], 1):
+            node = self._find(context[-length:])
+            if node is not None and (span := level.children_of(node)).start < span.stop:
+                total, depth = total * _PROBABILITY[level.backoffs[node]], length
+                place = bisect_left(level.words, word, span.start, span.stop)
+                if place < span.stop and level.words[place] == word:
+                    total += _PROBABILITY[level.shares[place]]
+        return total, depth
+
     def _find(self, tokens: list[int]) -> int | None:
         node = tokens[0]
         for level, token in zip(self._levels, tokens[1:], strict=False):

@@ -5,6 +5,7 @@ from math import prod
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret
+from nplm_keyboard.text.chinese import is_han
 
 #: docs/results.md has the precision that this gives, and that of other values.
 THRESHOLD = 0.3
@@ -28,8 +29,9 @@ def complete_phrase(
         if prod(chances[1:]) * best.probability < threshold:
             break
         words.append(best.word)
+        gap = "" if is_han(words[0]) else " "
         chances.append(best.probability)
-        place = Caret(f"{place.settled}{best.word} "[-CONTEXT_CHARACTERS:], "")
+        place = Caret((place.settled + best.word + gap)[-CONTEXT_CHARACTERS:], "")
     if len(words) < 2:
         return None
-    return Suggestion(" ".join(words), len(caret.typed), prod(chances), SuggestionKind.PHRASE)
+    return Suggestion(gap.join(words), len(caret.typed), prod(chances), SuggestionKind.PHRASE)

@@ -5,16 +5,19 @@ from dataclasses import replace
 from functools import lru_cache
 
 from nplm_keyboard.model_format import Model, Weights
+from nplm_keyboard.prediction.bodies import softmax
 from nplm_keyboard.prediction.candidates import Candidate, CandidateFinder
 from nplm_keyboard.prediction.context import Context, ContextReader
 from nplm_keyboard.prediction.forecast import Forecast, Sources
-from nplm_keyboard.prediction.network import Network, softmax
+from nplm_keyboard.prediction.half_words import HalfWords
+from nplm_keyboard.prediction.network import Network
 from nplm_keyboard.prediction.ngram import Ngram
 from nplm_keyboard.prediction.personal import PersonalModel
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.prediction.writing import Place, Written, write
 from nplm_keyboard.text.caret import Caret
 from nplm_keyboard.text.casing import Shape, key_of
+from nplm_keyboard.text.chinese import MAX_HAN_WORD, is_han, last_han_run, segment
 from nplm_keyboard.text.offensive import is_offensive
 from nplm_keyboard.text.vocabulary import UNKNOWN_ID
 
@@ -36,30 +39,44 @@ class Predictor:
         self.finder = CandidateFinder(model, ngram.frequency)
         self._reader = ContextReader(model.vocabulary)
         self.sources = Sources(
-            Network(model.sizes, model.network, ngram.frequency),
+            Network(model.design, model.network, ngram.frequency),
             ngram,
             model.blend,
             PersonalModel(model.vocabulary, ngram.frequency),
             use_document,
         )
         self.is_allowed: Callable[[str], bool] = lambda key: not is_offensive(key)
-        self.forecast = lru_cache(8)(self._forecast)
+        self.forecast = lru_cache(12)(self._forecast)
 
     def use_personal(self, personal: PersonalModel) -> None:
         self.sources = replace(self.sources, personal=personal)
         self.forecast.cache_clear()
 
     def use_network(self, weights: Weights) -> None:
-        network = Network(self.model.sizes, weights, self.sources.ngram.frequency)
+        network = Network(self.model.design, weights, self.sources.ngram.frequency)
         self.sources = replace(self.sources, network=network)
         self.forecast.cache_clear()
 
     def _forecast(self, settled: str) -> Forecast:
         if len(self._reader.spellings) > _REMEMBERED_TOKENS:
             self._reader = ContextReader(self.model.vocabulary)
-        return Forecast(self.sources, self._reader.read(settled))
+        return Forecast(self.sources, self._reader.read_again(settled))
 
     def suggest(self, caret: Caret, k: int) -> list[Suggestion]:
+        if caret.typed or not is_han(caret.settled[-1:]):
+            return self._suggest(caret, k, self.is_allowed)
+        # A barred word must not come about in pieces either.
+        last = segment(last_han_run(caret.settled, MAX_HAN_WORD))[-2:]
+        joins = [start for start in (last[-1], "".join(last)) if self.is_allowed(start)]
+
+        def may_follow(key: str) -> bool:
+            return all(self.is_allowed(start + key) for start in ("", *joins))
+
+        following = self._suggest(caret, k + _SPARE_CANDIDATES, may_follow)
+        halves = HalfWords(self.finder, self.sources, self.forecast, self.is_allowed)
+        return halves.merge(caret.settled, following, k, may_follow)
+
+    def _suggest(self, caret: Caret, k: int, is_allowed: Callable[[str], bool]) -> list[Suggestion]:
         forecast, typed = self.forecast(caret.settled), caret.typed
         prefix, place = key_of(typed), self._place(forecast.context)
         count, capital = k + _SPARE_CANDIDATES, typed != typed.lower()
@@ -68,7 +85,7 @@ class Predictor:
             if not typed:
                 _discourage_echo(found, key_of(forecast.context.spelling_at(-1)))
             ranked = _rank(found, typed, place)
-            chosen = self._first_allowed(ranked, k)
+            chosen = _first_allowed(ranked, k, is_allowed)
             if len(chosen) == k or len(found) < count:
                 break
             count *= 4
@@ -79,7 +96,7 @@ class Predictor:
             found = self.finder.corrections(self.sources, forecast, prefix, count, floor)
             corrections = _rank(found, typed, place)
             ranked += corrections
-            chosen = self._first_allowed(sorted(chosen + corrections, key=_order), k)
+            chosen = _first_allowed(sorted(chosen + corrections, key=_order), k, is_allowed)
 
         total = 1.0
         if typed:
@@ -107,17 +124,6 @@ class Predictor:
         )
         return Place(context.ends_mid_sentence, context.is_blank, shouting)
 
-    def _first_allowed(
-        self, ranked: list[tuple[Written, Candidate]], k: int
-    ) -> list[tuple[Written, Candidate]]:
-        chosen: dict[str, tuple[Written, Candidate]] = {}
-        for pair in ranked:
-            if len(chosen) == k:
-                break
-            if self.is_allowed(pair[1].key):
-                chosen.setdefault(pair[1].key, pair)
-        return list(chosen.values())
-
     def word_probability(self, settled: str, word: str) -> tuple[float, float] | None:
         """The blend's and the network's exact probability of a word in any case.
 
@@ -132,6 +138,19 @@ class Predictor:
         total = blend.sum() + forecast.document_strangers.sum()
         total += forecast.personal.shares[len(vocabulary) :].sum()
         return float(blend[index] / total), float(softmax(logits)[index])
+
+
+def _first_allowed(
+    ranked: list[tuple[Written, Candidate]], k: int, is_allowed: Callable[[str], bool]
+) -> list[tuple[Written, Candidate]]:
+    chosen: dict[str, tuple[Written, Candidate]] = {}
+    for pair in ranked:
+        if len(chosen) == k:
+            break
+        # A model of text that came tokenised holds marks and numbers among its words.
+        if pair[1].key[0].isalpha() and is_allowed(pair[1].key):
+            chosen.setdefault(pair[1].key, pair)
+    return list(chosen.values())
 
 
 def _discourage_echo(found: list[Candidate], last_key: str) -> None:

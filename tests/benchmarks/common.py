@@ -13,7 +13,7 @@ from nplm_keyboard.evaluation.typist import type_texts
 
 def arguments(description):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("evaluation", type=Path, help="holds en/, author/ and spelling/")
+    parser.add_argument("evaluation", type=Path, help="holds en/, zh/, author/ and spelling/")
     return parser
 
 

@@ -1,9 +1,10 @@
-"""Keystroke savings, what each source adds, spelling help, and phrase completion."""
+"""Keystroke savings, what each source adds, spelling help, phrases and Chinese."""
 
 from dataclasses import replace
 from itertools import chain
 
 import numpy as np
+import rjieba
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.bundled import ENGLISH_MODEL
@@ -11,9 +12,12 @@ from nplm_keyboard.documents.reading import read_text
 from nplm_keyboard.evaluation.typist import SCORED_WORD
 from nplm_keyboard.model_format import read_model
 from nplm_keyboard.prediction.predictor import Predictor
+from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.profile.settings import SettingsFile
 from nplm_keyboard.text.casing import tidy
-from tests.benchmarks.common import arguments, english_texts, savings_by_file, show
+from nplm_keyboard.text.chinese import is_han
+from tests.benchmarks.common import arguments, empty_home, english_texts, savings_by_file, show
 
 
 def savings(assistant, evaluation):
@@ -31,7 +35,7 @@ def sources(_, evaluation):
     ]:
         part = replace(model, blend=model.blend | {"ngram_share": share})
         predictor = Predictor(part, use_document=False)
-        assistant = Assistant(predictor, ENGLISH_MODEL, Profile(None, print), print)
+        assistant = Assistant(Profile(None, print), print, load=lambda _, one=predictor: one)
         show(title, savings_by_file(assistant, english_texts(evaluation)))
 
 
@@ -44,6 +48,24 @@ def spelling(assistant, evaluation):
         ]
         parts = {"all": hits, "odd rows": hits[::2], "even rows": hits[1::2]}
         show(f"{path.stem}, % among five", {name: 100 * np.mean(p) for name, p in parts.items()})
+
+
+def chinese(assistant, evaluation):
+    """The share of Han words on offer before they are typed. Each line is its own text."""
+    with empty_home(), Assistant.open() as opens_in_chinese:
+        SettingsFile(profile_folder()).change(opening_language="zh")
+        for title, one in (("default settings", assistant), ("opening in zh", opens_in_chinese)):
+            rates = {}
+            for name, count in (("messages", 600), ("encyclopedia", 200)):
+                lines = read_text(evaluation / "zh" / f"{name}.txt").split("\n")
+                hits = [
+                    word in [found.word for found in one.suggest("".join(words[:place]))]
+                    for words in map(rjieba.cut, [line for line in lines if line.strip()][:count])
+                    for place, word in enumerate(words)
+                    if is_han(word)
+                ]
+                rates[name] = 100 * np.mean(hits)
+            show(f"Chinese next words, {title}", rates | {"mean": np.mean([*rates.values()])})
 
 
 def phrases(assistant, evaluation):
@@ -68,7 +90,7 @@ def phrases(assistant, evaluation):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (savings, sources, spelling, phrases)}
+    parts = {part.__name__: part for part in (savings, sources, spelling, phrases, chinese)}
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     options = parser.parse_args()

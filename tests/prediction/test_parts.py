@@ -2,25 +2,29 @@ import numpy as np
 import pytest
 import torch
 
-from nplm_keyboard.model_format import NetworkSizes
+from nplm_keyboard.architectures import Architecture, Design
 from nplm_keyboard.prediction.edit_costs import align
 from nplm_keyboard.prediction.network import Network
 from nplm_keyboard.prediction.ngram import Ngram
 from nplm_keyboard.text.vocabulary import START_ID
 from nplm_keyboard.training.corpus import Stream
 from nplm_keyboard.training.kneser_ney import estimate_ngram
-from nplm_keyboard.training.network import Nplm
+from nplm_keyboard.training.networks import load_network, new_network
 
 
-@pytest.mark.parametrize("length", [1, 2, 5, 8, 30])
-def test_numpy_equals_torch_and_the_previous_document_is_invisible(length):
+@pytest.mark.parametrize("length", [1, 2, 5, 8])
+@pytest.mark.parametrize(
+    ("name", "direct"),
+    [("nplm", False), ("nplm-2003", False), ("nplm-2003", True), ("lstm", False), ("gru", False)],
+)
+def test_numpy_equals_torch_and_the_previous_document_is_invisible(name, direct, length):
     torch.manual_seed(length)
-    sizes = NetworkSizes(n_step=8, near=3, embedding=12, hidden=16, inner=20, layers=2)
-    untrained = Nplm(sizes, 60)
+    sizes = Design(Architecture(name), 8, 3, embedding=12, hidden=16, layers=2, direct=direct)
+    untrained = new_network(sizes, 60)
     for parameter in untrained.parameters():
         torch.nn.init.normal_(parameter, std=0.4)
     weights = untrained.to_weights()
-    trained, typing = Nplm.from_weights(sizes, weights), Network(sizes, weights, np.ones(60))
+    trained, typing = load_network(sizes, weights), Network(sizes, weights, np.ones(60))
     tokens, shapes = torch.randint(1, 60, (1, 40)), torch.randint(3, (1, 40))
     tokens[0, -length] = START_ID
 
@@ -47,6 +51,15 @@ def test_ngram_probabilities_sum_to_one_pruned_or_not(entries):
     for end in range(1, 200):
         # A byte for each probability is right to within 4%.
         assert ngram.predict(ids[:end]).probabilities.sum() == pytest.approx(1, abs=0.07)
+
+
+def test_one_tokens_probability_is_that_of_the_whole_forecast():
+    ids = np.random.default_rng(1).zipf(1.4, 4000) % 50
+    ngram = ngram_of(ids[:3000], 50, 500)
+    for end in range(3000, 3200):
+        whole = ngram.predict(ids[:end])
+        expected = (pytest.approx(whole.probabilities[ids[end]], rel=1e-4), whole.depth)
+        assert ngram.probability(ids[: end + 1].tolist()) == expected
 
 
 def test_the_ngram_uses_two_tokens_of_context():

@@ -148,7 +148,10 @@ def test_a_confident_phrase_is_completed(english):
     assert english.suggest_phrase("The ") is None
 
 
-@given(st.text(st.sampled_from("thea IT'’.\n-é") | st.characters(), max_size=25), st.integers(1, 9))
+@given(
+    st.text(st.sampled_from("thea IT'’.\n-é我们图。") | st.characters(), max_size=25),
+    st.integers(1, 9),
+)
 def test_any_text_gives_an_ordered_list_of_distinct_words(english, text, k):
     found = english.suggest(text, k)
     chances = [suggestion.probability for suggestion in found]

@@ -1,0 +1,113 @@
+"""Each architecture's forward pass for one context, in NumPy, so that typing needs no torch.
+
+A body takes the last `n_step` tokens of a document, and gives a state and a query for `words`.
+A matrix that multiplies one vector may be a ByteMatrix, which has only `dot`.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nplm_keyboard.architectures import NORM_EPSILON, Architecture, Design
+from nplm_keyboard.model_format import Floats, Ids, Weights
+from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
+
+Body = Callable[[Design, Weights, Ids, Ids], tuple[Floats, Floats]]
+
+
+def softmax(logits: Floats) -> Floats:
+    shares: Floats = np.exp(logits - np.maximum.reduce(logits, -1)[..., None])
+    shares /= np.add.reduce(shares, -1)[..., None]
+    return shares
+
+
+def word_vectors(weights: Weights, ids: Ids) -> Floats:
+    vectors: Floats = weights["words"].take(ids, 0) * weights["word_scales"].take(ids, 0)
+    return vectors
+
+
+def _normalise(values: Floats) -> Floats:
+    centred: Floats = values - float(np.add.reduce(values)) / len(values)
+    centred *= (float(centred.dot(centred)) / len(values) + NORM_EPSILON) ** -0.5
+    return centred
+
+
+def _tied_inputs(weights: Weights, ids: Ids, shapes: Ids) -> Floats:
+    """(tokens,) -> (tokens, embedding)"""
+    inputs = word_vectors(weights, ids)
+    width = inputs.shape[1]
+    inputs -= (inputs @ np.full(width, 1 / width, np.float32))[:, None]
+    inputs *= ((np.vecdot(inputs, inputs) / width + NORM_EPSILON) ** -0.5)[:, None]
+    inputs += weights["shapes"].take(shapes, 0)
+    return inputs
+
+
+def _latest(inputs: Floats, count: int) -> Floats:
+    """The last `count` inputs end to end, after zeros where the document is shorter."""
+    missing = max(0, count - len(inputs)) * inputs.shape[1]
+    latest = inputs[-count:].ravel()
+    return np.concatenate([np.zeros(missing, np.float32), latest]) if missing else latest
+
+
+def _sigmoid(values: Floats) -> Floats:
+    result: Floats = (1 + np.tanh(values / 2)) / 2
+    return result
+
+
+def _nplm(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
+    inputs = _tied_inputs(weights, ids, shapes)
+    scores = weights["pool_salience"] @ inputs.T + weights["pool_ages"][:, -len(inputs) :]
+    pooled = softmax(scores) @ inputs  # (pools, embedding)
+    joined = np.concatenate([_latest(inputs, design.near), pooled.ravel()])
+    hidden = weights["entry.weight"].dot(joined) + weights["entry.bias"]
+    for layer in range(design.layers):
+        normal = _normalise(hidden)
+        half_gate = weights[f"blocks.{layer}.gate.weight"].dot(normal) * 0.5
+        silu = half_gate * (1 + np.tanh(half_gate))
+        inner = silu * weights[f"blocks.{layer}.up.weight"].dot(normal)
+        hidden += weights[f"blocks.{layer}.down.weight"].dot(inner)
+    hidden = _normalise(hidden)
+    query = weights["to_word.weight"].dot(hidden) + weights["to_word.bias"]
+    return hidden, query + np.add.reduce(pooled * weights["pool_direct"])
+
+
+def _nplm_2003(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
+    x = _latest(weights["inputs"][ids] + weights["shapes"][shapes], design.n_step)
+    hidden = np.tanh(weights["entry.weight"].dot(x) + weights["entry.bias"])
+    return hidden, np.concatenate([hidden, x]) if design.direct else hidden
+
+
+def _recurrent(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
+    values = _tied_inputs(weights, ids, shapes)
+    for layer in range(design.layers):
+        cell = f"cells.{layer}."
+        state = memory = np.zeros(design.hidden, np.float32)
+        arriving = values @ weights[cell + "weight_ih"].T + weights[cell + "bias_ih"]
+        values = np.empty((len(ids), design.hidden), np.float32)
+        for place, new in enumerate(arriving.reshape(len(ids), -1, design.hidden)):
+            old = weights[cell + "weight_hh"].dot(state) + weights[cell + "bias_hh"]
+            old = old.reshape(new.shape)
+            gates = _sigmoid(new + old)
+            if design.architecture is Architecture.LSTM:
+                enter, keep, _, show = gates
+                memory = keep * memory + enter * np.tanh(new[2] + old[2])
+                state = show * np.tanh(memory)
+            else:
+                reset, keep, _ = gates
+                state = keep * state + (1 - keep) * np.tanh(new[2] + reset * old[2])
+            values[place] = state
+    return state, weights["to_word.weight"].dot(state) + weights["to_word.bias"]
+
+
+def _counted(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
+    last_symbol = np.arange(design.state_width) == min(ids[-1], FIRST_WORD_ID)
+    return last_symbol.astype(np.float32), np.zeros(design.query_width, np.float32)
+
+
+BODIES: dict[Architecture, Body] = {
+    Architecture.NPLM: _nplm,
+    Architecture.NPLM_2003: _nplm_2003,
+    Architecture.LSTM: _recurrent,
+    Architecture.GRU: _recurrent,
+    Architecture.NGRAM: _counted,
+}
