@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 TORCH := $(shell grep '^torch==' constraints.txt)
 TORCH_CPU_INDEX := https://download.pytorch.org/whl/cpu
 
-.PHONY: run test lint benchmark setup
+.PHONY: run test lint benchmark translations setup
 
 run: setup
 	$(BIN)/nplm-keyboard
@@ -25,6 +25,9 @@ benchmark: setup
 	$(BIN)/python -m tests.benchmarks.quality $(EVALUATION)
 	$(BIN)/python -m tests.benchmarks.editor $(EVALUATION)
 	$(BIN)/python -m tests.benchmarks.learning $(EVALUATION)
+
+translations: setup
+	$(BIN)/pyside6-lrelease resources/translations/*.ts
 
 # Qt's wheel leaves some libraries to the system. Root gets them installed; others are told.
 setup: $(VENV)/.installed

@@ -4,6 +4,7 @@ from pathlib import Path
 import msgspec
 
 from nplm_keyboard.profile.settings import Settings
+from nplm_keyboard.training.recipe import Recipe
 from tests.helpers import run
 
 ROOT = Path(__file__).parents[1]
@@ -23,6 +24,12 @@ def test_the_readmes_command_prints_what_it_says():
     pattern = r'\$ nplm-keyboard suggest "(.*)" -k (\d)\n(.*?)```'
     text, k, output = re.search(pattern, read("README.md"), re.DOTALL).groups()
     assert run("suggest", text, "-k", k).stdout == output
+
+
+def test_every_recipe_key_is_documented():
+    manual, recipe = read("docs/training.md"), msgspec.to_builtins(Recipe())
+    names = [n for key, value in recipe.items() for n in (value if type(value) is dict else [key])]
+    assert [name for name in names if f"{name}`" not in manual] == []
 
 
 def test_every_setting_is_documented():

@@ -11,6 +11,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QTextBlock, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
 
 from nplm_keyboard.gui.word_count import blocks_between
+from nplm_keyboard.text.chinese import is_chinese
+from nplm_keyboard.text.tokeniser import find_chunks
 
 _SITTING = QTextFormat.Property.UserProperty + 2
 _EDIT = QTextFormat.Property.UserProperty + 3
@@ -93,12 +95,18 @@ class Authorship(QObject):
                 piece.decode("utf-16-le", "replace")
                 for piece in (units[: 2 * start], units[2 * start : 2 * end], units[2 * end :])
             )
-            words = run.split()
-            if before[-1:].strip() and run[:1].strip():
-                del words[:1]
             # A word is settled once a space, a line end or a closing mark follows it.
             ended = after[:1].isspace() or (not after and block.next().isValid())
             ended = ended and block.position() + end != caret
-            if not (ended or run[-1].isspace() or (not after and run[-1] in ".,;:!?…")):
-                del words[-1:]
-            yield " ".join(words)
+            ended = ended or (not after and run[-1] in ".,;:!?…") or _parts(run, after)
+            pieces = [chunk.span() for chunk in find_chunks(run)]
+            if before and run[0].strip() and not _parts(before, run):
+                del pieces[:1]
+            if not ended:
+                del pieces[-1:]
+            yield " ".join(run[pieces[0][0] : pieces[-1][1]].split()) if pieces else ""
+
+
+def _parts(left: str, right: str) -> bool:
+    """Whether a word ends between these. An input method commits Chinese in whole words."""
+    return left[-1].isspace() or is_chinese(left[-1]) or is_chinese(right[:1])

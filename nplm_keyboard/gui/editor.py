@@ -19,7 +19,7 @@ from nplm_keyboard.gui.suggester import Suggester
 from nplm_keyboard.gui.text_area import TextArea, qt_length
 from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS, read_caret
-from nplm_keyboard.text.editing import Space, accept, after_accepting
+from nplm_keyboard.text.editing import Edit, Space, accept, after_accepting
 
 # How long a pick may hold back the keys behind it. Only a stalled predictor gets near this.
 _PATIENCE_SECONDS = 5
@@ -150,11 +150,14 @@ class Editor(TextArea):
             return False
         return True
 
+    def _space_edit(self, key: str) -> Edit | None:
+        return after_accepting(self._space, self.text_around(-TAIL_CHARACTERS), key)
+
     def _adjust_space(self, event: QKeyEvent) -> bool:
         key = "\n" if event.key() in _ENTER_KEYS else event.text()
         if self._space is Space.NONE or not _is_typing(event):
             return False
-        edit = after_accepting(self._space, self.text_around(-TAIL_CHARACTERS), key)
+        edit = self._space_edit(key)
         if edit is None:
             return False
         self.apply(edit, self.authorship.typed_format())
@@ -184,6 +187,9 @@ class Editor(TextArea):
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self.settle()
+        mark = event.commitString()[:1].strip()
+        if self._space is Space.ADDED and mark and self._space_edit(mark):
+            self.apply(Edit(before=1), self.authorship.typed_format())
         if not self.textCursor().hasSelection():
             self.setCurrentCharFormat(self.authorship.typed_format())
         super().inputMethodEvent(event)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QPushBu
 from nplm_keyboard.gui.editor import Editor
 from nplm_keyboard.gui.plain import plain_label
 from nplm_keyboard.gui.strip import announce
+from nplm_keyboard.translation import tr
 
 _Flag = QTextDocument.FindFlag
 
@@ -18,17 +19,24 @@ class FindBar(QWidget):
         super().__init__()
         self._editor = current_editor
         self.wanted, self.replacement = QLineEdit(), QLineEdit()
-        self.match_case, self.whole_words = QCheckBox("Match &case"), QCheckBox("&Whole words")
+        self.match_case, self.whole_words = (
+            QCheckBox(tr("Match &case")),
+            QCheckBox(tr("&Whole words")),
+        )
         self.result = plain_label()
         grid = QGridLayout(self)
         grid.setContentsMargins(10, 8, 10, 0)
         grid.setColumnStretch(1, 1)
         rows = [
-            ("Find", self.wanted, {"&Next": self.find_next, "&Previous": self.find_previous}),
             (
-                "Replace with",
+                tr("Find"),
+                self.wanted,
+                {tr("&Next"): self.find_next, tr("&Previous"): self.find_previous},
+            ),
+            (
+                tr("Replace with"),
                 self.replacement,
-                {"&Replace": self.replace, "&All": self.replace_all},
+                {tr("&Replace"): self.replace, tr("&All"): self.replace_all},
             ),
         ]
         for row, (title, field, actions) in enumerate(rows):
@@ -43,7 +51,7 @@ class FindBar(QWidget):
                 grid.addWidget(button, row, column)
         grid.addWidget(self.match_case, 0, 4)
         grid.addWidget(self.whole_words, 1, 4)
-        close = QPushButton("Close")
+        close = QPushButton(tr("Close"))
         close.setMinimumHeight(32)
         close.clicked.connect(self.dismiss)
         grid.addWidget(close, 0, 5)
@@ -95,7 +103,7 @@ class FindBar(QWidget):
             self.show()
         else:
             editor.setTextCursor(found)
-        self._report("Not found" if found.isNull() else "")
+        self._report(tr("Not found") if found.isNull() else "")
 
     def find_next(self) -> None:
         self._find(_Flag(0), 0)
@@ -119,4 +127,4 @@ class FindBar(QWidget):
             found.insertText(self.replacement.text(), QTextCharFormat())
             count, found = count + 1, self._search(found, _Flag(0))
         undo_step.endEditBlock()
-        self._report(f"{count:,} replaced")
+        self._report(tr("{0:,} replaced", count))

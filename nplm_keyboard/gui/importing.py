@@ -10,17 +10,19 @@ from nplm_keyboard.assistant import Assistant
 from nplm_keyboard.documents.importers.report import ImportReport, SeveralSendersError
 from nplm_keyboard.gui.plain import APP_NAME, message_box, show_error
 from nplm_keyboard.gui.service import AssistantService
+from nplm_keyboard.translation import tr
 
-_FILTER = "Documents and mail (*.txt *.md *.html *.htm *.docx *.odt *.rtf *.pdf *.eml *.mbox)"
+_PATTERNS = "*.txt *.md *.html *.htm *.docx *.odt *.rtf *.pdf *.eml *.mbox"
 
 
 def choose_files(parent: QWidget, service: AssistantService) -> None:
-    if names := QFileDialog.getOpenFileNames(parent, "Learn from Files", "", _FILTER)[0]:
+    kinds = tr("Documents and mail ({0})", _PATTERNS)
+    if names := QFileDialog.getOpenFileNames(parent, tr("Learn from Files"), "", kinds)[0]:
         import_paths(parent, service, [Path(name) for name in names])
 
 
 def choose_folder(parent: QWidget, service: AssistantService) -> None:
-    if name := QFileDialog.getExistingDirectory(parent, "Learn from a Folder"):
+    if name := QFileDialog.getExistingDirectory(parent, tr("Learn from a Folder")):
         import_paths(parent, service, [Path(name)])
 
 
@@ -28,7 +30,7 @@ def import_paths(
     parent: QWidget, service: AssistantService, paths: list[Path], senders: tuple[str, ...] = ()
 ) -> None:
     cancelled = threading.Event()
-    dialog = QProgressDialog("Learning from your writing…", "Cancel", 0, 0, parent)
+    dialog = QProgressDialog(tr("Learning from your writing…"), tr("Cancel"), 0, 0, parent)
     dialog.setWindowTitle(APP_NAME)
     dialog.setAutoReset(False)
     dialog.canceled.connect(cancelled.set)
@@ -66,7 +68,7 @@ def import_paths(
             box.open()
         else:
             addresses = [address for address, _ in outcome.senders.most_common()]
-            question = "Only your own mail is learned. Which address is yours?"
+            question = tr("Only your own mail is learned. Which address is yours?")
             own, chosen = QInputDialog.getItem(parent, APP_NAME, question, addresses, 0, False)
             if chosen:
                 import_paths(parent, service, paths, (own,))

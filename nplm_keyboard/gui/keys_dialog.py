@@ -12,18 +12,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nplm_keyboard.gui.plain import command_name
 from nplm_keyboard.profile.settings import Settings
+from nplm_keyboard.translation import tr
 
 
 def _typing_keys(settings: Settings) -> list[tuple[str, str]]:
     rows = [
-        (settings.tab_accepts, "Tab", "Take the first suggestion"),
-        (settings.function_keys_pick, "F1 … F9", "Take that suggestion"),
-        (settings.control_digits_pick, "Ctrl+1 … Ctrl+9", "Take that suggestion"),
-        (settings.bare_digits_pick, "1 … 9", "Take that suggestion"),
-        (True, "F11, Shift+Tab", "Take all the grey words at the caret"),
-        (True, "Esc", "Hide the suggestions until the next word"),
-        (settings.tab_accepts, "Esc, then Tab", "Type a tab character"),
+        (settings.tab_accepts, "Tab", tr("Take the first suggestion")),
+        (settings.function_keys_pick, "F1 … F9", tr("Take that suggestion")),
+        (settings.control_digits_pick, "Ctrl+1 … Ctrl+9", tr("Take that suggestion")),
+        (settings.bare_digits_pick, "1 … 9", tr("Take that suggestion")),
+        (True, "F11, Shift+Tab", tr("Take all the grey words at the caret")),
+        (True, "Esc", tr("Hide the suggestions until the next word")),
+        (settings.tab_accepts, tr("Esc, then Tab"), tr("Type a tab character")),
     ]
     return [(keys, effect) for enabled, keys, effect in rows if enabled]
 
@@ -31,14 +33,14 @@ def _typing_keys(settings: Settings) -> list[tuple[str, str]]:
 class KeysDialog(QDialog):
     def __init__(self, parent: QWidget, settings: Settings, actions: Iterable[QAction]) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Keys")
+        self.setWindowTitle(tr("Keys"))
         self.resize(540, 600)
         self.table = QTreeWidget()
-        self.table.setAccessibleName("Keys")
-        self.table.setHeaderLabels(["Key", "Effect"])
+        self.table.setAccessibleName(tr("Keys"))
+        self.table.setHeaderLabels([tr("Key"), tr("Effect")])
         self.table.setRootIsDecorated(False)
         native = QKeySequence.SequenceFormat.NativeText
-        commands = [(a.shortcut().toString(native), a.iconText().rstrip("…")) for a in actions]
+        commands = [(a.shortcut().toString(native), command_name(a.text())) for a in actions]
         for keys, effect in _typing_keys(settings) + commands:
             if keys:
                 QTreeWidgetItem(self.table, [keys, effect])

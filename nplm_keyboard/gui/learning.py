@@ -8,6 +8,7 @@ from nplm_keyboard.gui.preferences import Preferences
 from nplm_keyboard.gui.service import AssistantService
 from nplm_keyboard.gui.tab import Tab
 from nplm_keyboard.gui.workspace import Workspace
+from nplm_keyboard.translation import tr
 
 _SETTLE_MS = 1500
 _IDLE_MS = 5 * 60_000
@@ -51,8 +52,12 @@ class Learning(QObject):
     @property
     def status(self) -> str:
         if self.is_on:
-            return "Learning"
-        return "Learning paused" if self._preferences.now.learning == "paused" else "Not learning"
+            return tr("Learning")
+        return (
+            tr("Learning paused")
+            if self._preferences.now.learning == "paused"
+            else tr("Not learning")
+        )
 
     def toggle(self) -> None:
         """One stray key must not give consent, so without it this only asks."""
@@ -65,11 +70,14 @@ class Learning(QObject):
     def _ask(self) -> None:
         self._notices.post(
             "consent",
-            "Learn your words and phrases as you type? What you type is then stored on this "
-            "computer only, without numbers, addresses or anything that looks like a password.",
+            tr(
+                "Learn your words and phrases as you type? What you type is then stored on "
+                "this computer only, without numbers, addresses or anything that looks like"
+                " a password."
+            ),
             {
-                "&Yes, learn": lambda: self._preferences.change(learning="on"),
-                "&No": lambda: self._preferences.change(learning="off"),
+                tr("&Yes, learn"): lambda: self._preferences.change(learning="on"),
+                tr("&No"): lambda: self._preferences.change(learning="off"),
             },
         )
 

@@ -10,6 +10,8 @@ from collections import Counter
 
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument, QTextFormat
 
+from nplm_keyboard.translation import tr
+
 PARAGRAPH = "\u2029"
 _ODD_END = QTextFormat.Property.UserProperty + 1
 # Everything that Qt would turn into a paragraph break.
@@ -26,7 +28,7 @@ class LineEnds:
         self._mixed = bool(self._odd)
 
     def __str__(self) -> str:
-        return "Mixed line ends" if self._mixed else _NAMES[self._usual]
+        return tr("Mixed line ends") if self._mixed else _NAMES[self._usual]
 
     def mark(self, document: QTextDocument) -> None:
         """Call once, when `document` has been given the text and undo is off."""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWi
 
 from nplm_keyboard.gui.plain import plain_label
 from nplm_keyboard.gui.strip import announce
+from nplm_keyboard.translation import tr
 
 Choices = dict[str, Callable[[], object] | None]
 
@@ -54,7 +55,7 @@ class Notices(QWidget):
             self.withdraw(topic)
             self.answered.emit()
 
-        self.shown[topic] = Notice(text, choices or {"&OK": None}, answered)
+        self.shown[topic] = Notice(text, choices or {tr("&OK"): None}, answered)
         self._column.addWidget(self.shown[topic])
         announce(self.window(), text)
 

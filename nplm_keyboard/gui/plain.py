@@ -1,6 +1,7 @@
 """Showing the writer's words and file names as plain text, where Qt would read markup."""
 
 import html
+import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
@@ -19,6 +20,11 @@ def plain_label(text: str = "", *, wrap: bool = False) -> QLabel:
 def menu_text(text: str) -> str:
     """For menus, tabs and buttons, where & marks a mnemonic and a tab starts a shortcut."""
     return " ".join(text.replace("&", "&&").split())
+
+
+def command_name(title: str) -> str:
+    """A menu's or label's title without its mnemonic, which Chinese puts in brackets."""
+    return re.sub(r"\(&.\)|&|…", "", title)
 
 
 def tooltip_text(text: str) -> str:

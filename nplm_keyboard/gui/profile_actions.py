@@ -8,8 +8,11 @@ from nplm_keyboard.gui.notices import Notices
 from nplm_keyboard.gui.plain import ask
 from nplm_keyboard.gui.preferences import Preferences
 from nplm_keyboard.gui.service import AssistantService
+from nplm_keyboard.translation import tr
 
-_FILTERS = "Profiles (*.nplm-profile);;All files (*)"
+
+def _filters() -> str:
+    return tr("Profiles (*.nplm-profile);;All files (*)")
 
 
 class ProfileActions:
@@ -27,37 +30,43 @@ class ProfileActions:
         def allow() -> None:
             self._service.change(lambda assistant: assistant.profile.words.allow(word))
 
-        choices = {"&Undo": allow, "&OK": None}
+        choices = {tr("&Undo"): allow, tr("&OK"): None}
         self._service.change(
             lambda assistant: assistant.profile.words.hide(word),
-            lambda _: self._notices.post("hidden", f"“{word}” is no longer offered.", {**choices}),
+            lambda _: self._notices.post(
+                "hidden", tr("“{0}” is no longer offered.", word), {**choices}
+            ),
         )
 
     def export(self) -> None:
         start = str(Path.home() / "keyboard.nplm-profile")
-        if name := QFileDialog.getSaveFileName(self._parent, "Export Profile", start, _FILTERS)[0]:
+        if name := QFileDialog.getSaveFileName(
+            self._parent, tr("Export Profile"), start, _filters()
+        )[0]:
             self._service.change(
                 lambda assistant: assistant.profile.export(Path(name)),
-                lambda _: self._finished(f"Exported to {name}. It holds your text: keep it safe."),
+                lambda _: self._finished(
+                    tr("Exported to {0}. It holds your text: keep it safe.", name)
+                ),
             )
 
     def import_(self) -> None:
-        name = QFileDialog.getOpenFileName(self._parent, "Import Profile", "", _FILTERS)[0]
-        question = f"Add the text and words of {name} to your profile, and take its settings?"
-        if name and ask(self._parent, question, "&Import"):
+        name = QFileDialog.getOpenFileName(self._parent, tr("Import Profile"), "", _filters())[0]
+        question = tr("Add the text and words of {0} to your profile, and take its settings?", name)
+        if name and ask(self._parent, question, tr("&Import")):
             self._service.change(
                 lambda assistant: assistant.profile.import_from(Path(name)),
-                lambda _: self._finished("The profile was imported."),
+                lambda _: self._finished(tr("The profile was imported.")),
             )
 
     def erase(self) -> None:
-        question = (
+        question = tr(
             "Erase all learned text, words, abbreviations, checkpoints and settings? "
             "This cannot be undone. Your documents are not changed."
         )
-        if ask(self._parent, question, "&Erase Everything"):
+        if ask(self._parent, question, tr("&Erase Everything")):
             self._preferences.change(learning="off")
             self._service.change(
                 lambda assistant: assistant.profile.erase(),
-                lambda _: self._finished("Everything was erased."),
+                lambda _: self._finished(tr("Everything was erased.")),
             )

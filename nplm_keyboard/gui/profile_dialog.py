@@ -21,6 +21,8 @@ from PySide6.QtWidgets import (
 from nplm_keyboard.assistant import Assistant
 from nplm_keyboard.gui.plain import ask, plain_label, show_error
 from nplm_keyboard.gui.service import AssistantService
+from nplm_keyboard.profile.texts import GIVEN, TYPED
+from nplm_keyboard.translation import tr
 
 _MAX_ROWS = 2000
 Row = tuple[Any, Sequence[object]]  # what the buttons act on, and the cells
@@ -69,7 +71,7 @@ class _Page(QWidget):
     def change(
         self, job: Callable[[Assistant, Any], object], target: Any, question: str = ""
     ) -> None:
-        if target not in (None, "") and (not question or ask(self, question, "&Yes")):
+        if target not in (None, "") and (not question or ask(self, question, tr("&Yes"))):
             self._service.change(lambda a: job(a, target), failed=self._show_error)
 
     def _show_error(self, message: str) -> None:
@@ -93,22 +95,25 @@ class _Page(QWidget):
             item.setData(0, Qt.ItemDataRole.UserRole, target)
             if target == selected:
                 self.table.setCurrentItem(item)
-        self._note.setText(f"First {_MAX_ROWS:,} of {len(rows):,}" if len(rows) > _MAX_ROWS else "")
+        self._note.setText(
+            tr("First {0:,} of {1:,}", _MAX_ROWS, len(rows)) if len(rows) > _MAX_ROWS else ""
+        )
 
 
 class WordsPage(_Page):
     def __init__(self, service: AssistantService) -> None:
-        super().__init__(service, "Words", ["Word", "Uses", "Status"])
-        self.search = self.add_field("Search, or type any word to add, hide or forget")
+        super().__init__(service, tr("Words"), [tr("Word"), tr("Uses"), tr("Status")])
+        self.search = self.add_field(tr("Search, or type any word to add, hide or forget"))
         self.search.textChanged.connect(self.reload)
-        self.add_button("&Add", self._add)
+        self.add_button(tr("&Add"), self._add)
         self.add_button(
-            "&Hide", lambda: self.change(lambda a, w: a.profile.words.hide(w), self._word)
+            tr("&Hide"), lambda: self.change(lambda a, w: a.profile.words.hide(w), self._word)
         )
         self.add_button(
-            "A&llow Again", lambda: self.change(lambda a, w: a.profile.words.allow(w), self._word)
+            tr("A&llow Again"),
+            lambda: self.change(lambda a, w: a.profile.words.allow(w), self._word),
         )
-        self.add_button("&Forget…", self._forget)
+        self.add_button(tr("&Forget…"), self._forget)
 
     @property
     def _word(self) -> str:
@@ -118,25 +123,34 @@ class WordsPage(_Page):
         self.change(lambda assistant, word: assistant.profile.words.add(word), self._word)
 
     def _forget(self) -> None:
-        question = (
-            f"Forget “{self._word}”? It is taken out of your stored text for good, and "
-            "checkpoints trained on it are deleted. Your documents are not changed."
+        question = tr(
+            "Forget “{0}”? It is taken out of your stored text for good, and "
+            "checkpoints trained on it are deleted. Your documents are not changed.",
+            self._word,
         )
         self.change(lambda assistant, word: assistant.forget(word), self._word, question)
 
     def query(self) -> Callable[[Assistant], list[Row]]:
         search = self.search.text()
-        return lambda a: [(e.word, (e.word, e.uses, e.status)) for e in a.word_list(search)]
+        statuses = {
+            "learned": tr("learned"),
+            "added": tr("added"),
+            "hidden": tr("hidden"),
+            "held back": tr("held back"),
+        }
+        return lambda a: [
+            (e.word, (e.word, e.uses, statuses[e.status])) for e in a.word_list(search)
+        ]
 
 
 class AbbreviationsPage(_Page):
     def __init__(self, service: AssistantService) -> None:
-        super().__init__(service, "Abbreviations", ["Expansion", "Typed as"])
-        self.short = self.add_field("Abbreviation")
-        self.expansion = self.add_field("What it stands for", 3)
+        super().__init__(service, tr("Abbreviations"), [tr("Expansion"), tr("Typed as")])
+        self.short = self.add_field(tr("Abbreviation"))
+        self.expansion = self.add_field(tr("What it stands for"), 3)
         self.expansion.returnPressed.connect(self._add)
-        self.add_button("&Add", self._add, top=True)
-        self.add_button("&Remove", self._remove)
+        self.add_button(tr("&Add"), self._add, top=True)
+        self.add_button(tr("&Remove"), self._remove)
 
     def _add(self) -> None:
         expansion = self.expansion.text()
@@ -156,23 +170,29 @@ class AbbreviationsPage(_Page):
 
 class SourcesPage(_Page):
     def __init__(self, service: AssistantService) -> None:
-        super().__init__(service, "Sources", ["Source", "Words", "Added"])
-        self.add_button("&Remove…", self._remove)
+        super().__init__(service, tr("Sources"), [tr("Source"), tr("Words"), tr("Added")])
+        self.add_button(tr("&Remove…"), self._remove)
 
     def _remove(self) -> None:
-        question = "Delete what was learned from this source, and the checkpoints trained on it?"
+        question = tr(
+            "Delete what was learned from this source, and the checkpoints trained on it?"
+        )
         self.change(lambda a, n: a.profile.texts.remove_source(n), self.selected(), question)
 
     def query(self) -> Callable[[Assistant], list[Row]]:
+        names = {TYPED: tr("Typed in the editor"), GIVEN: tr("Given by a script")}
         return lambda a: [
-            (s.id, (s.name, f"{s.words:,}", s.added)) for s in a.profile.texts.sources()
+            (s.id, (names.get(s.name, s.name), f"{s.words:,}", s.added))
+            for s in a.profile.texts.sources()
         ]
 
 
 class CheckpointsPage(_Page):
     def __init__(self, service: AssistantService) -> None:
-        super().__init__(service, "Checkpoints", ["Made", "Held-out perplexity", "Status"])
-        self.add_button("&Use This One", self._use)
+        super().__init__(
+            service, tr("Checkpoints"), [tr("Made"), tr("Held-out perplexity"), tr("Status")]
+        )
+        self.add_button(tr("&Use This One"), self._use)
 
     def _use(self) -> None:
         self.change(lambda a, number: a.profile.checkpoints.roll_back(number), self.selected())
@@ -182,9 +202,12 @@ class CheckpointsPage(_Page):
             stored = assistant.profile.checkpoints
             live = stored.live()
             tuned: list[Row] = [
-                (c.id, (c.created, c.gain, "in use" * (c == live))) for c in stored.all()
+                (c.id, (c.created, c.gain, tr("in use") * (c in live))) for c in stored.all()
             ]
-            return [*reversed(tuned), (0, ("Before any fine-tuning", "", "in use" * (not live)))]
+            return [
+                *reversed(tuned),
+                (0, (tr("Before any fine-tuning"), "", tr("in use") * (not live))),
+            ]
 
         return rows
 
@@ -192,7 +215,7 @@ class CheckpointsPage(_Page):
 class ProfileDialog(QDialog):
     def __init__(self, parent: QWidget, service: AssistantService) -> None:
         super().__init__(parent)
-        self.setWindowTitle("What Has Been Learned")
+        self.setWindowTitle(tr("What Has Been Learned"))
         self.resize(660, 460)
         self.words, self.abbreviations = WordsPage(service), AbbreviationsPage(service)
         self.sources, self.checkpoints = SourcesPage(service), CheckpointsPage(service)

@@ -60,10 +60,15 @@ class AssistantService(QObject):
             self._opened.set()
 
     def predict(
-        self, job: Callable[[Assistant], T], done: Callable[[T], object]
+        self, job: Callable[[Assistant], T], done: Callable[[T | None], object]
     ) -> Future[T | None]:
-        """Cancel the future once its answer is no longer wanted."""
-        return self._submit(self._predicting, job, done, self.told.emit)
+        """Cancel the future once its answer is no longer wanted. A failure answers None."""
+
+        def failed(message: str) -> None:
+            self.told.emit(message)
+            done(None)
+
+        return self._submit(self._predicting, job, done, failed)
 
     def read(self, job: Callable[[Assistant], T], done: Callable[[T], object]) -> None:
         self._submit(self._storing, job, done, self.told.emit)

@@ -16,45 +16,59 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nplm_keyboard.gui.model_chooser import ModelChooser
+from nplm_keyboard.gui.plain import command_name
 from nplm_keyboard.gui.preferences import Preferences
+from nplm_keyboard.gui.service import AssistantService
 from nplm_keyboard.profile.settings import MAX_FONT_SIZE, MAX_SUGGESTIONS, MIN_FONT_SIZE
+from nplm_keyboard.text.language import Language, language_name
+from nplm_keyboard.translation import tr
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, parent: QWidget, preferences: Preferences) -> None:
+    def __init__(
+        self, parent: QWidget, service: AssistantService, preferences: Preferences
+    ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Settings")
+        self.setWindowTitle(tr("Settings"))
         self._preferences = preferences
         self.controls: dict[str, QWidget] = {}
         self._setters: dict[str, Callable[[Any], None]] = {}
         self._form = QFormLayout()
         self._form.setVerticalSpacing(8)
 
-        self._heading("Suggestions")
-        self._choice("suggestions", "How &many", {n: str(n) for n in range(1, MAX_SUGGESTIONS + 1)})
+        self._heading(tr("Suggestions"))
+        self._choice(
+            "suggestions", tr("How &many"), {n: str(n) for n in range(1, MAX_SUGGESTIONS + 1)}
+        )
         places = {
-            "both": "Strip and caret",
-            "strip": "In the strip only",
-            "inline": "At the caret only",
+            "both": tr("Strip and caret"),
+            "strip": tr("In the strip only"),
+            "inline": tr("At the caret only"),
         }
-        self._choice("placement", "&Where", places)
-        self._switch("automatic_space", "Add a &space after an accepted word")
-        self._heading("Keys")
-        self._switch("tab_accepts", "&Tab takes the first suggestion")
-        self._switch("function_keys_pick", "&F1 to F9 pick")
-        self._switch("control_digits_pick", "&Ctrl+1 to Ctrl+9 pick")
-        self._switch("bare_digits_pick", "&Digits pick (press Esc first to type one)")
-        self._heading("Appearance")
-        themes = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
-        self._choice("theme", "T&heme", themes | {"high-contrast": "High contrast"})
+        self._choice("placement", tr("&Where"), places)
+        languages = {language.value: language_name(language) for language in Language}
+        self._choice("opening_language", tr("In an &empty document"), languages)
+        self.controls["model"] = model = ModelChooser(service, preferences)
+        self._setters["model"] = model.show_folder
+        self._form.addRow(tr("Mode&l"), model)
+        self._switch("automatic_space", tr("Add a &space after an accepted word"))
+        self._heading(tr("Keys"))
+        self._switch("tab_accepts", tr("&Tab takes the first suggestion"))
+        self._switch("function_keys_pick", tr("&F1 to F9 pick"))
+        self._switch("control_digits_pick", tr("&Ctrl+1 to Ctrl+9 pick"))
+        self._switch("bare_digits_pick", tr("&Digits pick (press Esc first to type one)"))
+        self._heading(tr("Appearance"))
+        themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
+        self._choice("theme", tr("T&heme"), themes | {"high-contrast": tr("High contrast")})
         families = {family: family for family in QFontDatabase.families()}
-        self._choice("font_family", "F&ont", {"": "The system’s"} | families)
-        sizes = {size: f"{size} pt" for size in range(MIN_FONT_SIZE, MAX_FONT_SIZE + 1)}
-        self._choice("font_size", "Si&ze", sizes)
-        self._heading("Learning")
-        states = {"ask": "Ask me", "on": "On", "paused": "Paused", "off": "Off"}
-        self._choice("learning", "&Learn as I type", states)
-        self._switch("fine_tune_when_idle", "F&ine-tune when I have stopped typing")
+        self._choice("font_family", tr("F&ont"), {"": tr("The system’s")} | families)
+        sizes = {size: tr("{0} pt", size) for size in range(MIN_FONT_SIZE, MAX_FONT_SIZE + 1)}
+        self._choice("font_size", tr("Si&ze"), sizes)
+        self._heading(tr("Learning"))
+        states = {"ask": tr("Ask me"), "on": tr("On"), "paused": tr("Paused"), "off": tr("Off")}
+        self._choice("learning", tr("Le&arn as I type"), states)
+        self._switch("fine_tune_when_idle", tr("F&ine-tune when I have stopped typing"))
 
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
@@ -72,7 +86,7 @@ class SettingsDialog(QDialog):
 
     def _choice(self, name: str, title: str, options: dict[Any, str]) -> None:
         box = self.controls[name] = QComboBox()
-        box.setAccessibleName(title.replace("&", ""))
+        box.setAccessibleName(command_name(title))
         box.setMinimumHeight(30)
         for value, text in options.items():
             box.addItem(text, value)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStatusBar, QToolButton
 from nplm_keyboard.gui.learning import Learning
 from nplm_keyboard.gui.plain import plain_label
 from nplm_keyboard.gui.tab import Tab
-from nplm_keyboard.text.wording import counted
+from nplm_keyboard.translation import tr, tr_count
 
 
 class StatusBar(QStatusBar):
@@ -26,8 +26,8 @@ class StatusBar(QStatusBar):
             button.setAutoRaise(True)
             button.setMinimumSize(72, 30)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.learning.setAccessibleDescription("Pauses or resumes learning")
-        self.encoding.setAccessibleDescription("Reopens the file in another encoding")
+        self.learning.setAccessibleDescription(tr("Pauses or resumes learning"))
+        self.encoding.setAccessibleDescription(tr("Reopens the file in another encoding"))
         self.encoding.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         for widget in (self.tuning, self.learning, self.line_ends, self.encoding):
             self.addPermanentWidget(widget)
@@ -38,14 +38,14 @@ class StatusBar(QStatusBar):
 
     def add_saved_keys(self, count: int) -> None:
         self._keys += count
-        self.keys_saved.setText(f"{counted(self._keys, 'key')} saved")
+        self.keys_saved.setText(tr_count(self._keys, "{0} key saved", "{0:,} keys saved"))
 
     def show_tab(self, tab: Tab) -> None:
-        self.words.setText(counted(tab.word_count.total, "word"))
+        self.words.setText(tr_count(tab.word_count.total, "{0} word", "{0:,} words"))
         self.line_ends.setText(str(tab.line_ends))
         self.encoding.setText(str(tab.encoding))
 
     def _show_learning(self) -> None:
         self.learning.setText(self._learning.status)
         done = self._learning.tuning
-        self.tuning.setText("" if done is None else f"Fine-tuning {done:.0%}")
+        self.tuning.setText("" if done is None else tr("Fine-tuning {0:.0%}", done))

@@ -18,12 +18,20 @@ from nplm_keyboard.gui.picking import key_label
 from nplm_keyboard.gui.plain import menu_text
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.profile.settings import MAX_SUGGESTIONS, Settings
+from nplm_keyboard.translation import tr
 
 _MIN_HEIGHT = 48
 _MIN_SLOT_CHARACTERS, _MAX_ROWS = 11, 3
 _PAUSE_MS = 700
-_NOTES = {SuggestionKind.CORRECTION: "spelling", SuggestionKind.ABBREVIATION: "abbreviation"}
 _Role = QPalette.ColorRole
+
+
+def _note(suggestion: Suggestion) -> str | None:
+    notes = {
+        SuggestionKind.CORRECTION: tr("spelling"),
+        SuggestionKind.ABBREVIATION: tr("abbreviation"),
+    }
+    return notes.get(suggestion.kind)
 
 
 def announce(widget: QWidget, text: str) -> None:
@@ -45,7 +53,7 @@ class Slot(QAbstractButton):
     def description(self) -> str:
         if not self.suggestion:
             return ""
-        note = _NOTES.get(self.suggestion.kind)
+        note = _note(self.suggestion)
         return f"{self.place + 1} {self.suggestion.word}" + (f" ({note})" if note else "")
 
     def sizeHint(self) -> QSize:
@@ -65,7 +73,7 @@ class Slot(QAbstractButton):
             painter.setFont(small)
             painter.setPen(palette.color(_Role.PlaceholderText))
             box.adjust(8, 2, -8, -4)
-            note = _NOTES.get(self.suggestion.kind) if self.suggestion else None
+            note = _note(self.suggestion) if self.suggestion else None
             painter.drawText(
                 box, Qt.AlignmentFlag.AlignTop, f"{self.key} · {note}" if note else self.key
             )
@@ -91,7 +99,7 @@ class Strip(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Suggestions")
+        self.setAccessibleName(tr("Suggestions"))
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(10, 8, 10, 4)
         self._count = MAX_SUGGESTIONS
@@ -139,7 +147,7 @@ class Strip(QWidget):
             return
         for slot in self.slots:
             slot.suggestion = suggestions[slot.place] if slot.place < len(suggestions) else None
-            slot.setAccessibleName(slot.description or f"{slot.place + 1} empty")
+            slot.setAccessibleName(slot.description or tr("{0} empty", slot.place + 1))
         if suggestions:
             self._pause.start()
             self.update()
@@ -154,6 +162,6 @@ class Strip(QWidget):
         if slot.suggestion and slot.suggestion.kind is not SuggestionKind.ABBREVIATION:
             word, menu = slot.suggestion.word, QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            action = menu.addAction(f"&Hide “{menu_text(word)}”")
+            action = menu.addAction(tr("&Hide “{0}”", menu_text(word)))
             action.triggered.connect(lambda: self.hide_asked.emit(word))
             menu.popup(slot.mapToGlobal(at))

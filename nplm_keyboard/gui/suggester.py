@@ -63,7 +63,7 @@ class Suggester(QObject):
         else:
             self._future = self._service.predict(
                 lambda assistant: assistant.suggest(text, k),
-                lambda found: self._receive(turn, text, found),
+                lambda found: self._receive(turn, text, found or []),
             )
 
     def _receive(self, turn: int, text: str | None, found: list[Suggestion]) -> None:
@@ -80,7 +80,7 @@ class Suggester(QObject):
             )
 
     def _receive_phrase(self, turn: int, phrase: Suggestion | None) -> None:
-        if turn == self._turn and phrase and phrase.word.startswith(f"{self.suggestions[0].word} "):
+        if turn == self._turn and phrase and phrase.word.startswith(self.suggestions[0].word):
             self.phrase = phrase
             self.changed.emit()
 

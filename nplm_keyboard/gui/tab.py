@@ -10,6 +10,7 @@ from nplm_keyboard.documents.document import Document, Encoding, Stamp, stamp_of
 from nplm_keyboard.gui.editor import Editor
 from nplm_keyboard.gui.preferences import Preferences
 from nplm_keyboard.gui.service import AssistantService
+from nplm_keyboard.translation import tr
 
 
 class Tab(Editor):
@@ -28,7 +29,7 @@ class Tab(Editor):
 
     @property
     def title(self) -> str:
-        return self.path.name if self.path else "Untitled"
+        return self.path.name if self.path else tr("Untitled")
 
     @property
     def is_unsaved(self) -> bool:

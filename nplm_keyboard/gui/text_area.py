@@ -10,6 +10,7 @@ from nplm_keyboard.gui.authorship import Authorship
 from nplm_keyboard.gui.line_ends import PARAGRAPH, LineEnds
 from nplm_keyboard.gui.word_count import WordCount
 from nplm_keyboard.text.editing import Edit
+from nplm_keyboard.translation import tr
 
 _COLUMN_CHARACTERS = 90
 _KEEP = QTextCursor.MoveMode.KeepAnchor
@@ -32,7 +33,7 @@ class TextArea(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Document")
+        self.setAccessibleName(tr("Document"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAutoFillBackground(True)
@@ -104,9 +105,9 @@ class TextArea(QPlainTextEdit):
         text = source.text().replace("\0", "")
         problem = too_large_to_edit(text)
         if self.document().characterCount() + len(text) >= MAX_DOCUMENT_BYTES:
-            problem = f"the document would reach {MAX_DOCUMENT_BYTES // MEGABYTE} MB"
+            problem = tr("the document would reach {0} MB", MAX_DOCUMENT_BYTES // MEGABYTE)
         if problem:
-            self.refused.emit(f"Cannot paste that: {problem}.")
+            self.refused.emit(tr("Cannot paste that: {0}.", problem))
         elif text:
             cursor = self.textCursor()
             cursor.insertText(text, QTextCharFormat())

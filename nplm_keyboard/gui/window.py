@@ -26,16 +26,7 @@ from nplm_keyboard.gui.theme import apply_theme
 from nplm_keyboard.gui.workspace import Workspace
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.settings import MAX_FONT_SIZE, MIN_FONT_SIZE, Settings
-
-_HINT = (
-    "Tab takes the first suggestion, and F1 to F9 take the others. "
-    "Esc hides them for one word. Help lists every key."
-)
-_ABOUT = (
-    f"{APP_NAME} suggests words with a neural language model that runs on this computer. "
-    "Nothing that you type leaves it.\n\n"
-    "The code is under the MIT licence, and the model under CC BY-SA 4.0."
-)
+from nplm_keyboard.translation import tr
 
 
 class MainWindow(QMainWindow):
@@ -94,14 +85,18 @@ class MainWindow(QMainWindow):
         if problems:
             self.notices.post("not opened", "\n".join(problems[:5]))
         if not self.preferences.now.hint_dismissed:
-            done = {"&Got it": lambda: self.preferences.change(hint_dismissed=True)}
-            self.notices.post("hint", _HINT, {**done})
+            done = {tr("&Got it"): lambda: self.preferences.change(hint_dismissed=True)}
+            hint = tr(
+                "Tab takes the first suggestion, and F1 to F9 take the others. Esc hides "
+                "them for one word. Help lists every key."
+            )
+            self.notices.post("hint", hint, {**done})
         self.workspace.current.setFocus()
         return problems
 
     def _do_without_model(self, message: str) -> None:
         self.notices.withdraw("hint")
-        self.notices.post("model", f"{message} You can still write and save.")
+        self.notices.post("model", tr("{0} You can still write and save.", message))
         self.menus.learning.setEnabled(False)
         self.status.learning.setEnabled(False)
         self.learning.status_changed.emit()
@@ -154,7 +149,7 @@ class MainWindow(QMainWindow):
 
     def copy_whole_text(self) -> None:
         self.workspace.current.copy_all()
-        self.status.showMessage("The whole text was copied.", 2500)
+        self.status.showMessage(tr("The whole text was copied."), 2500)
 
     def cycle_focus(self) -> None:
         stops = [self.workspace.current, *self.notices.focus_targets()]
@@ -170,13 +165,18 @@ class MainWindow(QMainWindow):
         dialog.open()
 
     def show_settings(self) -> None:
-        self._present(SettingsDialog(self, self.preferences))
+        self._present(SettingsDialog(self, self.service, self.preferences))
 
     def show_keys(self) -> None:
         self._present(KeysDialog(self, self.preferences.now, self.menus.actions.values()))
 
     def show_about(self) -> None:
-        self._present(message_box(self, _ABOUT))
+        about = tr(
+            "NPLM Keyboard suggests words with a neural language model that runs on "
+            "this computer. Nothing that you type leaves it.\n\nThe code is under the MIT"
+            " licence, and the models under CC BY-SA 4.0."
+        )
+        self._present(message_box(self, about))
 
     def show_profile(self) -> None:
         # It is kept, as answers from the profile may arrive after it has closed.

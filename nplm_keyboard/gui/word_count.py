@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextBlock, QTextDocument
 
+from nplm_keyboard.text.tokeniser import count_words
+
 
 def blocks_between(document: QTextDocument, start: int, end: int) -> Iterator[QTextBlock]:
     block = document.findBlock(start)
@@ -29,7 +31,7 @@ class WordCount(QObject):
             lines = document.toRawText().split("\u2029")
         else:
             lines = [block.text() for block in blocks_between(document, start, start + added)]
-        counts = [len(line.split()) for line in lines]
+        counts = [count_words(line) for line in lines]
         first = document.findBlock(start).blockNumber()
         old = slice(first, first + len(counts) + len(self._counts) - document.blockCount())
         self.total += sum(counts) - sum(self._counts[old])

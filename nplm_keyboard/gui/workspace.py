@@ -24,10 +24,13 @@ from nplm_keyboard.gui.safety_net import SafetyNet
 from nplm_keyboard.gui.service import AssistantService
 from nplm_keyboard.gui.tab import Tab
 from nplm_keyboard.profile.locations import recovery_folder
-from nplm_keyboard.text.wording import counted
+from nplm_keyboard.translation import tr, tr_count
 
 _RECENT_FILES = 10
-_FILTERS = "Text files (*.txt *.md *.text);;All files (*)"
+
+
+def _filters() -> str:
+    return tr("Text files (*.txt *.md *.text);;All files (*)")
 
 
 class Workspace(QTabWidget):
@@ -44,7 +47,7 @@ class Workspace(QTabWidget):
         self.setDocumentMode(True)
         self.setMovable(True)
         self.setElideMode(Qt.TextElideMode.ElideMiddle)
-        self.tabBar().setAccessibleName("Open documents")
+        self.tabBar().setAccessibleName(tr("Open documents"))
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.currentChanged.connect(self._refresh)
         self._safety_net = SafetyNet(self, Recovery(recovery_folder()))
@@ -76,7 +79,7 @@ class Workspace(QTabWidget):
         self.setCurrentIndex(self.addTab(tab, ""))
         close = QToolButton(autoRaise=True)
         close.setText("×")
-        close.setAccessibleName("Close document")
+        close.setAccessibleName(tr("Close document"))
         close.setFixedSize(28, 28)
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close.clicked.connect(lambda: self.close_tab(tab))
@@ -107,8 +110,10 @@ class Workspace(QTabWidget):
             tab.show_document(document)
             tab.document().setModified(True)
         if recovered:
-            what = counted(len(recovered), "unsaved document")
-            self._notices.post("recovered", f"Recovered {what}. Save to keep, or close to discard.")
+            what = tr_count(len(recovered), "{0} unsaved document", "{0} unsaved documents")
+            self._notices.post(
+                "recovered", tr("Recovered {0}. Save to keep, or close to discard.", what)
+            )
 
     def _tab_of(self, path: Path) -> Tab | None:
         real = os.path.realpath(path)
@@ -138,7 +143,7 @@ class Workspace(QTabWidget):
 
     def choose_and_open(self) -> None:
         self.open_files(
-            QFileDialog.getOpenFileNames(self, "Open", str(self._folder()), _FILTERS)[0]
+            QFileDialog.getOpenFileNames(self, tr("Open"), str(self._folder()), _filters())[0]
         )
 
     def _remember(self, path: Path) -> None:
@@ -149,8 +154,8 @@ class Workspace(QTabWidget):
 
     def reload(self, tab: Tab, codec: str | None = None) -> None:
         tab.settle()
-        question = f"Reopen {tab.title} and lose the changes that are not saved?"
-        if not tab.path or (tab.is_unsaved and not ask(self, question, "&Reopen")):
+        question = tr("Reopen {0} and lose the changes that are not saved?", tab.title)
+        if not tab.path or (tab.is_unsaved and not ask(self, question, tr("&Reopen"))):
             return
         try:
             tab.show_document(open_document(tab.path, codec))
@@ -168,14 +173,14 @@ class Workspace(QTabWidget):
     def _tell_of_change(self, tab: Tab, gone: bool) -> None:
         if gone:
             tab.document().setModified(True)  # this is now the only copy
-            self._notices.post(tab.recovery_name, f"{tab.title} is no longer on disk.")
+            self._notices.post(tab.recovery_name, tr("{0} is no longer on disk.", tab.title))
             return
         self._notices.post(
             tab.recovery_name,
-            f"{tab.title} has been changed by another program.",
+            tr("{0} has been changed by another program.", tab.title),
             {
-                "Re&load": lambda: self.reload(tab),
-                "&Keep mine": lambda: tab.document().setModified(True),
+                tr("Re&load"): lambda: self.reload(tab),
+                tr("&Keep mine"): lambda: tab.document().setModified(True),
             },
         )
 
@@ -184,15 +189,17 @@ class Workspace(QTabWidget):
         if tab.path is None:
             return self.save_as(tab)
         if tab.changed_on_disk and os.path.exists(tab.path):
-            question = f"{tab.title} has been changed by another program. Replace those changes?"
-            if not ask(self, question, "&Replace"):
+            question = tr(
+                "{0} has been changed by another program. Replace those changes?", tab.title
+            )
+            if not ask(self, question, tr("&Replace")):
                 return False
         return self._write(tab, tab.path, tab.encoding)
 
     def save_as(self, tab: Tab) -> bool:
         tab.settle()
-        start = tab.path or self._folder() / "Untitled.txt"
-        name = QFileDialog.getSaveFileName(self, "Save As", str(start), _FILTERS)[0]
+        start = tab.path or self._folder() / tr("Untitled.txt")
+        name = QFileDialog.getSaveFileName(self, tr("Save As"), str(start), _filters())[0]
         return bool(name) and self._write(tab, Path(name), tab.encoding)
 
     def _write(self, tab: Tab, path: Path, encoding: Encoding) -> bool:
@@ -200,9 +207,11 @@ class Workspace(QTabWidget):
             stamp = save_document(path, tab.exact_text(), encoding)
         except DocumentError as error:
             if isinstance(error, UnencodableError) and encoding != Encoding():
-                agreed = ask(self, f"{error} Save as UTF-8 instead?", "Save as &UTF-8", safe=True)
+                agreed = ask(
+                    self, tr("{0} Save as UTF-8 instead?", error), tr("Save as &UTF-8"), safe=True
+                )
                 return bool(agreed) and self._write(tab, path, Encoding())
-            show_error(self, f"{error} Your text is still here, and the file is as it was.")
+            show_error(self, tr("{0} Your text is still here, and the file is as it was.", error))
             return False
         tab.bind(path, encoding, stamp)
         self._safety_net.drop(tab)
@@ -215,8 +224,10 @@ class Workspace(QTabWidget):
         if not tab.is_unsaved:
             return True
         self.setCurrentWidget(tab)
-        answer = ask(self, f"Save the changes to {tab.title}?", "&Save", "&Discard", safe=True)
-        return self.save(tab) if answer == "&Save" else answer is not None
+        answer = ask(
+            self, tr("Save the changes to {0}?", tab.title), tr("&Save"), tr("&Discard"), safe=True
+        )
+        return self.save(tab) if answer == tr("&Save") else answer is not None
 
     def _let_go(self, tab: Tab) -> None:
         tab.about_to_drop_text.emit()
