@@ -27,6 +27,8 @@ _SCALE_POWER = 0.2
 # knows far more of the context, and the uses of that context at which they weigh half as much.
 _WEIGHTS = (0.04, 0.2)
 _STRENGTHS = (6.0, 3.0)
+# After a word that the network has hardly seen, such as half a name, the writer's text leads.
+_RARE, _WEIGHT_AFTER_RARE, _STRENGTH_AFTER_RARE = 2e-6, 0.7, 1.5
 _DISCOUNT = 0.7
 _LIKELY = 100
 _BATCH_SENTENCES = 5000
@@ -142,11 +144,14 @@ class PersonalModel:
         last = _with_boundaries(ids).tolist()
         found: list[tuple[Ids, NDArray[np.float64]]] = []
         remainder = 1.0
+        is_rare = last[-1] >= len(self._vocabulary) or self._frequency[last[-1]] < _RARE
         for length in range(len(last), 0, -1):
             words, counts = self._followers.after(last[-length:])
             if len(words):
-                shares = (counts - _DISCOUNT) / (counts.sum() + _STRENGTHS[length - 1])
-                shares *= _WEIGHTS[length - 1]
+                weight, strength = _WEIGHTS[length - 1], _STRENGTHS[length - 1]
+                if is_rare:
+                    weight, strength = _WEIGHT_AFTER_RARE, _STRENGTH_AFTER_RARE
+                shares = weight * (counts - _DISCOUNT) / (counts.sum() + strength)
                 found.append((words, shares * remainder))
                 remainder *= 1 - float(shares.sum())
         if not found:

@@ -66,11 +66,11 @@ class Predictor:
         if caret.typed or not is_han(caret.settled[-1:]):
             return self._suggest(caret, k, self.is_allowed)
         # A barred word must not come about in pieces either.
-        last = segment(last_han_run(caret.settled, MAX_HAN_WORD))[-2:]
-        joins = [start for start in (last[-1], "".join(last)) if self.is_allowed(start)]
+        last = segment(last_han_run(caret.settled, MAX_HAN_WORD))[-1]
+        start = last if self.is_allowed(last) else ""
 
         def may_follow(key: str) -> bool:
-            return all(self.is_allowed(start + key) for start in ("", *joins))
+            return self.is_allowed(key) and self.is_allowed(start + key)
 
         following = self._suggest(caret, k + _SPARE_CANDIDATES, may_follow)
         halves = HalfWords(self.finder, self.sources, self.forecast, self.is_allowed)

@@ -61,16 +61,18 @@ def fitted_defaults(
         "inner": chosen.get("network.hidden", tier.hidden),
         "layers": tier.layers if architecture is Architecture.NPLM else 1,
     }
-    # A narrower layer needs larger weights, and so larger steps to reach them, and more of them.
+    # A narrower layer needs longer word vectors, and so more and larger steps to reach them.
     narrowness = max(1, tier.hidden / chosen.get("network.hidden", tier.hidden)) ** 0.5
     steps = round(_MIN_STEPS * min(3, narrowness))
+    word_rate = round(tier.rate * narrowness, 4)
     batch = min(chosen.get("schedule.batch_tokens", tier.batch_tokens), max(tokens, 32))
     length = min(_MAX_TOKENS, max(round(tier.passes * tokens), steps * batch))
     return {f"network.{n}": size for n, size in sizes.items() if n in SIZES_OF[architecture]} | {
         "vocabulary.min_count": tier.min_count,
         "schedule.tokens": length,
         "schedule.batch_tokens": tier.batch_tokens,
-        "schedule.learning_rate": round(tier.rate * narrowness, 4),
+        "schedule.learning_rate": tier.rate,
+        "schedule.embedding_rate": None if "schedule.learning_rate" in chosen else word_rate,
         "schedule.dropout": tier.dropout,
         "schedule.embedding_decay": tier.decay,
         "blend.ngram_order": 6 if unit is Unit.CHAR else 4,

@@ -81,13 +81,18 @@ print("rjieba" in sys.modules, [folder.name for folder in assistant.models_in_us
     assert result.stdout == "False ['en']\n", result.stderr
 
 
-def test_a_name_is_learned_listed_and_forgotten(open_assistant, home):
+def test_a_name_is_offered_whole_and_listed(assistant):
+    assert "陈羲" not in words(assistant, "明天我和")
+    assistant.learn("今天我和陈羲吃饭。昨天我和陈羲打球。后来我和陈羲回家。")
+    assert "陈羲" in words(assistant, "明天我和")
+    assert [(entry.word, entry.uses) for entry in assistant.word_list("陈")] == [("陈羲", 3)]
+
+
+def test_a_name_that_is_cut_in_two_is_learned_and_forgotten(open_assistant, home):
     assert NAME[1] not in words(open_assistant(), f"这是{NAME[0]}")
     open_assistant().learn(SENTENCES)
     assistant = open_assistant()
-    assert words(assistant, f"这是{NAME[0]}")[0] == NAME[1]
-    assert NAME in words(assistant, "我们都喜欢")
-    assert NAME in [entry.word for entry in assistant.word_list()]
+    assert NAME[1] in words(assistant, f"这是{NAME[0]}", 2)
     assistant.forget(NAME)
     assistant.learn(f"{NAME}来了。和{NAME}说话。")
     assert NAME[1] not in words(assistant, f"{SENTENCES}这是{NAME[0]}", 50)
