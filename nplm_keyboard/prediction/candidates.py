@@ -27,6 +27,8 @@ _POOL, _POOL_FOR_CAPITALS = 2, 12
 # With this many likely words for each candidate, the rest of a letter's words stand no chance.
 _PLENTY = 4
 _CORRECTED_FROM_CONTEXT = 120
+# Text with one mistake in it often has others, so a correction leans less on its context.
+_OUT_OF_CONTEXT = 0.1
 # A word less likely than this may be missing from a forecast's likely words.
 _LIKELY_FLOOR = 2e-5
 
@@ -204,7 +206,9 @@ class CandidateFinder:
             return []
 
         rare = self._lexicon_shares[ids[ids >= size] - size] * forecast.unknown
-        chances = np.concatenate([forecast.probabilities(ids[ids < size]), rare])
+        usual = _OUT_OF_CONTEXT * sources.ngram.frequency[ids[ids < size]]
+        here = (1 - _OUT_OF_CONTEXT) * forecast.probabilities(ids[ids < size])
+        chances = np.concatenate([here + usual, rare])
         words = [keys[index] for index in ids.tolist()]
         chances *= np.exp(-self._speller.costs(typed, words, np.log(chances + 1e-30)))
         best = top(chances, count)

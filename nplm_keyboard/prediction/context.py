@@ -93,7 +93,7 @@ class ContextReader(dict[str, bytes]):
 
         It is cut at some of its spaces, and the stretches between them are remembered.
         """
-        cut = next((one for one in _CUTS if text.count(one) > len(text) / _STRETCH + 1), None)
+        cut = next((one for one in _CUTS if text.count(one) > len(text) / _STRETCH), None)
         if cut is None:
             return self.read(text)
         first, *middle, last = text.split(cut)

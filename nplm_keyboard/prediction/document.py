@@ -30,8 +30,9 @@ class DocumentWords:
         self._context = context
         self._places = np.flatnonzero(context.ids >= FIRST_WORD_ID)[: None if enabled else 0]
         used = context.ids[self._places]
-        # A table by id spares sorting. It holds each word's last place at first, then its row.
-        self._row_of = np.full(max(vocabulary_size, used.max(initial=0) + 1), -1, np.int32)
+        # A table by id spares sorting. It holds each word's last place at first, then its row;
+        # a context has too few tokens for either to overflow.
+        self._row_of = np.full(max(vocabulary_size, used.max(initial=0) + 1), -1, np.int16)
         self._row_of[used] = self._places
         # Strangers' ids depend on what was read before; order by use so that results do not.
         self._last_places = self._places[self._row_of[used] == self._places]
@@ -54,6 +55,10 @@ class DocumentWords:
         rows = np.flatnonzero(self.is_stranger)
         pairs = zip(rows.tolist(), self._last_places[rows].tolist(), strict=True)
         return {key_of(self._context.spelling_at(place)): row for row, place in pairs}
+
+    def rows_of(self, ids: Ids | slice) -> NDArray[np.int16]:
+        """-1 for a word that is not in the document."""
+        return self._row_of[ids]
 
     def shape_counts_of(self, ids: Ids) -> NDArray[np.intp]:
         return self._shape_counts.take(self._row_of[ids], 0)

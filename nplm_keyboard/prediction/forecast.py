@@ -55,25 +55,25 @@ class Forecast:
         self._log_total = peak + np.log(np.exp(logits - peak).sum())
         general = self._general(logits, self.likely)
 
-        lookup = np.empty(size, np.float32)
-        lookup[self.likely] = general
-        self.document_general = lookup[self.document.known_ids]
-        self.document_features = self.document.features(
-            self.document_general, sources.ngram.frequency
-        )
-        boosts = np.exp(log_boosts(self.document_features, sources.blend))
-        known = ~self.document.is_stranger
-        self._scale = sources.personal.scale.copy()
-        self._scale[self.document.ids[known]] *= boosts[known]
-        strangers = self.document_general * boosts * self.document.is_stranger
-        scaled = general * self._scale[self.likely]
+        document = self.document
+        rows = document.rows_of(self.likely)
+        # Words that the document lacks all land in one spare last row.
+        by_row = np.full(len(document.ids) + 1, general[UNKNOWN_ID], np.float32)
+        by_row[rows] = general
+        self.document_general = by_row[:-1]
+        self.document_features = document.features(self.document_general, sources.ngram.frequency)
+        self._boosts = np.ones_like(by_row)
+        np.exp(log_boosts(self.document_features, sources.blend), out=self._boosts[:-1])
+        self._scale = sources.personal.scale
+        strangers = self.document_general * self._boosts[:-1] * document.is_stranger
+        scaled = general * self._scale.take(self.likely) * self._boosts.take(rows)
         self._weight = np.float32(self.personal.remainder / (scaled.sum() + strangers.sum()))
 
-        self.likely_probabilities = scaled * self._weight + self.personal.shares[self.likely]
+        self.likely_probabilities = scaled * self._weight + self.personal.shares.take(self.likely)
         #: By row of `document`; zero for words in the vocabulary.
         self.document_strangers = strangers * self._weight
         #: That the next word is one that the vocabulary lacks.
-        self.unknown = float(lookup[UNKNOWN_ID] * self._weight)
+        self.unknown = float(general[UNKNOWN_ID] * self._weight)
 
     def _from_logits(self, logits: Floats) -> Floats:
         probabilities: Floats = np.exp(np.minimum(logits - self._log_total, 0))
@@ -90,6 +90,7 @@ class Forecast:
 
     def blend(self, logits: Floats, ids: Ids | slice) -> Floats:
         scaled = self._general(logits, ids) * self._scale[ids]
+        scaled *= self._boosts.take(self.document.rows_of(ids))
         return scaled * self._weight + self.personal.shares[ids]
 
     def network_probabilities(self, rows: Ids) -> Floats:

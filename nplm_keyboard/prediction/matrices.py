@@ -22,7 +22,8 @@ class ByteMatrix:
         self._scales = scales.ravel()
 
     def dot(self, vector: Floats) -> Floats:
-        step = float(np.maximum.reduce(np.abs(vector))) / 127 + 1e-20
+        sizes = np.abs(vector)
+        step = sizes.item(sizes.argmax()) / 127 + 1e-20
         rounded = np.rint(vector * (1 / step)).astype(np.int8)
         product: Floats = np.asarray(numkong.dots_packed(rounded[None], self._packed))[0].astype(
             np.float32

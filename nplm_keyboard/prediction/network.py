@@ -13,7 +13,7 @@ from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
 
 # Scoring every word after every space would take most of a key's time. The common words are
 # always scored, and the rest when a letter, the n-gram or the document points to them.
-_COMMON_WORDS = 4096
+_COMMON_WORDS = 2048
 _ROWS_AT_ONCE = 512  # widened to floats, these still fit the processor's cache
 
 

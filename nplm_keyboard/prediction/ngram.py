@@ -65,7 +65,7 @@ class Ngram:
                 depth = max(depth, length)
         probabilities = self._unigram * weight
         for words, shares in found:
-            probabilities[words] += shares
+            np.add.at(probabilities, words, shares)
         successors = found[-1][0] if found else np.empty(0, np.intp)
         if len(successors) > _LIKELY_SUCCESSORS:
             best = probabilities[successors].argpartition(-_LIKELY_SUCCESSORS)

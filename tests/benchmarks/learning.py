@@ -18,7 +18,7 @@ def gains(evaluation):
     with empty_home(), Assistant.open() as assistant:
 
         def measure(title, with_english=True):
-            report = evaluate(assistant, "later", later, 5)
+            report = evaluate(assistant, "bundled", "later", later, 5)
             figures = {"savings": report.keystroke_savings, "p99 ms": report.p99_ms}
             figures["network perplexity"] = report.network_perplexity
             if with_english:
