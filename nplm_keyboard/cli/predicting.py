@@ -9,7 +9,6 @@ import typer
 
 from nplm_keyboard.assistant import MAX_K, Assistant
 from nplm_keyboard.cli.common import JsonOption, ModelOption, print_json, print_table, tell
-from nplm_keyboard.evaluation import report
 from nplm_keyboard.model_format import model_identity
 
 CountOption = Annotated[int, typer.Option("-k", min=1, max=MAX_K, help="Number of suggestions.")]
@@ -55,6 +54,8 @@ def evaluate(
     json: JsonOption = False,
 ) -> None:
     """Measure keystroke savings, next-word recall, perplexity and latency. Nothing is learned."""
+    from nplm_keyboard.evaluation import report
+
     texts = [(str(path), report.read_texts(path)) for path in files]
     for folder in models or ():
         model_identity(folder)  # a mistyped folder should not wait for the others' turns

@@ -13,7 +13,6 @@ from typer import Option
 from nplm_keyboard.architectures import Architecture
 from nplm_keyboard.errors import TrainingError
 from nplm_keyboard.model_format import CHECKPOINT, MANIFEST, MODEL_FILES, read_model
-from nplm_keyboard.training.choices import PASSES, parse_choices, read_choices
 from nplm_keyboard.training.recipe import Curve
 
 if TYPE_CHECKING:
@@ -29,7 +28,7 @@ _RECIPE_KEYS = {
     "mix": "blend.mix",
     "order": "blend.ngram_order",
     "min_count": "vocabulary.min_count",
-    "passes": PASSES,
+    "passes": "schedule.passes",
     "learning_rate": "schedule.learning_rate",
     "schedule": "schedule.curve",
     "dropout": "schedule.dropout",
@@ -85,6 +84,7 @@ class RunOptions:
     device: Device = Device.AUTO
 
     def material(self) -> "Material":
+        from nplm_keyboard.training.choices import PASSES, parse_choices, read_choices
         from nplm_keyboard.training.corpus import CorpusFiles
         from nplm_keyboard.training.material import prepare
 

@@ -1,7 +1,8 @@
 """What the text before the caret says about the word being typed."""
 
-import re
 from dataclasses import dataclass
+
+import regex
 
 from nplm_keyboard.text.chinese import HAN, has_han, is_chinese, is_han
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
@@ -15,8 +16,8 @@ MAX_WORD = 48
 TAIL_CHARACTERS = CONTEXT_CHARACTERS + MAX_CHUNK
 
 APOSTROPHES = "'’"
-_CURLY_APOSTROPHE = re.compile(r"(?<=\w)’(?=\w)")
-_HAN_THEN_NO_LETTER = re.compile(rf"[{HAN}][\W\d]*\Z")
+_CURLY_APOSTROPHE = regex.compile(r"(?<=\w)’(?=\w)")
+_HAN_THEN_NO_LETTER = regex.compile(rf"[{HAN}][\W\d]*\Z")
 
 
 @dataclass(frozen=True)

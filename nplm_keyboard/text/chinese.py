@@ -1,14 +1,15 @@
 """What sets Chinese apart: its characters, its marks, and words with no spaces between them."""
 
-import re
+import regex
 
-#: Both are for use inside a character class.
+#: Both are for use inside a character class. `re` takes a millisecond to compile each such class,
+#: which start-up would feel, so most patterns with them use `regex`.
 HAN = "々〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 WIDE_MARKS = "，。、！？；：（）《》〈〉「」『』【】～"
 MAX_HAN_WORD = 16
 
-_HAN_RUN = re.compile(f"[{HAN}]+")
-_SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}{WIDE_MARKS}]) (?=[{HAN}{WIDE_MARKS}])")
+_HAN_RUN = regex.compile(f"[{HAN}]+")
+_SPACE_IN_CHINESE = regex.compile(f"(?<=[{HAN}{WIDE_MARKS}]) (?=[{HAN}{WIDE_MARKS}])")
 
 
 def is_han(word: str) -> bool:
@@ -22,10 +23,6 @@ def has_han(text: str) -> bool:
 def is_chinese(character: str) -> bool:
     """Whether it is one of those that are written with no space beside them."""
     return is_han(character) or (character != "" and character in WIDE_MARKS)
-
-
-def han_runs(text: str) -> list[re.Match[str]]:
-    return [] if text.isascii() else list(_HAN_RUN.finditer(text))
 
 
 def last_han_run(text: str, longest: int) -> str:

@@ -1,14 +1,15 @@
 """Which language a text, or the place after it, is in."""
 
-import re
 from enum import StrEnum
+
+import regex
 
 from nplm_keyboard.text.caret import MAX_CHUNK, Caret
 from nplm_keyboard.text.chinese import HAN, has_han, is_chinese, is_han
 from nplm_keyboard.translation import tr
 
-_WORD_OR_RUN = re.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+(?:['’.\-][^\W\d_{HAN}]+)*")
-_SENTENCE_END = re.compile(r"[\n。！？]|[.!?]\s")
+_WORD_OR_RUN = regex.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+(?:['’.\-][^\W\d_{HAN}]+)*")
+_SENTENCE_END = regex.compile(r"[\n。！？]|[.!?]\s")
 _CHARACTERS_IN_A_WORD = 1.5
 # One foreign word is a name or a term. This many in a row are a change of language.
 _ENGLISH_STRETCH = 2

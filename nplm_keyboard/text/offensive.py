@@ -10,13 +10,15 @@ from nplm_keyboard.text.language import Language
 
 
 @cache
-def _pattern(language: Language) -> re.Pattern[str]:
+def _barred(language: Language) -> tuple[set[str], re.Pattern[str]]:
+    """The plain words, and a pattern for those with a * in them."""
     lines = (RESOURCES / f"offensive-{language}.txt").read_text(encoding="utf-8").splitlines()
     words = [word for line in lines if not line.startswith("#") for word in line.split()]
-    return re.compile("|".join(word.replace("*", ".*") for word in words))
+    return set(words), re.compile("|".join(w.replace("*", ".*") for w in words if "*" in w))
 
 
 @lru_cache(4096)
 def is_offensive(key: str) -> bool:
     language = Language.CHINESE if is_han(key) else Language.ENGLISH
-    return _pattern(language).fullmatch(bare(key.removesuffix("'s"))) is not None
+    (words, pattern), stem = _barred(language), bare(key.removesuffix("'s"))
+    return stem in words or pattern.fullmatch(stem) is not None

@@ -3,6 +3,8 @@
 import re
 from typing import Protocol
 
+import regex
+
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.chinese import HAN, WIDE_MARKS, is_han
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
@@ -17,11 +19,11 @@ _CASE_CHANGE = re.compile(r"[a-z][A-Z]")
 _NAMED_SECRET = re.compile(
     r"(\b(?:pass(?:word|code|phrase)|pin|pwd|pw)(?: is:?| ?[:=]) )\S+", re.IGNORECASE
 )
-_NAMED_CHINESE_SECRET = re.compile(
+_NAMED_CHINESE_SECRET = regex.compile(
     rf"((?:密码|口令|验证码)(?:(?:[是为]|改[成为]|[:：=])+ ?| ?(?=[!-~])))[^\s{WIDE_MARKS}]+"
 )
 _DIGITS_IN_HAN = re.compile("[〇零一幺二三四五六七八九]{6,}")
-_HAN_RUN = re.compile(f"[{HAN}]+")
+_HAN_RUN = regex.compile(f"[{HAN}]+")
 # An input method in full-width mode writes an address or password in these forms.
 _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
@@ -55,7 +57,7 @@ class Scrubber(dict[str, str]):
             )
         return chunk if chunk.isascii() else _HAN_RUN.sub(self._blank_han, chunk)
 
-    def _blank_han(self, match: re.Match[str]) -> str:
+    def _blank_han(self, match: regex.Match[str]) -> str:
         characters = list(match[0])
         for span in self._forgotten.spans_in(match[0]):
             characters[span.start : span.stop] = [FORGOTTEN] * len(span)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from nplm_keyboard.text.casing import bare
 from nplm_keyboard.text.chinese import is_han
@@ -31,7 +32,7 @@ class Vocabulary:
         self.spellings = [*SYMBOLS, *words]
         self.keys = _keys(self.spellings)
         self.also_lower = frozenset(also_lower)
-        self._all_han = all(map(is_han, self.words))
+        self._all_han = all(map(is_han, islice(self.keys, FIRST_WORD_ID, None)))
         first_han = bisect_left(self.keys, "\u3400", FIRST_WORD_ID)
         self.has_han = any(map(is_han, self.keys[first_han:]))
         self._ids = {key: index for index, key in enumerate(self.keys)}

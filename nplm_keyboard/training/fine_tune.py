@@ -47,7 +47,7 @@ _PASSES, _MAX_STEPS, _BATCH_RUNS = 3, 240, 32
 _RATE, _TABLE_RATE, _DROPOUT = 1e-3, 5e-3, 0.15
 # Going only part of the way from the starting weights undoes most of the overfitting.
 _STRIDES = (0.25, 0.5, 0.75)
-_REHEARSAL_WEIGHT = 2.5
+_REHEARSAL_WEIGHT = 3.0
 _MAX_DRIFT = 0.15  # nats a token on general text
 _MIN_GAIN = 0.003  # nats a token on held-out text; less is noise
 

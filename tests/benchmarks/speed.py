@@ -35,21 +35,18 @@ def after_long_text(ours, texts):
     """Every fourth document is typed after the others, repeated up to each size."""
     documents = [text for parts in texts.values() for text in parts]
     earlier = "\n".join(text for number, text in enumerate(documents) if number % 4) + "\n"
-    sizes = (0, 50_000, 5_000_000)
-    prefaces = [(earlier * (size // len(earlier) + 1))[-size:] if size else "" for size in sizes]
-    timings = [[] for _ in sizes]
-    for document in documents[::4]:
-        for preface, seconds in zip(prefaces, timings, strict=True):
+    for size in (0, 50_000, 5_000_000):
+        preface = (earlier * (size // len(earlier) + 1))[-size:] if size else ""
+        seconds = []
 
-            def suggest(before, k, preface=preface, seconds=seconds):
-                text = preface + before  # the caller's copy is not the predictor's time
-                began = time.perf_counter()
-                words = ours(text, k)
-                seconds.append(time.perf_counter() - began)
-                return words
+        def suggest(before, k, preface=preface, seconds=seconds):
+            text = preface + before  # the caller's copy is not the predictor's time
+            began = time.perf_counter()
+            words = ours(text, k)
+            seconds.append(time.perf_counter() - began)
+            return words
 
-            type_texts([document], suggest, 5)
-    for size, seconds in zip(sizes, timings, strict=True):
+        type_texts(documents[::4], suggest, 5)
         show(f"after {size:,} characters", latency([Tally(seconds=seconds)]))
 
 
