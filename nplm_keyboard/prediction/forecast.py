@@ -56,17 +56,17 @@ class Forecast:
         general = self._general(logits, self.likely)
 
         document = self.document
-        rows = document.rows_of(self.likely)
+        document_rows = document.rows_of(self.likely)
         # Words that the document lacks all land in one spare last row.
         by_row = np.full(len(document.ids) + 1, general[UNKNOWN_ID], np.float32)
-        by_row[rows] = general
+        by_row[document_rows] = general
         self.document_general = by_row[:-1]
         self.document_features = document.features(self.document_general, sources.ngram.frequency)
         self._boosts = np.ones_like(by_row)
         np.exp(log_boosts(self.document_features, sources.blend), out=self._boosts[:-1])
         self._scale = sources.personal.scale
         strangers = self.document_general * self._boosts[:-1] * document.is_stranger
-        scaled = general * self._scale.take(self.likely) * self._boosts.take(rows)
+        scaled = general * self._scale.take(self.likely) * self._boosts.take(document_rows)
         self._weight = np.float32(self.personal.remainder / (scaled.sum() + strangers.sum()))
 
         self.likely_probabilities = scaled * self._weight + self.personal.shares.take(self.likely)
