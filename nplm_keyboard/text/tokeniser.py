@@ -77,6 +77,9 @@ _CHUNK = re.compile(
     """,
     re.VERBOSE,
 )
+# The same chunks, found more quickly, in text that has no Chinese.
+_SPACED_CHUNK = re.compile(r"\S+|[\r\n\u2028\u2029]\s*")
+_CHINESE = re.compile(f"[{HAN}{WIDE_MARKS}]")
 _ORDINAL = re.compile(r"\d+(?i:st|nd|rd|th)")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 
@@ -100,7 +103,8 @@ class Token(NamedTuple):
 
 def chunks(text: str) -> list[str]:
     """Runs of visible characters, and a chunk for each run of line ends."""
-    return _CHUNK.findall(text)
+    is_spaced = text.isascii() or not _CHINESE.search(text)
+    return (_SPACED_CHUNK if is_spaced else _CHUNK).findall(text)
 
 
 def find_chunks(text: str) -> Iterator[re.Match[str]]:
