@@ -14,6 +14,10 @@ from nplm_keyboard.text.language import Language
 from nplm_keyboard.text.units import Unit
 
 Loader = Callable[[Path], Predictor]
+BUNDLED: dict[Language | None, Path] = {
+    Language.ENGLISH: ENGLISH_MODEL,
+    Language.CHINESE: CHINESE_MODEL,
+}
 
 
 def load_predictor(folder: Path) -> Predictor:
@@ -33,11 +37,7 @@ class Engines:
     def __init__(
         self, chosen: Path | None, database: Database, tell: Callable[[str], None], load: Loader
     ) -> None:
-        self.folders: dict[Language | None, Path] = (
-            {None: chosen}
-            if chosen
-            else {Language.ENGLISH: ENGLISH_MODEL, Language.CHINESE: CHINESE_MODEL}
-        )
+        self.folders: dict[Language | None, Path] = {None: chosen} if chosen else BUNDLED
         self._database, self._tell, self._load = database, tell, load
         self.loaded: dict[Language | None, Engine] = {}
         self._engine(Language.ENGLISH)  # so that a bad model is reported on opening

@@ -105,14 +105,14 @@ class Personalisation:
         self._predictor.use_personal(personal)
 
     def word_list(self, search: str) -> list[WordEntry]:
-        """The writer's own words. A search also finds the built-in ones that they have used."""
+        """The writer's own words, in no order. A search also finds built-in ones they have used."""
         predictor, choices = self._predictor, self.choices
         personal, vocabulary = predictor.sources.personal, predictor.model.vocabulary
         keys = vocabulary.keys + personal.stranger_keys
         uses = {keys[i]: (i, int(personal.uses[i])) for i in np.flatnonzero(personal.uses).tolist()}
         own = {key for key in uses if search or key not in vocabulary}
         entries = []
-        for key in sorted(own.union(self._own(choices.added.keys() | choices.hidden))):
+        for key in own.union(self._own(choices.added.keys() | choices.hidden)):
             if search not in key:
                 continue
             index, count = uses.get(key, (vocabulary.id_of(key), 0))

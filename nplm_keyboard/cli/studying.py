@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from nplm_keyboard.bundled import CHINESE_MODEL, ENGLISH_MODEL
 from nplm_keyboard.cli.common import JsonOption, ModelOption, print_json, print_table
+from nplm_keyboard.engines import BUNDLED
 from nplm_keyboard.model_format import Model, read_model
 from nplm_keyboard.study.sampling import samples
 from nplm_keyboard.study.similarity import neighbourhood
@@ -16,8 +16,7 @@ from nplm_keyboard.text.language import Language, language_of
 
 
 def _model_for(text: str, chosen: Path | None) -> Model:
-    bundled = CHINESE_MODEL if language_of(text) is Language.CHINESE else ENGLISH_MODEL
-    return read_model(chosen or bundled)
+    return read_model(chosen or BUNDLED[language_of(text) or Language.ENGLISH])
 
 
 def sample(

@@ -36,6 +36,7 @@ class CharacterPredictor(Predictor):
         # Minus the probability, the word so far, whether it has ended, and its tokens.
         frontier = [(-1.0, caret.typed, False, start)]
         found: list[Suggestion] = []
+        letters = np.flatnonzero(self._in_word)
         expansions = 0
         while frontier and len(found) < k:
             score, word, ended, tokens = heapq.heappop(frontier)
@@ -49,7 +50,6 @@ class CharacterPredictor(Predictor):
                 if word:
                     ending = float(chances[~self._in_word].sum())
                     heapq.heappush(frontier, (score * ending, word, True, tokens))
-                letters = np.flatnonzero(self._in_word)
                 for index in letters[top(chances[letters], _BRANCHES)].tolist():
                     shape = int(self._next.shape_chances(state, index).argmax())
                     letter = self.model.vocabulary.keys[index]

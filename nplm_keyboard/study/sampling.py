@@ -25,9 +25,7 @@ def samples(
     barred[_CLASS_IDS] = True
 
     def draw(chances: np.ndarray, keep: int | None = None) -> int:
-        order = np.argsort(-chances, kind="stable")[
-            : min(keep or len(chances), (chances > 0).sum())
-        ]
+        order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)][:keep]
         # The largest of the scaled logs plus Gumbel noise is a multinomial draw.
         noise = random.gumbel(size=len(order))
         return int(order[(np.log(chances[order]) + temperature * noise).argmax()])

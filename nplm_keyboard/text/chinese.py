@@ -8,16 +8,16 @@ HAN = "々〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 WIDE_MARKS = "，。、！？；：（）《》〈〉「」『』【】～"
 MAX_HAN_WORD = 16
 
-_HAN_RUN = regex.compile(f"[{HAN}]+")
+HAN_RUN = regex.compile(f"[{HAN}]+")
 _SPACE_IN_CHINESE = regex.compile(f"(?<=[{HAN}{WIDE_MARKS}]) (?=[{HAN}{WIDE_MARKS}])")
 
 
 def is_han(word: str) -> bool:
-    return not word.isascii() and _HAN_RUN.fullmatch(word) is not None
+    return not word.isascii() and HAN_RUN.fullmatch(word) is not None
 
 
 def has_han(text: str) -> bool:
-    return not text.isascii() and _HAN_RUN.search(text) is not None
+    return not text.isascii() and HAN_RUN.search(text) is not None
 
 
 def is_chinese(character: str) -> bool:
@@ -27,7 +27,7 @@ def is_chinese(character: str) -> bool:
 
 def last_han_run(text: str, longest: int) -> str:
     """The Han characters that `text` ends with."""
-    match = _HAN_RUN.match(text[-longest:][::-1])
+    match = HAN_RUN.match(text[-longest:][::-1])
     return match.group()[::-1] if match else ""
 
 

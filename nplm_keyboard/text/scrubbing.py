@@ -6,7 +6,7 @@ from typing import Protocol
 import regex
 
 from nplm_keyboard.text.caret import MAX_WORD
-from nplm_keyboard.text.chinese import HAN, WIDE_MARKS, is_han
+from nplm_keyboard.text.chinese import HAN_RUN, WIDE_MARKS, is_han
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 
 # Each stand-in reads as the kind of token that it replaces, so the words around it still count.
@@ -23,7 +23,6 @@ _NAMED_CHINESE_SECRET = regex.compile(
     rf"((?:密码|口令|验证码)(?:(?:[是为]|改[成为]|[:：=])+ ?| ?(?=[!-~])))[^\s{WIDE_MARKS}]+"
 )
 _DIGITS_IN_HAN = re.compile("[〇零一幺二三四五六七八九]{6,}")
-_HAN_RUN = regex.compile(f"[{HAN}]+")
 # An input method in full-width mode writes an address or password in these forms.
 _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
@@ -55,7 +54,7 @@ class Scrubber(dict[str, str]):
                 FORGOTTEN if t.kind is Kind.WORD and self._forgotten.holds(t.key) else t.text
                 for t in chunk_tokens(chunk)
             )
-        return chunk if chunk.isascii() else _HAN_RUN.sub(self._blank_han, chunk)
+        return chunk if chunk.isascii() else HAN_RUN.sub(self._blank_han, chunk)
 
     def _blank_han(self, match: regex.Match[str]) -> str:
         characters = list(match[0])
