@@ -27,6 +27,9 @@ _WORDS = "vocabulary.json"
 _NETWORK = "network.safetensors"
 _NGRAM = "ngram.safetensors"
 _BLEND = "blend.safetensors"
+_BLEND_TENSORS = {"ngram_share", "shape_evidence"} | {
+    f"ranker.{layer}.{part}" for layer in (0, 2, 4) for part in ("weight", "bias")
+}
 _KEPT_AS_THEY_ARE = ("words", "word_scales")
 CHECKPOINT = "checkpoint.safetensors"
 LOSS_PLOT = "loss.png"
@@ -119,6 +122,13 @@ def unpack_network(data: bytes, design: Design, vocabulary_size: int) -> Weights
     }
 
 
+def _unpack_blend(data: bytes) -> dict[str, Floats]:
+    blend = safetensors.numpy.load(data)
+    if missing := sorted(_BLEND_TENSORS - blend.keys()):
+        raise ValueError(f"the tensor {missing[0]} is missing")
+    return blend
+
+
 def write_model(folder: Path, model: Model) -> None:
     vocabulary, lexicon, design = model.vocabulary, model.lexicon, model.design
     words = _Words(
@@ -186,7 +196,7 @@ def read_model(folder: Path) -> Model:
             design,
             unpack_network(checked(_NETWORK), design, len(vocabulary)),
             safetensors.numpy.load(checked(_NGRAM)),
-            safetensors.numpy.load(checked(_BLEND)),
+            _unpack_blend(checked(_BLEND)),
             manifest.training,
             manifest.identity,
         )

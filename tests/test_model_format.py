@@ -31,6 +31,14 @@ def test_quantising_loses_under_half_a_step():
     assert (error.max(1) <= np.abs(vectors).max(1) / 253).all()
 
 
+def test_a_blend_that_lacks_a_tensor_is_refused(folder):
+    model = read_model(folder)
+    del model.blend["ranker.2.bias"]
+    write_model(folder, model)
+    with pytest.raises(ModelError, match=r"ranker\.2\.bias is missing"):
+        read_model(folder)
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_a_cut_or_missing_file_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-9])

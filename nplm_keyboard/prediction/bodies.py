@@ -54,6 +54,15 @@ def _sigmoid(values: Floats) -> Floats:
     return result
 
 
+def fuse_gates(weights: Weights) -> Weights:
+    """Stack the two matrices that read a block's input, as one product is quicker than two."""
+    fused = dict(weights)
+    for block in (name.removesuffix("gate.weight") for name in weights if ".gate." in name):
+        halves = [fused.pop(block + "gate.weight") / 2, fused.pop(block + "up.weight")]
+        fused[block + "gate_and_up.weight"] = np.concatenate(halves)
+    return fused
+
+
 def _nplm(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
     inputs = _tied_inputs(weights, ids, shapes)
     scores = weights["pool_salience"] @ inputs.T + weights["pool_ages"][:, -len(inputs) :]
@@ -61,10 +70,9 @@ def _nplm(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floa
     joined = np.concatenate([_latest(inputs, design.near), pooled.ravel()])
     hidden = weights["entry.weight"].dot(joined) + weights["entry.bias"]
     for layer in range(design.layers):
-        normal = _normalise(hidden)
-        half_gate = weights[f"blocks.{layer}.gate.weight"].dot(normal) * 0.5
-        silu = half_gate * (1 + np.tanh(half_gate))
-        inner = silu * weights[f"blocks.{layer}.up.weight"].dot(normal)
+        both = weights[f"blocks.{layer}.gate_and_up.weight"].dot(_normalise(hidden))
+        half_gate, up = both[: design.inner], both[design.inner :]
+        inner = half_gate * (1 + np.tanh(half_gate)) * up
         hidden += weights[f"blocks.{layer}.down.weight"].dot(inner)
     hidden = _normalise(hidden)
     query = weights["to_word.weight"].dot(hidden) + weights["to_word.bias"]

@@ -2,30 +2,30 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from nplm_keyboard.model_format import Floats, Ids, Model
 from nplm_keyboard.prediction.bodies import softmax
+from nplm_keyboard.prediction.document import SHAPE_TALLIES
 from nplm_keyboard.prediction.forecast import Forecast, Sources
+from nplm_keyboard.prediction.shortlist import SHORTLIST, SHORTLIST_FOR_CAPITALS, shortlist
 from nplm_keyboard.prediction.spelling import LEAST_COST, Speller, top
 from nplm_keyboard.text.casing import Shape, Usage, shape_of
 from nplm_keyboard.text.chinese import is_han
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, UNKNOWN_ID, prefix_range
 
-# The lexicon's part of the probability of unknown words; the rest are names and slips.
-_LEXICON_SHARE = 0.3
-_POSSESSIVE_SHARE = 0.01
+# The lexicon's part of the probability of unknown words; the rest are new names and slips.
+_LEXICON_SHARE = 0.4
+_POSSESSIVE_SHARE, _POSSESSIVE_SHARE_OF_NAME = 0.01, 0.03
+#: The chance that a given letter comes next in a word that no source knows.
+UNKNOWN_LETTER = 0.08
 # How often a word outside the vocabulary is written in a shape other than its usual one.
 _ODD_SHAPE = 0.03
 #: How often a writer leaves it to the suggestion to supply a capital.
 SKIPS_SHIFT = 0.1
-# Candidates weighed for each one kept. A typed capital favours names from far down the order.
-_POOL, _POOL_FOR_CAPITALS = 2, 12
-# With this many likely words for each candidate, the rest of a letter's words stand no chance.
-_PLENTY = 4
 _CORRECTED_FROM_CONTEXT = 120
 # Text with one mistake in it often has others, so a correction leans less on its context.
 _OUT_OF_CONTEXT = 0.1
@@ -71,45 +71,48 @@ class CandidateFinder:
     def probability_of(self, sources: Sources, forecast: Forecast, key: str) -> float:
         """Zero for a word that no source knows."""
         if key in self._vocabulary:
-            return float(forecast.probabilities(np.array([self._vocabulary.id_of(key)]))[0])
-        found = self._strangers(sources, forecast, key, _POOL_FOR_CAPITALS, 0.0)
+            return float(forecast.refine(np.array([self._vocabulary.id_of(key)]))[0][0])
+        found = list(self._strangers(sources, forecast, key, SHORTLIST, 0.0))
+        if index := forecast.document.strangers.get(key):
+            ids = np.array([index])
+            found += self._document_strangers(forecast, ids, forecast.refine(ids)[0], 0.0)
         return sum(candidate.probability for candidate in found if candidate.key == key)
 
     def completions(
         self, sources: Sources, forecast: Forecast, prefix: str, count: int, capital: bool = False
     ) -> list[Candidate]:
         """About the `count` likeliest words that start with `prefix`, each once."""
-        span = self._vocabulary.starting_with(prefix)
-        inside = np.flatnonzero((forecast.likely >= span.start) & (forecast.likely < span.stop))
-        pool = count * (_POOL_FOR_CAPITALS if capital else _POOL)
-        if not capital and len(prefix) <= 1 and len(inside) >= _PLENTY * count:
-            ids, probabilities = forecast.likely[inside], forecast.likely_probabilities[inside]
-        else:
-            ids = np.arange(span.start, span.stop)
-            probabilities = forecast.probabilities(slice(span.start, span.stop))
-        best = top(probabilities, pool)
-        ids, probabilities = ids[best], probabilities[best]
-        shapes = self._shapes(sources, forecast, ids)
-        promise = probabilities
-        if prefix:
-            lower = shapes[:, Shape.LOWER]
-            promise = probabilities * (1 - lower if capital else lower + SKIPS_SHIFT * (1 - lower))
-        best = top(promise, count)
-        found = self._known(sources, ids[best], probabilities[best], shapes[best])
-        floor = float(promise[best].min()) if len(best) == count else 0.0
+        size = max(SHORTLIST_FOR_CAPITALS if capital else SHORTLIST, 2 * count)
+        ids, own = shortlist(self._vocabulary, forecast, prefix, size)
+        found: list[Candidate] = []
+        others: list[Candidate] = []
+        floor = 0.0
+        if len(ids) or len(own):
+            refined, shape_counts = forecast.refine(np.concatenate([ids, own]))
+            promise = chances = refined[: len(ids)]
+            shapes = self._shapes(sources, forecast, ids, shape_counts[: len(ids)])
+            if prefix:
+                lower = shapes[:, Shape.LOWER]
+                promise = chances * (1 - lower if capital else lower + SKIPS_SHIFT * (1 - lower))
+            best = top(promise, count)
+            found = self._known(sources, ids[best], chances[best], shapes[best])
+            floor = min(promise[best].tolist()) if len(best) == count else 0.0
+            others += self._document_strangers(forecast, own, refined[len(ids) :], floor)
 
         strangers: dict[str, Candidate] = {}
-        for candidate in self._strangers(sources, forecast, prefix, count, floor):
+        for candidate in [*others, *self._strangers(sources, forecast, prefix, count, floor)]:
             if strangers.setdefault(candidate.key, candidate) is not candidate:
                 strangers[candidate.key].probability += candidate.probability
         found += strangers.values()
         if prefix.endswith(("'", "'s")):
             found += self._possessive(sources, forecast, prefix.rpartition("'")[0], found)
+        elif len(prefix) > 1 and found:
+            found += self._possessive_of_name(max(found, key=lambda one: one.probability), found)
         return found
 
-    def _shapes(self, sources: Sources, forecast: Forecast, ids: Ids) -> Floats:
+    def _shapes(self, sources: Sources, forecast: Forecast, ids: Ids, counts: Floats) -> Floats:
         logits = sources.network.shape_logits(forecast.state, ids)
-        logits += self._evidence_weight * np.log1p(forecast.document.shape_counts_of(ids))
+        logits += self._evidence_weight * np.log1p(counts)
         if forecast.context.ends_mid_sentence:
             logits += np.log1p(sources.personal.shape_counts[ids]) / 2
         return softmax(logits)
@@ -131,7 +134,7 @@ class CandidateFinder:
     def _strangers(
         self, sources: Sources, forecast: Forecast, prefix: str, count: int, floor: float
     ) -> Iterator[Candidate]:
-        """The writer's own words, then the document's, then the lexicon's."""
+        """The writer's own words, then the lexicon's."""
         personal = sources.personal
         ids = personal.starting_with(prefix) if prefix else forecast.personal.likely_strangers
         if len(ids):
@@ -147,22 +150,21 @@ class CandidateFinder:
                 elif self.is_trusted(key, usage := personal.usage(index)):
                     yield _stranger(forecast, key, self._spelling(key, usage), chance)
 
-        document = forecast.document
-        rows = []
-        if forecast.document_strangers.max(initial=0) >= floor:
-            rows = [pair for pair in document.strangers.items() if pair[0].startswith(prefix)]
-        rows.sort(key=lambda pair: -forecast.document_strangers[pair[1]])
-        for key, row in rows[:count]:
-            chance = float(forecast.document_strangers[row])
-            if chance >= floor and self.is_trusted(key, usage := document.usage(row)):
-                yield _stranger(forecast, key, self._spelling(key, usage), chance)
-
         if prefix and self._best_lexicon_share * forecast.unknown >= floor:
             span = prefix_range(self._lexicon.keys, prefix)
             chances = self._lexicon_shares[span.start : span.stop] * forecast.unknown
             best = top(chances, count)
             for index in best[chances[best] >= floor].tolist():
                 yield self._rare(forecast, span.start + index, float(chances[index]))
+
+    def _document_strangers(
+        self, forecast: Forecast, ids: Ids, chances: Floats, floor: float
+    ) -> Iterator[Candidate]:
+        for index, chance in zip(ids.tolist(), chances.tolist(), strict=True):
+            if chance >= floor:
+                key, usage = forecast.document.stranger_key(index), forecast.document.usage(index)
+                if self.is_trusted(key, usage):
+                    yield _stranger(forecast, key, self._spelling(key, usage), chance)
 
     def _spelling(self, key: str, usage: Usage) -> str:
         index = None if usage.is_name else self._lexicon.index_of(key)
@@ -179,12 +181,16 @@ class CandidateFinder:
         taken = any(other.key in (f"{stem}'s", f"{stem}'t") for other in found)
         if taken or stem.endswith("s") or "'" in stem:
             return []
-        owners = [c for c in self.completions(sources, forecast, stem, 50) if c.key == stem]
-        for owner in owners:
-            owner.key += "'s"
-            owner.spelling += "'s"
-            owner.probability *= _POSSESSIVE_SHARE
-        return owners
+        owners = self.completions(sources, forecast, stem, 50)
+        return [_owning(owner, _POSSESSIVE_SHARE) for owner in owners if owner.key == stem]
+
+    def _possessive_of_name(self, best: Candidate, found: list[Candidate]) -> list[Candidate]:
+        """The vocabulary has the possessives of common names only."""
+        key = f"{best.key}'s"
+        taken = key in self._vocabulary or any(other.key == key for other in found)
+        if taken or not best.is_name or best.key.endswith("s") or "'" in best.key:
+            return []
+        return [_owning(best, _POSSESSIVE_SHARE_OF_NAME)]
 
     def corrections(
         self, sources: Sources, forecast: Forecast, typed: str, count: int, floor: float
@@ -205,24 +211,34 @@ class CandidateFinder:
         if not len(ids):
             return []
 
-        rare = self._lexicon_shares[ids[ids >= size] - size] * forecast.unknown
-        usual = _OUT_OF_CONTEXT * sources.ngram.frequency[ids[ids < size]]
-        here = (1 - _OUT_OF_CONTEXT) * forecast.probabilities(ids[ids < size])
+        split = ids.searchsorted(size)
+        rare = self._lexicon_shares[ids[split:] - size] * forecast.unknown
+        usual = _OUT_OF_CONTEXT * sources.ngram.frequency[ids[:split]]
+        here = (1 - _OUT_OF_CONTEXT) * forecast.probabilities(ids[:split])
         chances = np.concatenate([here + usual, rare])
         words = [keys[index] for index in ids.tolist()]
-        chances *= np.exp(-self._speller.costs(typed, words, np.log(chances + 1e-30)))
+        budgets = np.log(chances + 1e-30) - math.log(floor + 1e-30)
+        chances *= np.exp(-self._speller.costs(typed, words, budgets))
         best = top(chances, count)
         best = best[chances[best] > floor]
+        if not len(best):
+            return []
         known = best[ids[best] < size]
         found = []
         if len(known):
-            shapes = self._shapes(sources, forecast, ids[known])
+            counts = forecast.document.tallies(ids[known])[SHAPE_TALLIES].T
+            shapes = self._shapes(sources, forecast, ids[known], counts)
             found = self._known(sources, ids[known], chances[known], shapes)
         for place in best[ids[best] >= size].tolist():
             found.append(self._rare(forecast, int(ids[place]) - size, float(chances[place])))
         for candidate in found:
             candidate.is_correction = True
         return found
+
+
+def _owning(owner: Candidate, share: float) -> Candidate:
+    key, spelling = f"{owner.key}'s", f"{owner.spelling}'s"
+    return replace(owner, key=key, spelling=spelling, probability=owner.probability * share)
 
 
 def _stranger(forecast: Forecast, key: str, spelling: str, chance: float) -> Candidate:

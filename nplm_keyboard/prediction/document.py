@@ -1,118 +1,75 @@
-"""How much likelier a word is for having been used in the open document.
-
-Plain counts would echo the words just typed. Here they only scale the model's own probability,
-by a factor that a small network, fitted on held-out text, reads off each word's history.
-"""
+"""What the open document says about its words: how often, how lately and after what they came."""
 
 from functools import cached_property
-from math import log
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nplm_keyboard.model_format import Floats, Ids
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.text.casing import Shape, Usage, key_of
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
 
-FEATURES = 14
-#: The feature that is the whole boost until a fitted correction is added to it.
-RULE_OF_THUMB = 0
-# The weight of a use by how long ago it was, latest last. It fades over about 40 tokens.
-_RECENCY = np.exp(np.arange(-400, 0) / 40)
-_STRANGER_FREQUENCY = 1e-7
+# A word's uses are tallied: all of them, by recency, and those that followed the tokens which the
+# next word will follow.
+_ALL, _FADED, _AFTER_LAST, _AFTER_SECOND_LAST, _AFTER_BOTH = 0, slice(1, 4), 4, 5, 6
+#: The tallies of each shape, where the writer had a choice.
+SHAPE_TALLIES = slice(7, 7 + len(Shape))
+TALLIES = SHAPE_TALLIES.stop
+# The weight of a use by its age in tokens, latest last, at three rates of fading.
+_FADING = np.exp(np.arange(-1000, 0) / np.array([[4], [30], [200]])).astype(np.float32)
+_FADING[_FADING < 1e-6] = 0  # smaller floats are slow to multiply
+_SHAPES = np.arange(len(Shape))[:, None]
+# The most that the document's words, and those that followed the last token, add to the total
+# probability, each with the count at which it adds half as much. Fitted on held-out English.
+_WORD_SHARE, _WORD_STRENGTH = 0.18, 500
+_FOLLOWER_SHARE, _FOLLOWER_STRENGTH = 0.05, 3.5
 
 
 class DocumentWords:
-    """The distinct words of a context, in the order of their last use."""
-
-    def __init__(self, context: Context, vocabulary_size: int, enabled: bool = True) -> None:
+    def __init__(self, context: Context, vocabulary_size: int) -> None:
         self._context = context
-        self._places = np.flatnonzero(context.ids >= FIRST_WORD_ID)[: None if enabled else 0]
-        used = context.ids[self._places]
-        # A table by id spares sorting. It holds each word's last place at first, then its row;
-        # a context has too few tokens for either to overflow.
-        self._row_of = np.full(max(vocabulary_size, used.max(initial=0) + 1), -1, np.int16)
-        self._row_of[used] = self._places
+        ids, length = context.ids, len(context.ids)
+        marks = self._marks = np.zeros((TALLIES, length), np.float32)
+        marks[_ALL] = 1
+        marks[_FADED, -_FADING.shape[1] :] = _FADING[:, -length:]
+        marks[_AFTER_LAST, 1:] = ids[:-1] == ids[-1]
+        marks[_AFTER_SECOND_LAST, 2:] = ids[:-2] == ids[-2:][0]
+        marks[_AFTER_BOTH] = marks[_AFTER_LAST] * marks[_AFTER_SECOND_LAST]
+        marks[SHAPE_TALLIES] = (context.shapes == _SHAPES) & context.mid_sentence[:-1]
+        #: How many tokens there are, and how many came after the last one and the last two.
+        self.sizes = [length, *(marks[[_AFTER_LAST, _AFTER_BOTH]] @ marks[_ALL]).tolist()]
+
         # Strangers' ids depend on what was read before; order by use so that results do not.
-        self._last_places = self._places[self._row_of[used] == self._places]
-        self.ids: Ids = context.ids[self._last_places]
-        self.known_ids: Ids = context.known_ids[self._last_places]
-        self._row_of[self.ids] = np.arange(len(self.ids))
-        self._rows = self._row_of[used].astype(np.intp)
-        self.is_stranger = self.ids >= vocabulary_size
-        # (words + 1, shapes): how each was written where there was a choice, then a row of zeros
-        cells = (self._rows * len(Shape) + context.shapes[self._places])[
-            context.mid_sentence[self._places]
-        ]
-        self._shape_counts = np.bincount(cells, minlength=(len(self.ids) + 1) * len(Shape)).reshape(
-            -1, len(Shape)
-        )
+        places = (ids >= vocabulary_size).nonzero()[0]
+        self._stranger_places = dict(zip(ids[places].tolist(), places.tolist(), strict=True))
+        self.stranger_ids: Ids = np.array([*self._stranger_places], np.intp)
+
+        shares = marks[_AFTER_LAST] * (_FOLLOWER_SHARE / (self.sizes[1] + _FOLLOWER_STRENGTH))
+        shares += _WORD_SHARE / (length + _WORD_STRENGTH)
+        #: By id: a first estimate of the probability that each word gains.
+        self.shares = np.zeros(max([vocabulary_size - 1, *self._stranger_places]) + 1, np.float32)
+        np.add.at(self.shares, ids, shares)
+        self.shares[:FIRST_WORD_ID] = 0
 
     @cached_property
     def strangers(self) -> dict[str, int]:
-        """The row of each word that the vocabulary lacks, by key."""
-        rows = np.flatnonzero(self.is_stranger)
-        pairs = zip(rows.tolist(), self._last_places[rows].tolist(), strict=True)
-        return {key_of(self._context.spelling_at(place)): row for row, place in pairs}
+        """The id of each word that the vocabulary lacks, by key."""
+        return {self.stranger_key(index): index for index in self._stranger_places}
 
-    def rows_of(self, ids: Ids | slice) -> NDArray[np.int16]:
-        """-1 for a word that is not in the document."""
-        return self._row_of[ids]
+    def stranger_key(self, index: int) -> str:
+        return key_of(self._context.spelling_at(self._stranger_places[index]))
 
-    def shape_counts_of(self, ids: Ids) -> NDArray[np.intp]:
-        return self._shape_counts.take(self._row_of[ids], 0)
+    def tallies(self, ids: Ids) -> Floats:
+        """(TALLIES, words)"""
+        is_wanted = np.zeros(len(self.shares), bool)
+        is_wanted[ids] = True
+        places = is_wanted.take(self._context.ids).nonzero()[0]
+        matches = self._context.ids[places, None] == ids
+        tallies: Floats = self._marks.take(places, 1) @ matches.astype(np.float32)
+        return tallies
 
-    def usage(self, row: int) -> Usage:
+    def usage(self, index: int) -> Usage:
         usage = Usage()
-        for place in self._places[self._rows == row].tolist():
+        for place in np.flatnonzero(self._context.ids == index).tolist():
             usage.add(self._context.spelling_at(place), self._context.mid_sentence[place], 1)
         return usage
-
-    def features(self, predicted: Floats, frequency: Floats) -> Floats:
-        """(words, FEATURES), given each word's probability here and each token's in general."""
-        ids, places, size = self._context.ids, self._places, len(self.ids)
-        length = len(ids)
-        counts = np.bincount(self._rows, minlength=size).astype(np.float32)
-        lately = places.searchsorted(length - len(_RECENCY))
-        recent = np.bincount(self._rows[lately:], _RECENCY[places[lately:] - length], size)
-        after_one = np.flatnonzero(ids[places - 1] == ids[-1])
-        earlier = places[after_one] - 2
-        after_two = after_one[(ids[earlier] == ids[-2:][0]) & (earlier >= 0)]
-        usual = frequency[self.known_ids]
-        usual[self.is_stranger] = _STRANGER_FREQUENCY
-        log_counts, capitals = np.log(counts), self._shape_counts[:-1]
-        surprise = np.log1p(counts / ((length + 200) * usual))
-        stranger_share = log_counts - log(counts[self.is_stranger].sum() + 3)
-        # Scaled to lie roughly between -1 and 1.
-        columns = [
-            np.where(self.is_stranger, stranger_share, surprise / 3),
-            log_counts / 2,
-            np.log1p(recent, dtype=np.float32),
-            np.log(length - self._last_places, dtype=np.float32) / 3 - 1,
-            np.log(usual) / 4 + 2,
-            np.log(predicted + 1e-12) / 4 + 2,
-            np.log1p(np.bincount(self._rows[after_one], minlength=size), dtype=np.float32),
-            np.log1p(np.bincount(self._rows[after_two], minlength=size), dtype=np.float32),
-            self.is_stranger,
-            (capitals[:, Shape.CAPITAL] + capitals[:, Shape.UPPER]) / counts,
-            log(length) / 3 - 1,
-            log(1 + len(after_one)) / 2,
-            log(1 + len(after_two)),
-            log(frequency[self._context.known_ids[-1]]) / 4 + 2,
-        ]
-        features = np.empty((FEATURES, size), np.float32)
-        for index, column in enumerate(columns):
-            features[index] = column
-        return features.T
-
-
-def log_boosts(features: Floats, blend: dict[str, Floats]) -> Floats:
-    hidden = features.T  # with words along the rows, each step runs over contiguous memory
-    for layer in ("boost.0.", "boost.2."):
-        hidden = blend[layer + "weight"] @ hidden
-        hidden += blend[layer + "bias"][:, None]
-        hidden *= hidden > 0
-    correction = blend["boost.4.weight"][0] @ hidden + blend["boost.4.bias"]
-    boosts: Floats = np.minimum(features[:, RULE_OF_THUMB] + correction, 20)
-    return boosts

@@ -25,9 +25,8 @@ class ByteMatrix:
         sizes = np.abs(vector)
         step = sizes.item(sizes.argmax()) / 127 + 1e-20
         rounded = np.rint(vector * (1 / step)).astype(np.int8)
-        product: Floats = np.asarray(numkong.dots_packed(rounded[None], self._packed))[0].astype(
-            np.float32
-        )
+        sums = np.frombuffer(numkong.dots_packed(rounded[None], self._packed), np.int32)
+        product: Floats = sums.astype(np.float32)
         product *= self._scales
         product *= step
         return product

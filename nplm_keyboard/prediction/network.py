@@ -6,7 +6,7 @@ import numpy as np
 
 from nplm_keyboard.architectures import Design
 from nplm_keyboard.model_format import Floats, Ids, Weights
-from nplm_keyboard.prediction.bodies import BODIES, word_vectors
+from nplm_keyboard.prediction.bodies import BODIES, fuse_gates, word_vectors
 from nplm_keyboard.prediction.matrices import for_products
 from nplm_keyboard.text.casing import Shape
 from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
@@ -14,6 +14,7 @@ from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
 # Scoring every word after every space would take most of a key's time. The common words are
 # always scored, and the rest when a letter, the n-gram or the document points to them.
 _COMMON_WORDS = 2048
+_TOPICAL = 2e-4  # a word commoner than this says little about the subject
 _ROWS_AT_ONCE = 512  # widened to floats, these still fit the processor's cache
 
 
@@ -31,14 +32,17 @@ class Network:
         self.design = design
         self._weights = {
             name: for_products(weight) if name.endswith((".weight", "weight_hh")) else weight
-            for name, weight in weights.items()
+            for name, weight in fuse_gates(weights).items()
         }
         self._words, self._bias = weights["words"], weights["word_bias"][:, 0]
         self._scales = weights["word_scales"][:, 0]
         self.is_common = np.arange(len(frequency)) < FIRST_WORD_ID
         self.is_common[np.argsort(-frequency, kind="stable")[:_COMMON_WORDS]] = True
         self.common = np.flatnonzero(self.is_common)
-        self._common_words = for_products(word_vectors(weights, self.common))
+        common_words = word_vectors(weights, self.common)
+        self._common_words, self._centre = for_products(common_words), common_words.mean(0)
+        self.is_topical = frequency < _TOPICAL
+        self.is_topical[:FIRST_WORD_ID] = False
         self._common_bias = self._bias[self.common]
 
     def read(self, ids: Ids, shapes: Ids) -> State:
@@ -62,6 +66,20 @@ class Network:
         logits += self._bias[ids]
         return logits
 
+    def vectors(self, ids: Ids) -> Floats:
+        return word_vectors(self._weights, ids)
+
+    def directions(self, vectors: Floats) -> Floats:
+        """Of unit length, from the middle of the common words."""
+        centred: Floats = vectors - self._centre
+        centred /= np.sqrt(np.vecdot(centred, centred) + 1e-12)[:, None]
+        return centred
+
+    def logits_of(self, state: State, vectors: Floats, ids: Ids) -> Floats:
+        """As `logits`, where the words' vectors are at hand."""
+        logits: Floats = vectors @ state.query + self._bias[ids]
+        return logits
+
     def common_logits(self, state: State) -> Floats:
         logits: Floats = self._common_words.dot(state.query) + self._common_bias
         return logits
@@ -69,7 +87,5 @@ class Network:
     def shape_logits(self, state: State, ids: Ids) -> Floats:
         """(words,) -> (words, shapes)"""
         logits: Floats = self._weights["word_shape_bias"].take(ids, 0) + state.shape_logits
-        logits[:, Shape.CAPITAL :] += (word_vectors(self._weights, ids) @ state.capital_query)[
-            :, None
-        ]
+        logits[:, Shape.CAPITAL :] += (self.vectors(ids) @ state.capital_query)[:, None]
         return logits

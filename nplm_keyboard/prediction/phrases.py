@@ -10,6 +10,7 @@ from nplm_keyboard.text.chinese import is_han
 #: docs/results.md has the precision that this gives, and that of other values.
 THRESHOLD = 0.3
 MAX_WORDS = 6
+_LIST_LENGTH = 5  # a list of one would leave out a word that has been typed in full
 
 
 def complete_phrase(
@@ -23,7 +24,7 @@ def complete_phrase(
     chances: list[float] = []
     place = caret
     while len(words) < MAX_WORDS:
-        best = next(iter(predictor.suggest(place, 1)), None)
+        best = next(iter(predictor.suggest(place, _LIST_LENGTH)), None)
         if not best or best.kind is SuggestionKind.CORRECTION:
             break
         if prod(chances[1:]) * best.probability < threshold:

@@ -6,13 +6,14 @@ from functools import lru_cache
 
 from nplm_keyboard.model_format import Model, Weights
 from nplm_keyboard.prediction.bodies import softmax
-from nplm_keyboard.prediction.candidates import Candidate, CandidateFinder
+from nplm_keyboard.prediction.candidates import UNKNOWN_LETTER, Candidate, CandidateFinder
 from nplm_keyboard.prediction.context import Context, ContextReader
 from nplm_keyboard.prediction.forecast import Forecast, Sources
 from nplm_keyboard.prediction.half_words import HalfWords
 from nplm_keyboard.prediction.network import Network
 from nplm_keyboard.prediction.ngram import Ngram
 from nplm_keyboard.prediction.personal import PersonalModel
+from nplm_keyboard.prediction.shortlist import shortlist
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.prediction.writing import Place, Written, write
 from nplm_keyboard.text.caret import Caret
@@ -25,9 +26,10 @@ _REMEMBERED_TOKENS = 30_000
 _SPARE_CANDIDATES = 4
 # A correction is not sought if it would be this much less likely than the best completion.
 _NEGLIGIBLE = 0.002
-# The chance that a given letter comes next in a word that no source knows.
-_UNKNOWN_LETTER = 0.08
 _DOUBLING = 0.1
+# A word typed in full saves no key, and only confirms its spelling. It gives up its place to any
+# other word that is at least this likely beside it.
+_CONFIRMATION = 0.002
 
 
 class Predictor:
@@ -92,16 +94,17 @@ class Predictor:
         if len(prefix) > 1:
             floor = 0.0
             if len(chosen) == k:
-                floor = max(chosen[-1][0].probability, _NEGLIGIBLE * chosen[0][0].probability)
+                likeliest = max(written.probability for written, _ in chosen)
+                floor = max(_worth(chosen[-1][0], typed), _NEGLIGIBLE * likeliest)
             found = self.finder.corrections(self.sources, forecast, prefix, count, floor)
             corrections = _rank(found, typed, place)
             ranked += corrections
-            chosen = _first_allowed(sorted(chosen + corrections, key=_order), k, is_allowed)
+            chosen = _first_allowed(_by_worth(chosen + corrections, typed), k, is_allowed)
 
         total = 1.0
         if typed:
             total = sum(written.evidence for written, _ in ranked) + 1e-300
-            total += forecast.unknown * _UNKNOWN_LETTER ** len(prefix)
+            total += forecast.unknown * UNKNOWN_LETTER ** len(prefix)
         apostrophe = caret.apostrophe
         return [
             Suggestion(
@@ -110,7 +113,7 @@ class Predictor:
                 min(1.0, written.probability / total),
                 _kind(candidate, typed),
             )
-            for written, candidate in chosen
+            for written, candidate in sorted(chosen, key=lambda pair: -pair[0].probability)
         ]
 
     def _place(self, context: Context) -> Place:
@@ -135,6 +138,10 @@ class Predictor:
         forecast, index = self.forecast(settled), vocabulary.id_of(key)
         logits = self.sources.network.logits(forecast.state, slice(None))
         blend = forecast.blend(logits[: len(vocabulary)], slice(len(vocabulary)))
+        # The shortlist's words share out among themselves what their first estimates came to.
+        known, _ = shortlist(vocabulary, forecast, "")
+        refined = forecast.refine(known)[0]
+        blend[known] = refined * (blend[known].sum() / refined.sum())
         total = blend.sum() + forecast.document_strangers.sum()
         total += forecast.personal.shares[len(vocabulary) :].sum()
         return float(blend[index] / total), float(softmax(logits)[index])
@@ -161,11 +168,18 @@ def _discourage_echo(found: list[Candidate], last_key: str) -> None:
 
 
 def _rank(found: list[Candidate], typed: str, place: Place) -> list[tuple[Written, Candidate]]:
-    return sorted(((write(one, typed, place), one) for one in found), key=_order)
+    return _by_worth([(write(one, typed, place), one) for one in found], typed)
 
 
-def _order(pair: tuple[Written, Candidate]) -> tuple[float, str]:
-    return -pair[0].probability, pair[1].key
+def _by_worth(
+    pairs: list[tuple[Written, Candidate]], typed: str
+) -> list[tuple[Written, Candidate]]:
+    return sorted(pairs, key=lambda pair: (-_worth(pair[0], typed), pair[1].key))
+
+
+def _worth(written: Written, typed: str) -> float:
+    is_typed = written.word == typed.replace("’", "'")
+    return written.probability * (_CONFIRMATION if is_typed else 1)
 
 
 def _kind(candidate: Candidate, typed: str) -> SuggestionKind:

@@ -1,6 +1,6 @@
 """Spelling help: which known words a mistyped start could stand for."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import jellyfish
 import numpy as np
@@ -24,7 +24,7 @@ _MAX_COST = 21.0
 _MAX_LENGTH = 24
 _COMMON = 3e-6  # of all tokens
 _SOUND_BYTES = 8
-_BY_LETTERS, _BY_SOUND, _SOUNDED_OUT = 90, 40, 60
+_BY_LETTER_SET, _BY_LETTERS, _BY_SOUND, _SOUNDED_OUT = 400, 90, 40, 60
 
 
 def top(values: NDArray[np.floating], count: int) -> Ids:
@@ -39,6 +39,13 @@ def _sound(key: str) -> str:
     return jellyfish.metaphone(key[:-2] + "f" if key.endswith(("ough", "augh")) else key)
 
 
+def _letter_sets(keys: list[str]) -> NDArray[np.uint32]:
+    """A bit for each letter that a word holds. Letters outside a to z share one."""
+    codes = np.frombuffer("".join(keys).encode("ascii", "replace"), np.uint8)
+    starts = np.cumsum([0, *map(len, keys[:-1])])
+    return np.bitwise_or.reduceat(np.uint32(1) << (codes & 31), starts)
+
+
 class Speller:
     """Numbers the vocabulary's words by their ids, and the lexicon's after them."""
 
@@ -48,6 +55,7 @@ class Speller:
         self.keys = vocabulary.keys + lexicon.keys
         self._log_frequency = np.log(frequency)
         self._lengths = np.fromiter(map(len, self.keys), np.float32, len(self.keys))
+        self._reachable = lru_cache(4)(self._find_reachable)  # the same for a word's later letters
 
     @cached_property
     def _sounds(self) -> tuple[NDArray[np.bytes_], Ids]:
@@ -57,6 +65,10 @@ class Speller:
         order = codes.view(">u8").argsort(kind="stable")
         return codes[order], order + FIRST_WORD_ID
 
+    @cached_property
+    def _letters(self) -> NDArray[np.uint32]:
+        return _letter_sets(self.keys)
+
     def _beginning(self, start: str) -> list[range]:
         rare = prefix_range(self._lexicon.keys, start)
         offset = len(self._vocabulary)
@@ -65,21 +77,29 @@ class Speller:
             range(rare.start + offset, rare.stop + offset),
         ]
 
-    def search(self, typed: str) -> Ids:
-        """A shortlist of words that share most of their letters, or their sound, with `typed`."""
-        if not 2 <= len(typed) <= _MAX_LENGTH:
-            return np.empty(0, np.intp)
+    def _find_reachable(self, typed: str) -> tuple[Ids, NDArray[np.uint32], Floats]:
+        """The words that `typed` may be a start of, with their letter sets and log frequencies."""
         # The first letter is usually right; if not, it was swapped, added or left out.
         starts = {typed[1] + typed[0], typed[1:3], *(vowel + typed[:3] for vowel in "aeiouh")}
         starts |= {vowel + typed[1:4] for vowel in "aeiou"}
         starts = {typed[0], *(start for start in starts if start[0] != typed[0])}
         ranges = [span for start in sorted(starts) for span in self._beginning(start) if span]
-        if not ranges:
+        ids = np.concatenate([np.arange(span.start, span.stop) for span in [range(0), *ranges]])
+        return ids, self._letters.take(ids), self._log_frequency.take(ids)
+
+    def search(self, typed: str) -> Ids:
+        """A shortlist of words that share most of their letters, or their sound, with `typed`."""
+        if not 2 <= len(typed) <= _MAX_LENGTH:
+            return np.empty(0, np.intp)
+        ids, letters, log_frequency = self._reachable(typed[:4])
+        if not len(ids):
             return self._sounding_like(typed)
-        choices: list[str] = []
-        for span in ranges:
-            choices += self.keys[span.start : span.stop]
-        ids = np.concatenate([np.arange(span.start, span.stop) for span in ranges])
+        if len(ids) > _BY_LETTER_SET:
+            # Comparing sets of letters is many times quicker than comparing their order.
+            wanted = _letter_sets([typed])[0]
+            common, extra = np.bitwise_count(letters & wanted), np.bitwise_count(letters & ~wanted)
+            ids = ids[top(log_frequency + 7 * common - 2 * extra, _BY_LETTER_SET)]
+        choices = [self.keys[index] for index in ids.tolist()]
         shared = process.cdist([typed], choices, scorer=LCSseq.similarity, dtype=np.float32)[0]
         unshared = np.minimum(self._lengths[ids] - shared, 6)
         promise = 3.5 * shared - 0.8 * unshared + 0.5 * self._log_frequency[ids]
@@ -95,8 +115,11 @@ class Speller:
         promise = self._log_frequency[ids] + 4 * (codes[start:stop] == code)
         return ids[top(promise, _BY_SOUND)]
 
-    def costs(self, typed: str, keys: list[str], log_probabilities: Floats) -> Floats:
-        """What each word pays for `typed` not being its start; infinite if out of the question."""
+    def costs(self, typed: str, keys: list[str], budgets: Floats) -> Floats:
+        """What each word pays for `typed` not being its start.
+
+        It may be infinite where it would pass the word's budget.
+        """
         result = np.full(len(keys), np.inf, np.float32)
         plain = bare(typed)
         if not keys or not 2 <= len(plain) <= _MAX_LENGTH:
@@ -106,8 +129,9 @@ class Speller:
         table += np.float32(_UNFINISHED_COST) * (np.arange(len(table))[:, None] != lengths)
         table[:2] = np.where(lengths == 1, table[:2], np.inf)
         matched, costs = table.argmin(0), table.min(0)
-        best = top(log_probabilities - costs, _SOUNDED_OUT)
-        best = best[costs[best] < _MAX_COST]
+        least = np.where(costs > _UNFINISHED_COST, costs + _MISTAKE_COST, _MARKS_ONLY_COST)
+        best = (least < np.minimum(budgets, _MAX_COST)).nonzero()[0]
+        best = best[top((budgets - costs)[best], _SOUNDED_OUT)]
         if not len(best):
             return result
         pairs = zip(best.tolist(), matched[best].tolist(), strict=True)

@@ -30,7 +30,8 @@ def write(candidate: Candidate, typed: str, place: Place) -> Written:
         weights = [0.0, capital + lower, upper] if place.opening else [lower, capital, upper]
     elif typed == typed.lower():
         forced = not place.mid_sentence and spelling == candidate.key
-        skip = SKIPS_SHIFT / 10 if forced else SKIPS_SHIFT
+        # Any word may be in a title, but a small letter typed is good evidence that it is not.
+        skip = SKIPS_SHIFT / 10 if spelling == candidate.key else SKIPS_SHIFT
         weights = [lower, capital * skip, upper * skip]
         if forced:
             weights = [sum(weights), 0.0, 0.0]

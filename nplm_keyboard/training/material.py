@@ -9,7 +9,8 @@ from nplm_keyboard.text.vocabulary import Lexicon, Vocabulary
 from nplm_keyboard.training.choices import Choices, make_recipe
 from nplm_keyboard.training.corpus import Corpus, CorpusFiles, Split, Stream, read_corpus
 from nplm_keyboard.training.recipe import Recipe
-from nplm_keyboard.training.word_selection import read_word_lists, select_words
+from nplm_keyboard.training.word_selection import select_words
+from nplm_keyboard.training.word_usage import read_word_lists
 
 _MAX_WEIGHTS = 500_000_000
 
@@ -28,13 +29,11 @@ def prepare(files: CorpusFiles, choices: Choices, base: Model | None = None) -> 
     if base:
         choices = _following(base, choices)
     early = make_recipe(choices)
-    listed = {} if base else read_word_lists(early.vocabulary.word_lists)
+    listed = read_word_lists(early.vocabulary.word_lists)
     corpus = read_corpus(files, early.corpus, early.seed)
     tokens = sum(len(source.training) for source in corpus.sources)
     recipe = make_recipe(choices, tokens)
-    vocabulary, lexicon = select_words(corpus, listed, recipe.vocabulary)
-    if base:
-        vocabulary, lexicon = base.vocabulary, base.lexicon
+    vocabulary, lexicon = select_words(corpus, listed, recipe.vocabulary, base)
     if (weights := recipe.network.weight_count(len(vocabulary))) > _MAX_WEIGHTS:
         raise TrainingError(f"These sizes make {weights:,} weights; the limit is {_MAX_WEIGHTS:,}.")
     return Material(recipe, corpus, vocabulary, lexicon, corpus.encode(vocabulary), base)

@@ -18,7 +18,7 @@ from nplm_keyboard.model_format import (
 from nplm_keyboard.plots import plot_losses
 from nplm_keyboard.prediction.ngram import Ngram
 from nplm_keyboard.text.units import Unit
-from nplm_keyboard.training.blend import default_blend, fit_document_boost
+from nplm_keyboard.training.blend import default_blend, fit_ranker
 from nplm_keyboard.training.checkpoint import Checkpoint
 from nplm_keyboard.training.corpus import Split
 from nplm_keyboard.training.habits import counted_network
@@ -69,8 +69,8 @@ def train_model(
         )
         model = _fit_and_score(model, material, progress)
         if model.unit is not Unit.CHAR:
-            boost = fit_document_boost(model, material.corpus, recipe.blend.words, recipe.seed)
-            model = replace(model, blend=model.blend | boost)
+            ranker = fit_ranker(model, material.corpus, recipe.blend.words, recipe.seed)
+            model = replace(model, blend=model.blend | ranker)
         write_model(out, model)
         (out / CHECKPOINT).unlink(missing_ok=True)
         (out / LOSS_PLOT).unlink(missing_ok=True)

@@ -58,7 +58,7 @@ class BlendRecipe(Struct, frozen=True, forbid_unknown_fields=True):
     mix: bool = True  # whether a network gets an n-gram beside it
     ngram_order: Annotated[int, Meta(ge=2, le=8)] = 4
     ngram_entries: Count = 3_500_000
-    #: Held-out words on which the open document's boost is fitted.
+    #: Held-out words on which the ranker is fitted.
     words: Count = 20_000
 
 

@@ -4,11 +4,17 @@ import argparse
 import os
 import tempfile
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
+
+from nplm_keyboard import Assistant
 from nplm_keyboard.evaluation.report import read_texts, words_from
 from nplm_keyboard.evaluation.typist import type_texts
+from nplm_keyboard.prediction.predictor import Predictor
+from nplm_keyboard.profile.profile import Profile
 
 
 def arguments(description):
@@ -26,6 +32,15 @@ def empty_home():
 
 def english_texts(evaluation):
     return {path.stem: read_texts(path) for path in sorted((evaluation / "en").glob("*.txt"))}
+
+
+def without_blend(model, ngram_share, use_document=False):
+    """An assistant with no ranker, in which the n-gram has this share."""
+    shares = np.full_like(model.blend["ngram_share"], ngram_share)
+    idle = {name: 0 * weight for name, weight in model.blend.items() if "ranker" in name}
+    part = replace(model, blend=model.blend | idle | {"ngram_share": shares})
+    predictor = Predictor(part, use_document=use_document)
+    return Assistant(Profile(None, print), print, load=lambda _: predictor)
 
 
 def savings_by_file(assistant, texts, k=5):

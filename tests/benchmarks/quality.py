@@ -1,6 +1,5 @@
 """Keystroke savings, what each source adds, spelling help, phrases and Chinese."""
 
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -11,13 +10,18 @@ from nplm_keyboard.bundled import ENGLISH_MODEL
 from nplm_keyboard.documents.reading import read_text
 from nplm_keyboard.evaluation.typist import SCORED_WORD
 from nplm_keyboard.model_format import read_model
-from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.profile.locations import profile_folder
-from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.profile.settings import SettingsFile
 from nplm_keyboard.text.casing import tidy
 from nplm_keyboard.text.chinese import is_han
-from tests.benchmarks.common import arguments, empty_home, english_texts, savings_by_file, show
+from tests.benchmarks.common import (
+    arguments,
+    empty_home,
+    english_texts,
+    savings_by_file,
+    show,
+    without_blend,
+)
 
 
 def savings(assistant, evaluation):
@@ -28,14 +32,12 @@ def savings(assistant, evaluation):
 def sources(_, evaluation):
     model = read_model(ENGLISH_MODEL)
     fitted = model.blend["ngram_share"]
-    for title, share in [
-        ("n-gram alone", np.ones_like(fitted)),
-        ("network alone", np.zeros_like(fitted)),
-        ("network and n-gram", fitted),
+    for title, assistant in [
+        ("n-gram alone", without_blend(model, 1)),
+        ("network alone", without_blend(model, 0)),
+        ("network and n-gram", without_blend(model, fitted)),
+        ("those and the document", without_blend(model, fitted, use_document=True)),
     ]:
-        part = replace(model, blend=model.blend | {"ngram_share": share})
-        predictor = Predictor(part, use_document=False)
-        assistant = Assistant(Profile(None, print), print, load=lambda _, one=predictor: one)
         show(title, savings_by_file(assistant, english_texts(evaluation)))
 
 

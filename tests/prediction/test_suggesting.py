@@ -110,6 +110,33 @@ def test_a_word_passed_over_stays(english):
     assert all("much" in words(english, f"Thank you very {typed}") for typed in ("", "m", "mu"))
 
 
+def test_a_word_typed_in_full_stays_only_where_there_is_room(english):
+    assert "a" in words(english, "We need ")
+    assert "a" not in words(english, "We need a")
+    assert words(english, "We need a", 50)[0] == "a"
+    assert words(english, "I forgot my umbrella")[0] == "umbrella"
+
+
+def test_a_rare_name_is_offered_with_its_possessive(english):
+    assert words(english, "I met Zorblat there. I like Zorb")[:2] == ["Zorblat", "Zorblat's"]
+    assert "Zorblatts's" not in words(english, "I met Zorblatts there. I like Zorb", 30)
+
+
+def test_the_subject_outlasts_the_networks_context(english, english_model):
+    filler = " And so it was, as it is." * english_model.design.n_step + " Then there was the "
+    subjects = {
+        "sauce": "Chop onions, garlic, tomatoes, basil. Simmer pasta with butter, cheese, pepper.",
+        "senate": "Voters, congressmen, lawmakers: ballots, Republicans, Democrats, legislation.",
+    }
+
+    def chance(word, subject):
+        found = english.suggest(subjects[subject] + filler + word[:2], 200)
+        return next(one.probability for one in found if one.word.lower() == word)
+
+    assert chance("sauce", "sauce") > 1.5 * chance("sauce", "senate")
+    assert chance("senate", "senate") > 1.5 * chance("senate", "sauce")
+
+
 def test_the_lexicon_completes_rare_words(english, english_model):
     assert "sesquipedalian" not in english_model.vocabulary
     assert "sesquipedalian" in words(english, "a sesquiped")
@@ -120,6 +147,7 @@ def test_the_vocabulary_is_large_and_clean(english_model):
     assert len(vocabulary.words) >= 50_000
     typos = ["teh", "recieve", "definately", "alot", "dont", "seperate", "accomodate", "untill"]
     assert [typo for typo in typos if typo in vocabulary] == []
+    assert [typo for typo in typos if typo in english_model.lexicon.keys] == []
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,8 @@ from nplm_keyboard.training.recipe import (
     CorpusRecipe,
     VocabularyRecipe,
 )
-from nplm_keyboard.training.word_selection import read_word_lists, select_words
+from nplm_keyboard.training.word_selection import select_words
+from nplm_keyboard.training.word_usage import read_word_lists
 from tests.helpers import (
     COMMAND,
     MEALS,
@@ -41,7 +42,7 @@ def test_a_trained_model_knows_its_corpus(tiny_model):
         assert words(assistant, text)[0] == meal
         assert assistant.word_probability(text, meal)[1] > 0.8  # the network alone
     assert words(assistant, "It sleeps in lon")[0] == "London"
-    assert read_model(tiny_model).blend["boost.4.weight"].any()
+    assert read_model(tiny_model).blend["ranker.4.weight"].any()
 
 
 def test_a_killed_run_resumes_to_the_same_model(tiny_model, tmp_path):
@@ -113,6 +114,22 @@ def test_the_vocabulary_drops_typos_and_finds_each_words_case(tmp_path):
     assert " ".join(vocabulary.words) == "in it lol mail March receive to we Zorblat"
     assert vocabulary.also_lower == {"march"}
     assert lexicon.spellings == ["unused"]
+
+
+def test_rare_names_join_the_lexicon_but_capitalised_slips_do_not(tmp_path, tiny_model):
+    text = "We receive mail. " * 50 + "We Recieve mail from Quenby, MAILBOT, Oxa. " * 2
+    corpus = read_corpus(
+        CorpusFiles([write(tmp_path / "a.txt", text + "We met Zorblat.")]), CorpusRecipe(), 1
+    )
+    listed = read_word_lists((str(write(tmp_path / "list", "we receive mail from met unused")),))
+    assert select_words(corpus, listed, VocabularyRecipe())[1].spellings == ["Quenby", "unused"]
+
+    base = read_model(tiny_model)
+    assert select_words(corpus, {}, VocabularyRecipe(), base) == (base.vocabulary, base.lexicon)
+    vocabulary, lexicon = select_words(corpus, listed, VocabularyRecipe(), base)
+    assert vocabulary is base.vocabulary
+    assert "Quenby" in lexicon.spellings
+    assert not any(key in vocabulary for key in lexicon.keys)
 
 
 def test_sources_are_drawn_by_weight():
