@@ -29,7 +29,7 @@ _NEGLIGIBLE = 0.002
 _DOUBLING = 0.1
 # A word typed in full saves no key, and only confirms its spelling. It gives up its place to any
 # other word that is at least this likely beside it.
-_CONFIRMATION = 0.002
+_CONFIRMATION = 0.01
 
 
 class Predictor:
