@@ -36,7 +36,7 @@ def _tied_inputs(weights: Weights, ids: Ids, shapes: Ids) -> Floats:
     """(tokens,) -> (tokens, embedding)"""
     inputs = word_vectors(weights, ids)
     width = inputs.shape[1]
-    inputs -= (inputs @ np.full(width, 1 / width, np.float32))[:, None]
+    inputs -= inputs.dot(np.full(width, 1 / width, np.float32))[:, None]
     inputs *= ((np.vecdot(inputs, inputs) / width + NORM_EPSILON) ** -0.5)[:, None]
     inputs += weights["shapes"].take(shapes, 0)
     return inputs
@@ -65,8 +65,8 @@ def fuse_gates(weights: Weights) -> Weights:
 
 def _nplm(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
     inputs = _tied_inputs(weights, ids, shapes)
-    scores = weights["pool_salience"] @ inputs.T + weights["pool_ages"][:, -len(inputs) :]
-    pooled = softmax(scores) @ inputs  # (pools, embedding)
+    scores = weights["pool_salience"].dot(inputs.T) + weights["pool_ages"][:, -len(inputs) :]
+    pooled = softmax(scores).dot(inputs)  # (pools, embedding)
     joined = np.concatenate([_latest(inputs, design.near), pooled.ravel()])
     hidden = weights["entry.weight"].dot(joined) + weights["entry.bias"]
     for layer in range(design.layers):

@@ -114,7 +114,7 @@ class CandidateFinder:
         logits = sources.network.shape_logits(forecast.state, ids)
         logits += self._evidence_weight * np.log1p(counts)
         if forecast.context.ends_mid_sentence:
-            logits += np.log1p(sources.personal.shape_counts[ids]) / 2
+            logits += sources.personal.shape_evidence(ids)
         return softmax(logits)
 
     def _known(

@@ -65,7 +65,7 @@ class DocumentWords:
         is_wanted[ids] = True
         places = is_wanted.take(self._context.ids).nonzero()[0]
         matches = self._context.ids[places, None] == ids
-        tallies: Floats = self._marks.take(places, 1) @ matches.astype(np.float32)
+        tallies: Floats = self._marks.take(places, 1).dot(matches.astype(np.float32))
         return tallies
 
     def usage(self, index: int) -> Usage:

@@ -80,7 +80,7 @@ class Forecast:
         symbols = float(np.add.reduce(estimates[:FIRST_WORD_ID])) - unknown
         #: That a word comes next, leaving out the writer's n-grams.
         self.word_mass = (mass - symbols) * self._weight
-        self.likely_probabilities = estimates * self._weight + self.personal.shares[self.likely]
+        self.likely_probabilities = self.personal.mixed_into(estimates * self._weight, self.likely)
         #: Of `document.stranger_ids`.
         self.document_strangers = strangers * self._weight
         #: That the next word is one that the vocabulary lacks.
@@ -101,8 +101,7 @@ class Forecast:
     def _estimates(self, general: Floats, ids: Ids | slice) -> Floats:
         """A document's word gains more where it fits, so the words just typed are not echoed."""
         gains = np.sqrt(general / self._sources.ngram.frequency[ids]) * self.document.shares[ids]
-        estimates: Floats = (general + gains) * self._sources.personal.scale[ids]
-        return estimates
+        return self._sources.personal.scaled(general + gains, ids)
 
     def probabilities(self, ids: Ids | slice) -> Floats:
         """First estimates, for tokens in the vocabulary."""
@@ -110,10 +109,10 @@ class Forecast:
 
     def blend(self, logits: Floats, ids: Ids | slice) -> Floats:
         estimates = self._estimates(self._general(self._from_logits(logits), ids), ids)
-        return estimates * self._weight + self.personal.shares[ids]
+        return self.personal.mixed_into(estimates * self._weight, ids)
 
     def evidence(self, ids: Ids) -> Evidence:
-        """`ids` may include the document's strangers."""
+        """`ids` may end with some of the document's strangers."""
         sources = self._sources
         is_known = ids < len(sources.ngram.frequency)
         known = np.where(is_known, ids, UNKNOWN_ID)
@@ -130,7 +129,7 @@ class Forecast:
         np.add(tallies, _NO_USE, out=features[ranker.USES])
         np.log(features[: ranker.TOPIC.start] + _TINY, out=features[: ranker.TOPIC.start])
         self._topic.closeness(known, vectors, features[ranker.TOPIC])
-        estimates *= sources.personal.scale[known] * self._weight
+        estimates = sources.personal.scaled(estimates * self._weight, known)
         return Evidence(estimates, features, tallies[SHAPE_TALLIES].T)
 
     def refine(self, ids: Ids) -> tuple[Floats, Floats]:
@@ -139,9 +138,10 @@ class Forecast:
         refined = estimates * ranker.factors(features, self._sources.blend)
         others = max(0.0, self.word_mass - float(np.add.reduce(estimates)))
         refined *= self.word_mass / (others + float(np.add.reduce(refined)) + _TINY)
-        # The document and the writer number their strangers differently.
-        is_known = ids < len(self._sources.ngram.frequency)
-        return refined + self.personal.shares.take(ids, mode="clip") * is_known, shape_counts
+        # The writer's n-grams know nothing of the document's strangers, which come last.
+        known = ids[ids < len(self._sources.ngram.frequency)]
+        refined[: len(known)] = self.personal.mixed_into(refined[: len(known)], known)
+        return refined, shape_counts
 
     def personal_probabilities(self, ids: Ids, rows: Ids, shares: Floats) -> Floats:
         """Of the writer's own words. One that has no row in the network shares UNKNOWN's."""

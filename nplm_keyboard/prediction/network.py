@@ -77,7 +77,7 @@ class Network:
 
     def logits_of(self, state: State, vectors: Floats, ids: Ids) -> Floats:
         """As `logits`, where the words' vectors are at hand."""
-        logits: Floats = vectors @ state.query + self._bias[ids]
+        logits: Floats = vectors.dot(state.query) + self._bias[ids]
         return logits
 
     def common_logits(self, state: State) -> Floats:
@@ -87,5 +87,5 @@ class Network:
     def shape_logits(self, state: State, ids: Ids) -> Floats:
         """(words,) -> (words, shapes)"""
         logits: Floats = self._weights["word_shape_bias"].take(ids, 0) + state.shape_logits
-        logits[:, Shape.CAPITAL :] += (self.vectors(ids) @ state.capital_query)[:, None]
+        logits[:, Shape.CAPITAL :] += self.vectors(ids).dot(state.capital_query)[:, None]
         return logits

@@ -68,7 +68,7 @@ class Ngram:
             np.add.at(probabilities, words, shares)
         successors = found[-1][0] if found else np.empty(0, np.intp)
         if len(successors) > _LIKELY_SUCCESSORS:
-            best = probabilities[successors].argpartition(-_LIKELY_SUCCESSORS)
+            best = probabilities.take(successors).argpartition(-_LIKELY_SUCCESSORS)
             successors = successors[best[-_LIKELY_SUCCESSORS:]]
         return NgramForecast(probabilities, depth, successors)
 

@@ -42,6 +42,9 @@ class PersonalForecast:
     likely: Ids  # the best of those that are in the vocabulary
     likely_strangers: Ids
 
+    def mixed_into(self, others: Floats, ids: Ids | slice) -> Floats:
+        return others if self.remainder == 1 else others + self.shares[ids]
+
 
 class PersonalModel:
     """Ids are the vocabulary's, then the writer's other words in order of first use."""
@@ -98,8 +101,9 @@ class PersonalModel:
         uses[list(self._added)] += _ADDED_USES
         expected = self._frequency * np.float32(self.uses.sum())
         power = _SCALE_POWER if tuned_words is None else 0  # a tuned network has learned this
-        self.scale: Floats = ((uses[:size] + _SCALE_PRIOR) / (expected + _SCALE_PRIOR)) ** power
-        self.scale[:FIRST_WORD_ID] = 1
+        self._scale: Floats = ((uses[:size] + _SCALE_PRIOR) / (expected + _SCALE_PRIOR)) ** power
+        self._scale[:FIRST_WORD_ID] = 1
+        self._is_scaled = bool(power and uses.any())
         #: Each stranger's share of the probability of UNKNOWN.
         self.unknown_shares: Floats = uses / (uses[size:].sum() + 20)
         self._offered = uses >= MIN_USES
@@ -110,6 +114,13 @@ class PersonalModel:
         self._no_forecast = PersonalForecast(
             np.zeros_like(uses), 1.0, np.empty(0, np.intp), self._commonest
         )
+
+    def scaled(self, probabilities: Floats, ids: Ids | slice) -> Floats:
+        """By how much more than usual the writer uses these tokens of the vocabulary."""
+        return probabilities * self._scale[ids] if self._is_scaled else probabilities
+
+    def shape_evidence(self, ids: Ids) -> NDArray[np.float64] | float:
+        return np.log1p(self.shape_counts[ids]) / 2 if self._has_text else 0.0
 
     def key(self, index: int) -> str:
         return self.stranger_keys[index - len(self._vocabulary)]

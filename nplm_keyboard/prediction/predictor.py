@@ -23,7 +23,7 @@ from nplm_keyboard.text.offensive import is_offensive
 from nplm_keyboard.text.vocabulary import UNKNOWN_ID
 
 _REMEMBERED_TOKENS = 30_000
-_SPARE_CANDIDATES = 4
+_SPARE_CANDIDATES = 2
 # A correction is not sought if it would be this much less likely than the best completion.
 _NEGLIGIBLE = 0.002
 _DOUBLING = 0.1

@@ -23,9 +23,9 @@ def factors(features: Floats, blend: dict[str, Floats]) -> Floats:
     """(FEATURES, words) -> (words,)"""
     hidden = features.T
     for layer in ("ranker.0.", "ranker.2."):
-        hidden = hidden @ blend[layer + "weight"].T
+        hidden = hidden.dot(blend[layer + "weight"].T)
         hidden += blend[layer + "bias"]
         np.maximum(hidden, 0, out=hidden)
-    shifts = hidden @ blend["ranker.4.weight"][0] + blend["ranker.4.bias"]
+    shifts = hidden.dot(blend["ranker.4.weight"][0]) + blend["ranker.4.bias"]
     result: Floats = np.exp(np.minimum(shifts, MAX_SHIFT))
     return result

@@ -21,7 +21,7 @@ class Topic:
 
     def closeness(self, ids: Ids, vectors: Floats, out: Floats) -> None:
         """Fill `out`, of (MEASURES, words). No word counts as close to itself."""
-        cosines = self._directions @ self._network.directions(vectors).T
+        cosines = self._directions.dot(self._network.directions(vectors).T)
         cosines *= self._ids[:, None] != ids
         means = _MEANS[:, _WORDS - self.size :]
         np.maximum.reduce(cosines, 0, out=out[0], initial=0)
