@@ -73,8 +73,7 @@ class Forecast:
         estimates = self._estimates(general, self.likely)
 
         unknown = general.item(UNKNOWN_ID)
-        strangers = document.shares[document.stranger_ids]
-        strangers *= (unknown / frequency.item(UNKNOWN_ID)) ** 0.5
+        strangers = self._gains(general[UNKNOWN_ID], frequency[UNKNOWN_ID], document.stranger_ids)
         mass = float(np.add.reduce(estimates) + np.add.reduce(strangers))
         self._weight = self.personal.remainder / mass
         symbols = float(np.add.reduce(estimates[:FIRST_WORD_ID])) - unknown
@@ -98,9 +97,13 @@ class Forecast:
         general: Floats = (1 - self._ngram_share) * neural + self._ngram_share * self._ngram[ids]
         return general
 
-    def _estimates(self, general: Floats, ids: Ids | slice) -> Floats:
+    def _gains(self, general: Floats, usual: Floats, ids: Ids | slice) -> Floats:
         """A document's word gains more where it fits, so the words just typed are not echoed."""
-        gains = np.sqrt(general / self._sources.ngram.frequency[ids]) * self.document.shares[ids]
+        gains: Floats = np.sqrt(general / usual) * self.document.shares[ids]
+        return gains
+
+    def _estimates(self, general: Floats, ids: Ids | slice) -> Floats:
+        gains = self._gains(general, self._sources.ngram.frequency[ids], ids)
         return self._sources.personal.scaled(general + gains, ids)
 
     def probabilities(self, ids: Ids | slice) -> Floats:
@@ -119,8 +122,7 @@ class Forecast:
         vectors = sources.network.vectors(known)
         neural = self._from_logits(sources.network.logits_of(self.state, vectors, known))
         general, usual = self._general(neural, known), sources.ngram.frequency[known]
-        own = general * is_known
-        estimates = own + np.sqrt(general / usual) * self.document.shares[ids]
+        estimates = general * is_known + self._gains(general, usual, ids)
         tallies = self.document.tallies(ids)
 
         features = np.empty((ranker.FEATURES, len(ids)), np.float32)

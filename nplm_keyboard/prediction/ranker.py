@@ -15,7 +15,7 @@ CHANCES = slice(SETTING.stop, SETTING.stop + 5)
 USES = slice(CHANCES.stop, CHANCES.stop + TALLIES)
 TOPIC = slice(USES.stop, USES.stop + MEASURES)
 FEATURES = TOPIC.stop
-#: The most, in nats, that a first estimate is moved.
+#: The most, in nats, that a first estimate is raised.
 MAX_SHIFT = 12
 
 
