@@ -11,7 +11,7 @@ run: setup
 	$(BIN)/nplm-keyboard
 
 test: setup
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .
@@ -31,7 +31,7 @@ translations: setup
 
 # Qt's wheel leaves some libraries to the system. Root gets them installed; others are told.
 setup: $(VENV)/.installed
-	@missing=$$($(BIN)/python -m nplm_keyboard.gui.system_check); \
+	@missing=$$($(BIN)/python -m nplm_keyboard.frontends.widgets.system_check); \
 	if [ -z "$$missing" ]; then :; \
 	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
 		apt-get update -qq && DEBIAN_FRONTEND=noninteractive \

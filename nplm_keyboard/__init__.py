@@ -5,12 +5,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nplm_keyboard.assistant import Assistant
-    from nplm_keyboard.errors import UserError
     from nplm_keyboard.prediction.suggestion import Suggestion
+    from nplm_keyboard.system.errors import UserError
 
 __all__ = ["Assistant", "Suggestion", "UserError"]
 
-_HOMES = {"Assistant": "assistant", "Suggestion": "prediction.suggestion", "UserError": "errors"}
+_HOMES = {
+    "Assistant": "assistant",
+    "Suggestion": "prediction.suggestion",
+    "UserError": "system.errors",
+}
 
 
 def __getattr__(name: str) -> object:

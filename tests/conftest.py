@@ -12,11 +12,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tiny networks gain nothing from more
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.bundled import ENGLISH_MODEL
-from nplm_keyboard.model_format import read_model
+from nplm_keyboard.model.format import read_model
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.system.bundled import ENGLISH_MODEL
 from tests.helpers import TINY_RECIPE, story
 
 cached_model = cache(read_model)

@@ -4,7 +4,31 @@ from typing import Annotated
 
 import typer
 
-from nplm_keyboard.cli import editor, learning, predicting, studying, train, upkeep
+from nplm_keyboard.cli import (
+    anywhere,
+    checking,
+    editor,
+    languages,
+    learning,
+    lsp,
+    predicting,
+    studying,
+    train,
+    upkeep,
+)
+
+MODULES = (
+    editor,
+    anywhere,
+    lsp,
+    predicting,
+    checking,
+    languages,
+    learning,
+    train,
+    studying,
+    upkeep,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -30,18 +54,9 @@ def _root(
         editor.edit()
 
 
-for command in (
-    editor.edit,
-    predicting.suggest,
-    predicting.evaluate,
-    learning.learn,
-    learning.fine_tune,
-    train.train,
-    train.find_lr,
-    studying.sample,
-    studying.similar,
-    editor.install_desktop_entry,
-):
-    app.command()(command)
-for group in upkeep.GROUPS:
-    app.add_typer(group)
+for module in MODULES:
+    for command in module.COMMANDS:
+        if isinstance(command, typer.Typer):
+            app.add_typer(command)
+        else:
+            app.command()(command)

@@ -13,16 +13,19 @@ def edit(
     model: ModelOption = None,
 ) -> None:
     """Open the editor."""
-    from nplm_keyboard.gui.system_check import check_system
+    from nplm_keyboard.frontends.widgets.system_check import check_system
 
     check_system()
-    from nplm_keyboard.gui.application import run_editor
+    from nplm_keyboard.frontends.editor.application import run_editor
 
     raise typer.Exit(run_editor(files or [], model))
 
 
 def install_desktop_entry() -> None:
     """Add the editor to the Linux desktop's menu."""
-    from nplm_keyboard.gui.desktop_entry import install
+    from nplm_keyboard.frontends.editor.desktop_entry import install
 
     typer.echo(f"Installed {install()}.")
+
+
+COMMANDS = (edit, install_desktop_entry)

@@ -7,7 +7,7 @@ import typer
 
 from nplm_keyboard.assistant import Assistant
 from nplm_keyboard.cli.common import ModelOption, open_profile, tell
-from nplm_keyboard.errors import UserError
+from nplm_keyboard.system.errors import UserError
 
 
 def learn(
@@ -45,3 +45,6 @@ def fine_tune(model: ModelOption = None) -> None:
     if result.failed:
         raise UserError(result.message)
     typer.echo(result.message)
+
+
+COMMANDS = (learn, fine_tune)

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from nplm_keyboard.errors import UserError
+from nplm_keyboard.system.errors import UserError
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ import typer
 
 from nplm_keyboard.assistant import MAX_K, Assistant
 from nplm_keyboard.cli.common import JsonOption, ModelOption, print_json, print_table, tell
-from nplm_keyboard.model_format import model_identity
+from nplm_keyboard.model.format import model_identity
 
 CountOption = Annotated[int, typer.Option("-k", min=1, max=MAX_K, help="Number of suggestions.")]
 _COLUMNS = [
@@ -86,3 +86,6 @@ def evaluate(
 
 def _cell(value: object, style: str) -> str:
     return "-" if value is None else format(value, style)
+
+
+COMMANDS = (suggest, evaluate)

@@ -7,16 +7,16 @@ from typing import Annotated
 
 import typer
 
+from nplm_keyboard.assistant.engines import BUNDLED
 from nplm_keyboard.cli.common import JsonOption, ModelOption, print_json, print_table
-from nplm_keyboard.engines import BUNDLED
-from nplm_keyboard.model_format import Model, read_model
-from nplm_keyboard.study.sampling import samples
-from nplm_keyboard.study.similarity import neighbourhood
-from nplm_keyboard.text.language import Language, language_of
+from nplm_keyboard.evaluation.sampling import samples
+from nplm_keyboard.evaluation.similarity import neighbourhood
+from nplm_keyboard.model.format import Model, read_model
+from nplm_keyboard.text.detection import LanguageCode, language_of
 
 
 def _model_for(text: str, chosen: Path | None) -> Model:
-    return read_model(chosen or BUNDLED[language_of(text) or Language.ENGLISH])
+    return read_model(chosen or BUNDLED[language_of(text) or LanguageCode.ENGLISH])
 
 
 def sample(
@@ -46,7 +46,7 @@ def similar(
     """Print the words whose embeddings are nearest to WORD's."""
     found = neighbourhood(_model_for(word, model), word, k)
     if plot:
-        from nplm_keyboard.plots import plot_words
+        from nplm_keyboard.training.plots import plot_words
 
         plot_words(plot, found.words, found.on_a_plane())
     rows = list(zip(found.words, found.cosines, strict=True))[1:]
@@ -54,3 +54,6 @@ def similar(
         print_json([{"word": near, "cosine": cosine} for near, cosine in rows])
     else:
         print_table(["Word", "Cosine"], ([near, f"{cosine:.3f}"] for near, cosine in rows))
+
+
+COMMANDS = (sample, similar)

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from nplm_keyboard.architectures import Architecture
-from nplm_keyboard.errors import TrainingError
-from nplm_keyboard.model_format import CHECKPOINT, MANIFEST, MODEL_FILES, read_model
+from nplm_keyboard.model.architectures import Architecture
+from nplm_keyboard.model.format import CHECKPOINT, MANIFEST, MODEL_FILES, read_model
+from nplm_keyboard.system.errors import TrainingError
 from nplm_keyboard.training.recipe import Curve
 
 if TYPE_CHECKING:
-    from nplm_keyboard.training.material import Material
+    from nplm_keyboard.training.inputs import Inputs
 
 _RECIPE_KEYS = {
     "architecture": "network.architecture",
@@ -83,10 +83,10 @@ class RunOptions:
     start_from: Annotated[Path | None, Option(metavar="DIR", help="A model to train on.")] = None
     device: Device = Device.AUTO
 
-    def material(self) -> "Material":
+    def inputs(self) -> "Inputs":
         from nplm_keyboard.training.choices import PASSES, parse_choices, read_choices
         from nplm_keyboard.training.corpus import CorpusFiles
-        from nplm_keyboard.training.material import prepare
+        from nplm_keyboard.training.inputs import prepare
 
         given = parse_choices("\n".join(self.settings or ()), "A --set option")
         flags = {key: getattr(self, name) for name, key in _RECIPE_KEYS.items()}
@@ -130,13 +130,13 @@ def train(
     precious = [MANIFEST] if (out / CHECKPOINT).exists() else MODEL_FILES
     if not overwrite and (taken := [name for name in precious if (out / name).exists()]):
         raise TrainingError(f"{out} already holds {taken[0]}; add --overwrite to replace it.")
-    material = options.material()
+    inputs = options.inputs()
     from nplm_keyboard.cli.progress import TrainingProgress
     from nplm_keyboard.training.pipeline import train_model
 
     with TrainingProgress() as progress:
         train_model(
-            material, out, progress, device=options.device, checkpoint_seconds=checkpoint_seconds
+            inputs, out, progress, device=options.device, checkpoint_seconds=checkpoint_seconds
         )
     typer.echo(f"The model is in {out}.")
 
@@ -147,15 +147,18 @@ def find_lr(
     plot: Annotated[Path, Option(help="A .png, .svg or .pdf to draw in.")] = Path("find-lr.png"),
 ) -> None:
     """Try rising learning rates in a short run, plot the loss, and recommend one."""
-    from nplm_keyboard.plots import check_plot_path, plot_range_test
+    from nplm_keyboard.training.plots import check_plot_path, plot_range_test
 
     check_plot_path(plot)
-    material = options.material()
+    inputs = options.inputs()
     from nplm_keyboard.cli.progress import TrainingProgress
-    from nplm_keyboard.training.range_test import range_test
+    from nplm_keyboard.training.network.range_test import range_test
 
     with TrainingProgress() as progress:
-        result = range_test(material, progress, options.device)
+        result = range_test(inputs, progress, options.device)
     typer.echo(f"Recommended: --learning-rate {result.recommended:g}")
     plot_range_test(plot, result.rates, result.losses, result.recommended)
     typer.echo(f"The plot is in {plot}.")
+
+
+COMMANDS = (train, find_lr)

@@ -7,13 +7,13 @@ import typer
 
 from nplm_keyboard.assistant import Assistant
 from nplm_keyboard.cli.common import JsonOption, open_profile, print_json, print_table, tell
-from nplm_keyboard.errors import UserError
 from nplm_keyboard.profile.locations import profile_folder
+from nplm_keyboard.system.errors import UserError
 
 words = typer.Typer(name="words", help="Your own words and abbreviations.", no_args_is_help=True)
 checkpoints = typer.Typer(name="checkpoints", help="Fine-tuned networks.", no_args_is_help=True)
 profile = typer.Typer(name="profile", help="Everything stored about you.", no_args_is_help=True)
-GROUPS = (words, checkpoints, profile)
+COMMANDS = (words, checkpoints, profile)
 
 
 @words.command("list")

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from nplm_keyboard.atomic import write_atomically
-from nplm_keyboard.documents.reading import BYTE_ORDER_MARK, ENCODINGS, decode, read_bytes
-from nplm_keyboard.errors import DocumentError, reason
-from nplm_keyboard.translation import tr
+from nplm_keyboard.system.atomic import write_atomically
+from nplm_keyboard.system.errors import DocumentError, reason
+from nplm_keyboard.system.reading import BYTE_ORDER_MARK, ENCODINGS, decode, read_bytes
+from nplm_keyboard.system.translation import tr
 
 MAX_LINE_CHARACTERS = 200_000
 MAX_LINES = 2_000_000

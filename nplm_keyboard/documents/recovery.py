@@ -14,11 +14,11 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from nplm_keyboard.atomic import OWNER_ONLY, make_private_folder, write_atomically
 from nplm_keyboard.documents.document import Document, Encoding, Stamp
-from nplm_keyboard.documents.reading import ENCODINGS
-from nplm_keyboard.errors import DocumentError, reason
-from nplm_keyboard.translation import tr
+from nplm_keyboard.system.atomic import OWNER_ONLY, make_private_folder, write_atomically
+from nplm_keyboard.system.errors import DocumentError, reason
+from nplm_keyboard.system.reading import ENCODINGS
+from nplm_keyboard.system.translation import tr
 
 _VERSION = 1
 _SUFFIX = ".unsaved"

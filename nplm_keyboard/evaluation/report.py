@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nplm_keyboard.assistant import Assistant
-from nplm_keyboard.documents.reading import MEGABYTE, read_text, split_documents
-from nplm_keyboard.errors import DocumentError
 from nplm_keyboard.evaluation.typist import (
     SCORED_WORD,
     Suggest,
@@ -14,7 +12,9 @@ from nplm_keyboard.evaluation.typist import (
     text_before,
     type_texts,
 )
-from nplm_keyboard.model_format import model_bytes
+from nplm_keyboard.model.format import model_bytes
+from nplm_keyboard.system.errors import DocumentError
+from nplm_keyboard.system.reading import MEGABYTE, read_text, split_documents
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from nplm_keyboard.text.caret import TAIL_CHARACTERS
-from nplm_keyboard.text.chinese import HAN, is_han, segment
+from nplm_keyboard.text.segmenting import UNSPACED, is_unspaced, segment
 
 #: What the score counts as a word. It is fixed, so that scores outlive changes to the tokeniser.
-SCORED_WORD = re.compile(rf"[^\W\d_{HAN}]+(?:['’][^\W\d_{HAN}]+)*|[{HAN}]+")
+SCORED_WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:['’][^\W\d_{UNSPACED}]+)*|[{UNSPACED}]+")
 
 Suggest = Callable[[str, int], Sequence[str]]
 
@@ -49,7 +49,7 @@ def scored_words(text: str) -> Iterator[tuple[int, str]]:
     """Each word, and where it starts."""
     for match in SCORED_WORD.finditer(text):
         start = match.start()
-        for word in segment(match[0]) if is_han(match[0]) else [match[0]]:
+        for word in segment(match[0]) if is_unspaced(match[0]) else [match[0]]:
             yield start, word
             start += len(word)
 
@@ -67,16 +67,16 @@ def type_texts(
         tally.characters += len(text)
         for start, word in scored_words(text):
             tally.words += 1
-            end, is_chinese = start + len(word), is_han(word)
+            end, takes_no_space = start + len(word), is_unspaced(word)
             for place in range(start, end):
                 before = text_before(text, place)
                 began = time.perf_counter()
                 offered = suggest(before, k)
                 tally.seconds.append(time.perf_counter() - began)
                 shown = [*map(plain, offered[:k])]
-                wanted = plain(text[place:end] if is_chinese else word)
+                wanted = plain(text[place:end] if takes_no_space else word)
                 if wanted in shown:
-                    free_space = text[end : end + 1] == " " and not is_chinese
+                    free_space = text[end : end + 1] == " " and not takes_no_space
                     tally.keys_saved += end - place + free_space - 1
                     if place == start:
                         tally.ranks.append(shown.index(wanted) + 1)

@@ -7,15 +7,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from nplm_keyboard.model_format import Floats, Ids, Model
-from nplm_keyboard.prediction.bodies import softmax
+from nplm_keyboard.model.format import Model
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID, prefix_range
 from nplm_keyboard.prediction.document import SHAPE_TALLIES
 from nplm_keyboard.prediction.forecast import Forecast, Sources
 from nplm_keyboard.prediction.shortlist import SHORTLIST, SHORTLIST_FOR_CAPITALS, shortlist
-from nplm_keyboard.prediction.spelling import LEAST_COST, Speller, top
+from nplm_keyboard.prediction.spelling import LEAST_COST, Speller
+from nplm_keyboard.system.arrays import Floats, Ids, softmax, top
 from nplm_keyboard.text.casing import Shape, Usage, shape_of
-from nplm_keyboard.text.chinese import is_han
-from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, UNKNOWN_ID, prefix_range
+from nplm_keyboard.text.segmenting import is_unspaced
 
 # The lexicon's part of the probability of unknown words; the rest are new names and slips.
 _LEXICON_SHARE = 0.4
@@ -56,7 +56,7 @@ class CandidateFinder:
 
     def is_trusted(self, key: str, usage: Usage) -> bool:
         """Whether a word outside the vocabulary may be offered back to its writer."""
-        if usage.is_name or is_han(key):
+        if usage.is_name or is_unspaced(key):
             return True
         return not self._is_misspelling(key, usage.spelling != key)
 

@@ -4,15 +4,15 @@ import heapq
 
 import numpy as np
 
-from nplm_keyboard.model_format import Model
-from nplm_keyboard.prediction.next_token import NextToken
+from nplm_keyboard.model.format import Model
+from nplm_keyboard.model.next_token import NextToken
+from nplm_keyboard.model.vocabulary import UNKNOWN_ID
 from nplm_keyboard.prediction.predictor import Predictor
-from nplm_keyboard.prediction.spelling import top
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
+from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.caret import MAX_CHUNK, MAX_WORD, Caret
 from nplm_keyboard.text.casing import Shape, key_of
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens
-from nplm_keyboard.text.vocabulary import UNKNOWN_ID
 
 _MAX_EXPANSIONS = 300
 _BRANCHES = 8

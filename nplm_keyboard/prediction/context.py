@@ -7,13 +7,13 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model_format import Ids
+from nplm_keyboard.model.vocabulary import LINE_ID, START_ID, UNKNOWN_ID, Vocabulary
+from nplm_keyboard.system.arrays import Ids
 from nplm_keyboard.text.casing import Shape
-from nplm_keyboard.text.chinese import is_han
 from nplm_keyboard.text.scrubbing import stand_in_for
+from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.sentences import TITLES
 from nplm_keyboard.text.tokeniser import SENTENCE_BREAKS, Kind, chunk_tokens, chunks
-from nplm_keyboard.text.vocabulary import LINE_ID, START_ID, UNKNOWN_ID, Vocabulary
 
 # Its id, its known id, its shape, its spelling's number, and whether a sentence goes on after it.
 _TOKEN = struct.Struct("5i")
@@ -71,7 +71,7 @@ class ContextReader(dict[str, bytes]):
         self.spellings = [""]
 
     def __missing__(self, chunk: str) -> bytes:
-        if is_han(chunk) and not self._vocabulary.has_han:
+        if is_unspaced(chunk) and not self._vocabulary.has_unspaced:
             # To this model it is one unknown name, and needs no cutting into words.
             return _TOKEN.pack(UNKNOWN_ID, UNKNOWN_ID, Shape.LOWER, 0, True)
         packed = bytearray()
@@ -82,7 +82,7 @@ class ContextReader(dict[str, bytes]):
         for token, known in zip(tokens, ids, strict=True):
             index = known
             # A piece of what may be a password is never offered, even from the open document.
-            is_foreign = is_han(token.key) and not self._vocabulary.has_han
+            is_foreign = is_unspaced(token.key) and not self._vocabulary.has_unspaced
             if index == UNKNOWN_ID and not is_secret and not is_foreign:
                 fresh = len(self._vocabulary) + len(self.stranger_ids)
                 index = self.stranger_ids.setdefault(token.key, fresh)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model_format import Ids
-from nplm_keyboard.text.vocabulary import LINE_ID
+from nplm_keyboard.model.vocabulary import LINE_ID
+from nplm_keyboard.system.arrays import Ids
 
 #: Stands between sentences. No n-gram reaches across it.
 BOUNDARY = LINE_ID

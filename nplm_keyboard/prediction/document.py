@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from nplm_keyboard.model_format import Floats, Ids
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.prediction.context import Context
+from nplm_keyboard.system.arrays import Floats, Ids
 from nplm_keyboard.text.casing import Shape, Usage, key_of
-from nplm_keyboard.text.vocabulary import FIRST_WORD_ID
 
 # A word's uses are tallied: all of them, by recency, and those that followed the tokens which the
 # next word will follow.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model_format import Floats, Ids
+from nplm_keyboard.system.arrays import Floats, Ids
 
 _VOWELS = "aeiouy"
 _ALIKE = ["cs", "ck", "sz", "kq", "cq", "mn", "bp", "bd", "dt", "fv", "gj", "gk", "uw", "ct", "st"]

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nplm_keyboard.model_format import Floats, Ids
+from nplm_keyboard.model.network import Network
+from nplm_keyboard.model.ngram import Ngram
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction import ranker
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.document import SHAPE_TALLIES, DocumentWords
-from nplm_keyboard.prediction.network import Network
-from nplm_keyboard.prediction.ngram import Ngram
 from nplm_keyboard.prediction.personal import PersonalModel
 from nplm_keyboard.prediction.topic import Topic
-from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
+from nplm_keyboard.system.arrays import Floats, Ids
 
 _NO_USE = 0.05  # added to each tally before its log is taken
 _TINY = 1e-12

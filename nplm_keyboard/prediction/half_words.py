@@ -11,7 +11,7 @@ from nplm_keyboard.prediction.candidates import CandidateFinder
 from nplm_keyboard.prediction.forecast import Forecast, Sources
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.chinese import MAX_HAN_WORD, is_han, last_han_run, segment
+from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced, last_unspaced_run, segment
 
 _LONGEST_HALF = 4
 # An input method mostly commits whole words, so a stop inside one is this much rarer.
@@ -35,7 +35,7 @@ class HalfWords:
         self, text: str, following: list[Suggestion], k: int, may_follow: Callable[[str], bool]
     ) -> list[Suggestion]:
         """`following` are the best next words after `text`, which ends in Han."""
-        run = last_han_run(text, 2 * MAX_HAN_WORD)
+        run = last_unspaced_run(text, 2 * MAX_UNSPACED_WORD)
         halves = [
             run[-length:]
             for length in range(1, min(len(run), _LONGEST_HALF) + 1)
@@ -59,7 +59,7 @@ class HalfWords:
             forecast = self._forecast(text[:cut])
             for found in self._finder.completions(self._sources, forecast, key_of(half), 2 * k):
                 rest = found.key[len(half) :]
-                if is_han(rest) and may_follow(rest) and self._is_allowed(found.key):
+                if is_unspaced(rest) and may_follow(rest) and self._is_allowed(found.key):
                     chances[rest] += weight * found.probability
                     total += weight * found.probability
         return [

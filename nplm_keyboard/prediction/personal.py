@@ -8,13 +8,12 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model_format import Floats, Ids
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID, Vocabulary, prefix_range
 from nplm_keyboard.prediction.context import Context, ContextReader
 from nplm_keyboard.prediction.counts import BOUNDARY, FollowerCounts
-from nplm_keyboard.prediction.spelling import top
+from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import Shape, Usage, key_of
 from nplm_keyboard.text.tokeniser import LINE, START, SYMBOLS
-from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, UNKNOWN_ID, Vocabulary, prefix_range
 
 #: A new word is offered from this many uses.
 MIN_USES = 2

@@ -5,7 +5,7 @@ from math import prod
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret
-from nplm_keyboard.text.chinese import is_han
+from nplm_keyboard.text.segmenting import is_unspaced
 
 #: docs/results.md has the precision that this gives, and that of other values.
 THRESHOLD = 0.3
@@ -30,7 +30,7 @@ def complete_phrase(
         if prod(chances[1:]) * best.probability < threshold:
             break
         words.append(best.word)
-        gap = "" if is_han(words[0]) else " "
+        gap = "" if is_unspaced(words[0]) else " "
         chances.append(best.probability)
         place = Caret((place.settled + best.word + gap)[-CONTEXT_CHARACTERS:], "")
     if len(words) < 2:

@@ -4,23 +4,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
-from nplm_keyboard.model_format import Model, Weights
-from nplm_keyboard.prediction.bodies import softmax
+from nplm_keyboard.model.format import Model, Weights
+from nplm_keyboard.model.network import Network
+from nplm_keyboard.model.ngram import Ngram
+from nplm_keyboard.model.vocabulary import UNKNOWN_ID
 from nplm_keyboard.prediction.candidates import UNKNOWN_LETTER, Candidate, CandidateFinder
 from nplm_keyboard.prediction.context import Context, ContextReader
 from nplm_keyboard.prediction.forecast import Forecast, Sources
 from nplm_keyboard.prediction.half_words import HalfWords
-from nplm_keyboard.prediction.network import Network
-from nplm_keyboard.prediction.ngram import Ngram
 from nplm_keyboard.prediction.personal import PersonalModel
 from nplm_keyboard.prediction.shortlist import shortlist
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.prediction.writing import Place, Written, write
+from nplm_keyboard.system.arrays import softmax
 from nplm_keyboard.text.caret import Caret
 from nplm_keyboard.text.casing import Shape, key_of
-from nplm_keyboard.text.chinese import MAX_HAN_WORD, is_han, last_han_run, segment
 from nplm_keyboard.text.offensive import is_offensive
-from nplm_keyboard.text.vocabulary import UNKNOWN_ID
+from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced, last_unspaced_run, segment
 
 _REMEMBERED_TOKENS = 30_000
 _SPARE_CANDIDATES = 2
@@ -65,10 +65,10 @@ class Predictor:
         return Forecast(self.sources, self._reader.read_again(settled))
 
     def suggest(self, caret: Caret, k: int) -> list[Suggestion]:
-        if caret.typed or not is_han(caret.settled[-1:]):
+        if caret.typed or not is_unspaced(caret.settled[-1:]):
             return self._suggest(caret, k, self.is_allowed)
         # A barred word must not come about in pieces either.
-        last = segment(last_han_run(caret.settled, MAX_HAN_WORD))[-1]
+        last = segment(last_unspaced_run(caret.settled, MAX_UNSPACED_WORD))[-1]
         start = last if self.is_allowed(last) else ""
 
         def may_follow(key: str) -> bool:

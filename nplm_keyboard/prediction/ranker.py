@@ -5,9 +5,9 @@ It gives a factor for the first estimate of the word's probability, and is fitte
 
 import numpy as np
 
-from nplm_keyboard.model_format import Floats
 from nplm_keyboard.prediction.document import TALLIES
 from nplm_keyboard.prediction.topic import MEASURES
+from nplm_keyboard.system.arrays import Floats
 
 # The rows of features. All before TOPIC are logs.
 SETTING = slice(0, 8)  # the same for every word

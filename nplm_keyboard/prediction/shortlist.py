@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from nplm_keyboard.model_format import Ids
+from nplm_keyboard.model.vocabulary import Vocabulary
 from nplm_keyboard.prediction.forecast import Forecast
-from nplm_keyboard.prediction.spelling import top
-from nplm_keyboard.text.vocabulary import Vocabulary
+from nplm_keyboard.system.arrays import Ids, top
 
 #: A typed capital favours names from far down the order.
 SHORTLIST, SHORTLIST_FOR_CAPITALS = 32, 108

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq, Levenshtein
 
-from nplm_keyboard.model_format import Floats, Ids
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, Lexicon, Vocabulary, prefix_range
 from nplm_keyboard.prediction.edit_costs import align
+from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import bare
-from nplm_keyboard.text.vocabulary import FIRST_WORD_ID, Lexicon, Vocabulary, prefix_range
 
 # Costs are in nats. Every correction pays this, since most words are typed correctly.
 _MISTAKE_COST = 2.5
@@ -25,13 +25,6 @@ _MAX_LENGTH = 24
 _COMMON = 3e-6  # of all tokens
 _SOUND_BYTES = 8
 _BY_LETTER_SET, _BY_LETTERS, _BY_SOUND, _SOUNDED_OUT = 400, 90, 40, 60
-
-
-def top(values: NDArray[np.floating], count: int) -> Ids:
-    """The places of the `count` largest values, in no order."""
-    if len(values) <= count:
-        return np.arange(len(values))
-    return values.argpartition(-count)[-count:]
 
 
 def _sound(key: str) -> str:

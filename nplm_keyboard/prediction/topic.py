@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nplm_keyboard.model_format import Floats, Ids
-from nplm_keyboard.prediction.network import Network
+from nplm_keyboard.model.network import Network
+from nplm_keyboard.system.arrays import Floats, Ids
 
 MEASURES = 5
 _WORDS, _REACH = 64, 800  # the most that are compared, and the tokens searched for them

@@ -5,10 +5,10 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
-from nplm_keyboard.errors import ProfileError
 from nplm_keyboard.profile.database import Database, Part, revisions, touch
-from nplm_keyboard.text.language import Language, language_of
-from nplm_keyboard.translation import tr
+from nplm_keyboard.system.errors import ProfileError
+from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.detection import LanguageCode, language_of
 
 KEPT = 3
 
@@ -93,11 +93,13 @@ class Checkpoints:
         """The one in use for each model that has any."""
         return _live(self.all())
 
-    def tuned_languages(self) -> set[Language]:
+    def tuned_languages(self) -> set[LanguageCode]:
         """Those of the checkpoints in use, going by the words that each was trained on."""
         query = "SELECT trained_words FROM checkpoints NATURAL JOIN checkpoint_data WHERE active"
         rows = self._database.read(lambda connection: connection.execute(query).fetchall())
-        return {language_of(" ".join(json.loads(words))) or Language.ENGLISH for (words,) in rows}
+        return {
+            language_of(" ".join(json.loads(words))) or LanguageCode.ENGLISH for (words,) in rows
+        }
 
     def add(
         self,

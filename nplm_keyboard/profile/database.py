@@ -10,9 +10,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
 
-from nplm_keyboard.atomic import OWNER_ONLY, make_private_folder
-from nplm_keyboard.errors import ProfileError, reason
-from nplm_keyboard.translation import tr
+from nplm_keyboard.system.atomic import OWNER_ONLY, make_private_folder
+from nplm_keyboard.system.errors import ProfileError, reason
+from nplm_keyboard.system.translation import tr
 
 SCHEMA_VERSION = 1
 SCHEMA = """

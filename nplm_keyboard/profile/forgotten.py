@@ -5,7 +5,7 @@ import sqlite3
 from hashlib import blake2b
 
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.chinese import MAX_HAN_WORD, is_han, segment
+from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced, segment
 
 
 def _hash(key: str, salt: bytes) -> bytes:
@@ -23,7 +23,7 @@ class Forgotten:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._rows = set(connection.execute("SELECT salt, hash FROM forgotten"))
         self._salts = sorted({salt for salt, _ in self._rows})
-        self._han_lengths = [n for n in range(1, MAX_HAN_WORD + 1) if self._has(str(n))]
+        self._han_lengths = [n for n in range(1, MAX_UNSPACED_WORD + 1) if self._has(str(n))]
 
     def __bool__(self) -> bool:
         return bool(self._rows)
@@ -33,7 +33,7 @@ class Forgotten:
 
     def holds(self, key: str) -> bool:
         """Whether this is a forgotten word, or a Chinese one with a forgotten word inside it."""
-        return self._has(key) or (is_han(key) and bool(self._stretches(key)))
+        return self._has(key) or (is_unspaced(key) and bool(self._stretches(key)))
 
     def spans_in(self, run: str) -> list[range]:
         spans = self._stretches(run)
@@ -57,7 +57,7 @@ class Forgotten:
 
     def add(self, connection: sqlite3.Connection, key: str) -> None:
         salt = self._salts[0] if self._salts else secrets.token_bytes(16)
-        keys = [key, str(len(key))] if is_han(key) else [key]
+        keys = [key, str(len(key))] if is_unspaced(key) else [key]
         rows = [(salt, _hash(one, salt)) for one in keys]
         connection.executemany("REPLACE INTO forgotten VALUES (?, ?)", rows)
 

@@ -6,9 +6,6 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from nplm_keyboard.atomic import OWNER_ONLY, write_atomically
-from nplm_keyboard.documents.reading import MEGABYTE, read_bytes
-from nplm_keyboard.errors import ProfileError, reason
 from nplm_keyboard.profile.checkpoints import (
     Checkpoints,
     TunedNetwork,
@@ -17,13 +14,17 @@ from nplm_keyboard.profile.checkpoints import (
 )
 from nplm_keyboard.profile.database import SCHEMA_VERSION, Database, Part, touch
 from nplm_keyboard.profile.forgotten import Forgotten
-from nplm_keyboard.profile.settings import LOCAL_SETTINGS, Settings, SettingsFile
+from nplm_keyboard.profile.settings import LOCAL_SETTINGS, Settings
+from nplm_keyboard.profile.settings_file import SettingsFile
 from nplm_keyboard.profile.texts import GIVEN, TYPED, Texts, merge
 from nplm_keyboard.profile.words import Words, has_seen, scrub_forgotten
-from nplm_keyboard.text.chinese import has_han
-from nplm_keyboard.text.language import Language
+from nplm_keyboard.system.atomic import OWNER_ONLY, write_atomically
+from nplm_keyboard.system.errors import ProfileError, reason
+from nplm_keyboard.system.reading import MEGABYTE, read_bytes
+from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.detection import LanguageCode
 from nplm_keyboard.text.scrubbing import Scrubber
-from nplm_keyboard.translation import tr
+from nplm_keyboard.text.segmenting import has_unspaced
 
 _MAX_EXPORT_BYTES = 1000 * MEGABYTE
 _TABLES = ("sources", "words", "forgotten", "abbreviations", "checkpoints")
@@ -38,12 +39,14 @@ class Profile:
         self.checkpoints = Checkpoints(self.database)
         self._settings = SettingsFile(folder) if folder else None
 
-    def opening_language(self) -> Language:
-        return Language((self._settings.load() if self._settings else Settings()).opening_language)
+    def opening_language(self) -> LanguageCode:
+        return LanguageCode(
+            (self._settings.load() if self._settings else Settings()).opening_language
+        )
 
     def has_chinese(self) -> bool:
         query = "SELECT text FROM sentences UNION ALL SELECT key FROM words"
-        return self.database.read(lambda c: any(has_han(text) for (text,) in c.execute(query)))
+        return self.database.read(lambda c: any(has_unspaced(text) for (text,) in c.execute(query)))
 
     def export(self, path: Path) -> None:
         """One file: a copy of the database, with the settings in a table of their own."""

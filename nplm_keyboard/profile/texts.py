@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from datetime import date
 from zlib import crc32
 
-from nplm_keyboard.errors import ProfileError
 from nplm_keyboard.profile.database import Database, Part, revisions, touch
 from nplm_keyboard.profile.forgotten import Forgotten
+from nplm_keyboard.system.errors import ProfileError
+from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.scrubbing import Scrubber
 from nplm_keyboard.text.sentences import sentences
 from nplm_keyboard.text.tokeniser import count_words
-from nplm_keyboard.translation import tr
 
 TYPED = "Typed in the editor"
 GIVEN = "Given by a script"

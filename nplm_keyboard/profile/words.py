@@ -6,17 +6,17 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from nplm_keyboard.errors import ProfileError
 from nplm_keyboard.profile.database import Database, Part, touch
 from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.texts import GIVEN, TYPED, checksum
+from nplm_keyboard.system.errors import ProfileError
+from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import key_of, tidy
-from nplm_keyboard.text.chinese import MAX_HAN_WORD, is_han
 from nplm_keyboard.text.offensive import is_offensive
 from nplm_keyboard.text.scrubbing import Scrubber
+from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced
 from nplm_keyboard.text.tokeniser import Kind, tokenise
-from nplm_keyboard.translation import tr
 
 MAX_EXPANSION = 2000
 
@@ -48,9 +48,11 @@ class WordChoices:
 
 def _key(word: str) -> str:
     word = word.strip()
-    if is_han(word):
-        if len(word) > MAX_HAN_WORD:
-            raise ProfileError(tr("A Chinese word may have up to {0} characters.", MAX_HAN_WORD))
+    if is_unspaced(word):
+        if len(word) > MAX_UNSPACED_WORD:
+            raise ProfileError(
+                tr("A Chinese word may have up to {0} characters.", MAX_UNSPACED_WORD)
+            )
     elif [token.kind for token in tokenise(word)] != [Kind.WORD] or len(word) > MAX_WORD:
         raise ProfileError(tr("“{0}” is not one word of letters and apostrophes.", word[:MAX_WORD]))
     return key_of(word)
@@ -126,7 +128,7 @@ def has_seen(trained: list[str], forgotten: Forgotten, text_changed: bool, hint:
 
     A Chinese word may have been cut into pieces, so there a change to its text counts as well.
     """
-    if text_changed and any(map(is_han, trained)):
+    if text_changed and any(map(is_unspaced, trained)):
         return True
     return any(hint in key and forgotten.holds(key) for key in trained)
 

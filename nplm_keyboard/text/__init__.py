@@ -1,1 +1,1 @@
-"""Rules of writing: tokens, casing, the vocabulary and the edits that suggestions make."""
+"""Rules of writing: tokens, sentences, casing, languages and what is never stored."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from nplm_keyboard.text.chinese import HAN, has_han, is_chinese, is_han
+from nplm_keyboard.text.segmenting import UNSPACED, has_unspaced, is_unspaced, takes_no_space
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 
 #: How much settled text a prediction reads.
@@ -17,7 +17,7 @@ TAIL_CHARACTERS = CONTEXT_CHARACTERS + MAX_CHUNK
 
 APOSTROPHES = "'’"
 _CURLY_APOSTROPHE = regex.compile(r"(?<=\w)’(?=\w)")
-_HAN_THEN_NO_LETTER = regex.compile(rf"[{HAN}][\W\d]*\Z")
+_HAN_THEN_NO_LETTER = regex.compile(rf"[{UNSPACED}][\W\d]*\Z")
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def read_caret(text: str) -> Caret | None:
     In Chinese a word follows a number with no space, so a number there is no bar.
     """
     chunk = last_chunk(text)
-    if is_han(chunk) or (is_chinese(chunk[-1:]) and not has_han(chunk)):
+    if is_unspaced(chunk) or (takes_no_space(chunk[-1:]) and not has_unspaced(chunk)):
         return Caret(text[-CONTEXT_CHARACTERS:], "")
     tokens = chunk_tokens(chunk)
     if len(chunk) == MAX_CHUNK or any(token.kind is Kind.ADDRESS for token in tokens):
@@ -59,7 +59,7 @@ def read_caret(text: str) -> Caret | None:
         if not _HAN_THEN_NO_LETTER.search(text[-MAX_CHUNK:].removesuffix(chunk)):
             return None
     elif kinds[-1:] == [Kind.WORD]:
-        typed = "" if is_han(tokens[-1].text) else tokens[-1].text
+        typed = "" if is_unspaced(tokens[-1].text) else tokens[-1].text
     elif kinds == [Kind.NUMBER, Kind.MARK] and tokens[-1].text in ".,:'’":
         return None
     elif kinds == [Kind.WORD, Kind.MARK] and tokens[-1].text in APOSTROPHES:

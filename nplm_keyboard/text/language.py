@@ -1,59 +1,41 @@
-"""Which language a text, or the place after it, is in."""
+"""A language's rules, as `language.toml` in a model's folder gives them."""
 
-from enum import StrEnum
+import tomllib
+from functools import cache
+from pathlib import Path
 
-import regex
+import msgspec
+from msgspec import Struct
 
-from nplm_keyboard.text.caret import MAX_CHUNK, Caret
-from nplm_keyboard.text.chinese import HAN, has_han, is_chinese, is_han
-from nplm_keyboard.translation import tr
+from nplm_keyboard.system.bundled import MODELS
 
-_WORD_OR_RUN = regex.compile(rf"[{HAN}]+|[^\W\d_{HAN}]+(?:['’.\-][^\W\d_{HAN}]+)*")
-_SENTENCE_END = regex.compile(r"[\n。！？]|[.!?]\s")
-_CHARACTERS_IN_A_WORD = 1.5
-# One foreign word is a name or a term. This many in a row are a change of language.
-_ENGLISH_STRETCH = 2
+LANGUAGE_FILE = "language.toml"
 
 
-class Language(StrEnum):
-    ENGLISH = "en"
-    CHINESE = "zh"
+class Language(Struct, frozen=True, forbid_unknown_fields=True):
+    """Every field has a neutral default."""
+
+    code: str = ""
+    name: str = ""
+    scripts: tuple[str, ...] = ()
+    segmenter: str | None = None
+    #: What joins a word's front (l') or its end ('s).
+    clitics: tuple[str, ...] = ()
+    #: The full stop after one of these ends no sentence, and a name comes next.
+    titles: tuple[str, ...] = ()
+    secret_cues: tuple[str, ...] = ()
+    key_rows: tuple[str, ...] = ()
 
 
-def language_name(language: Language) -> str:
-    return tr("Chinese") if language is Language.CHINESE else tr("English")
+def read_language(folder: Path) -> Language:
+    rules = tomllib.loads((folder / LANGUAGE_FILE).read_text(encoding="utf-8"))
+    return msgspec.convert(rules, Language)
 
 
-def language_of(sentence: str) -> Language | None:
-    """That of most of its words, or in a near tie of the first. None if it has no words."""
-    parts = _WORD_OR_RUN.findall(sentence)
-    if not parts:
-        return None
-    lead = sum(max(1, len(p) / _CHARACTERS_IN_A_WORD) if is_han(p) else -1 for p in parts)
-    chinese = lead > 0 if abs(lead) > 1 else is_han(parts[0])
-    return Language.CHINESE if chinese else Language.ENGLISH
-
-
-def language_at(caret: Caret) -> Language | None:
-    """The script at the caret or, after a space or mark, the language of the last sentence."""
-    if caret.typed:
-        return Language.ENGLISH
-    for text in (caret.settled[-MAX_CHUNK:], caret.settled):
-        # The caret is straight after a number only where Chinese came before that.
-        if is_chinese(text[-1:]) or text[-1:].isalnum():
-            return Language.CHINESE
-        if not has_han(text):
-            if _WORD_OR_RUN.search(text):
-                return Language.ENGLISH
-            continue
-        sentence = next(s for s in reversed(_SENTENCE_END.split(text)) if _WORD_OR_RUN.search(s))
-        if any(map(is_han, _WORD_OR_RUN.findall(sentence)[-_ENGLISH_STRETCH:])):
-            return language_of(sentence)
-        return Language.ENGLISH
-    return None
-
-
-def has_words_of(language: Language, text: str) -> bool:
-    if not has_han(text):
-        return language is Language.ENGLISH
-    return language is Language.CHINESE or not all(map(is_han, _WORD_OR_RUN.findall(text)))
+@cache
+def installed_languages() -> dict[str, Language]:
+    """By the name of each one's folder."""
+    return {
+        path.parent.name: read_language(path.parent)
+        for path in sorted(MODELS.glob(f"*/{LANGUAGE_FILE}"))
+    }

@@ -6,7 +6,7 @@ from typing import Protocol
 import regex
 
 from nplm_keyboard.text.caret import MAX_WORD
-from nplm_keyboard.text.chinese import HAN_RUN, WIDE_MARKS, is_han
+from nplm_keyboard.text.segmenting import UNSPACED_RUN, WIDE_MARKS, is_unspaced
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 
 # Each stand-in reads as the kind of token that it replaces, so the words around it still count.
@@ -49,12 +49,12 @@ class Scrubber(dict[str, str]):
         return re.sub(r"\S+", lambda run: "".join(map(self._blank, chunks(run[0]))), text)
 
     def _blank(self, chunk: str) -> str:
-        if not is_han(chunk):
+        if not is_unspaced(chunk):
             chunk = "".join(
                 FORGOTTEN if t.kind is Kind.WORD and self._forgotten.holds(t.key) else t.text
                 for t in chunk_tokens(chunk)
             )
-        return chunk if chunk.isascii() else HAN_RUN.sub(self._blank_han, chunk)
+        return chunk if chunk.isascii() else UNSPACED_RUN.sub(self._blank_han, chunk)
 
     def _blank_han(self, match: regex.Match[str]) -> str:
         characters = list(match[0])
@@ -75,7 +75,7 @@ class Scrubber(dict[str, str]):
 
 def stand_in_for(chunk: str) -> str | None:
     """What takes the place of a run that may be a secret; None for ordinary words."""
-    if is_han(chunk):
+    if is_unspaced(chunk):
         return None
     core = chunk.translate(_NARROW).lstrip(_OPENING).rstrip(_CLOSING)
     if len(core) > 2 * MAX_WORD:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import regex
 
 from nplm_keyboard.text.casing import Shape, key_of, shape_of
-from nplm_keyboard.text.chinese import HAN, WIDE_MARKS, has_han, is_han, segment
+from nplm_keyboard.text.segmenting import UNSPACED, WIDE_MARKS, has_unspaced, is_unspaced, segment
 
 START = "<start>"
 UNKNOWN = "<unknown>"
@@ -54,7 +54,7 @@ _MARK_KEYS = {mark: mark for mark in _PLAIN_MARKS} | {
 _QUOTES = frozenset("\"'“‘’«»„`")  # each opens in some languages and closes in others
 
 # Han is written without spaces, so it must not fuse with a Latin word beside it.
-_LETTER = rf"[\p{{L}}--[{HAN}]]"
+_LETTER = rf"[\p{{L}}--[{UNSPACED}]]"
 _LETTERS = rf"{_LETTER}[{_LETTER}\p{{M}}--\ufe0e\ufe0f]*+"
 # Repeats that can fail are bounded, which keeps a huge chunk linear.
 _TOKEN = regex.compile(
@@ -64,7 +64,7 @@ _TOKEN = regex.compile(
           | [\w.\-]{{1,64}}\.(?:com|org|net|edu|gov|io|info|co\.uk)\b )
         (?:\S*[^\s.,;:!?)\]>"'”’])? )
     | (?P<number> {_LETTER}{{0,32}}+ \d (?:{_LETTER}|\d|[.,:/]\d)*+ (?:['’]s\b)? )
-    | (?P<word> {_LETTERS} (?:['’]{_LETTERS})*+ | [{HAN}]++ )
+    | (?P<word> {_LETTERS} (?:['’]{_LETTERS})*+ | [{UNSPACED}]++ )
     | (?P<mark> \.{{2,}}+ | (?P<repeated>[^\p{{L}}\d])(?P=repeated)*+ )
     """,
     regex.VERBOSE | regex.V1,
@@ -72,14 +72,14 @@ _TOKEN = regex.compile(
 # Han straight after the / = # or @ of an address is part of it, and is kept in its chunk.
 _CHUNK = re.compile(
     rf"""
-      [^\s{HAN}{WIDE_MARKS}]+ (?: (?: (?<=[A-Za-z0-9][/=\#]) | (?<=@) ) [^\s{WIDE_MARKS}]+ )?
-    | [{HAN}]+ | {"+|".join(WIDE_MARKS)}+ | [\r\n\u2028\u2029]\s*
+      [^\s{UNSPACED}{WIDE_MARKS}]+ (?: (?: (?<=[A-Za-z0-9][/=\#]) | (?<=@) ) [^\s{WIDE_MARKS}]+ )?
+    | [{UNSPACED}]+ | {"+|".join(WIDE_MARKS)}+ | [\r\n\u2028\u2029]\s*
     """,
     re.VERBOSE,
 )
 # The same chunks, found more quickly, in text that has no Chinese.
 _SPACED_CHUNK = re.compile(r"\S+|[\r\n\u2028\u2029]\s*")
-_CHINESE = re.compile(f"[{HAN}{WIDE_MARKS}]")
+_CHINESE = re.compile(f"[{UNSPACED}{WIDE_MARKS}]")
 _ORDINAL = re.compile(r"\d+(?i:st|nd|rd|th)")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 
@@ -113,9 +113,9 @@ def find_chunks(text: str) -> Iterator[re.Match[str]]:
 
 def count_words(text: str) -> int:
     """As word processors count: what stands between spaces, but each Han character as one."""
-    if not has_han(text):
+    if not has_unspaced(text):
         return len(text.split())
-    return sum(len(c) if is_han(c) else any(map(str.isalnum, c)) for c in chunks(text))
+    return sum(len(c) if is_unspaced(c) else any(map(str.isalnum, c)) for c in chunks(text))
 
 
 def tokenise(text: str) -> list[Token]:
@@ -135,7 +135,7 @@ def _scan(chunk: str) -> Iterator[Token]:
     opening = True
     for match in _TOKEN.finditer(chunk):
         text, kind = match.group(), Kind(match.lastgroup)
-        if kind is Kind.WORD and is_han(text):
+        if kind is Kind.WORD and is_unspaced(text):
             opening = False
             yield from (Token(key_of(word), word, kind) for word in segment(text))
             continue

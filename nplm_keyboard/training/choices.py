@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
-from nplm_keyboard.architectures import SIZES_OF, Architecture
-from nplm_keyboard.documents.reading import read_text
-from nplm_keyboard.errors import TrainingError, reason
-from nplm_keyboard.text.units import Unit
+from nplm_keyboard.model.architectures import SIZES_OF, Architecture
+from nplm_keyboard.model.units import Unit
+from nplm_keyboard.system.errors import TrainingError, reason
+from nplm_keyboard.system.reading import read_text
 from nplm_keyboard.training.defaults import fitted_defaults
 from nplm_keyboard.training.recipe import Recipe
 

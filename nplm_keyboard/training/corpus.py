@@ -14,12 +14,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.documents.reading import read_corpus_file, split_documents
-from nplm_keyboard.errors import TrainingError
+from nplm_keyboard.model.units import Unit
+from nplm_keyboard.model.vocabulary import Vocabulary
+from nplm_keyboard.system.errors import TrainingError
+from nplm_keyboard.system.reading import read_corpus_file, split_documents
 from nplm_keyboard.text.sentences import sentences
 from nplm_keyboard.text.tokeniser import START, Kind, Token
-from nplm_keyboard.text.units import Unit
-from nplm_keyboard.text.vocabulary import Vocabulary
 from nplm_keyboard.training.recipe import CorpusRecipe
 
 # With fewer documents than these, each line serves as one, or there would be no even split and

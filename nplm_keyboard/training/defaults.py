@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from nplm_keyboard.architectures import SIZES_OF, Architecture
-from nplm_keyboard.text.units import Unit
+from nplm_keyboard.model.architectures import SIZES_OF, Architecture
+from nplm_keyboard.model.units import Unit
 
 
 class _Tier(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.prediction.ngram import LOG_STEP
-from nplm_keyboard.text.vocabulary import START_ID
+from nplm_keyboard.model.ngram import LOG_STEP
+from nplm_keyboard.model.vocabulary import START_ID
 from nplm_keyboard.training.corpus import Stream
 
 Integers = NDArray[np.int64]

@@ -6,32 +6,26 @@ from pathlib import Path
 
 import msgspec
 
-from nplm_keyboard.architectures import Architecture
-from nplm_keyboard.errors import TrainingError, reason
-from nplm_keyboard.model_format import (
-    CHECKPOINT,
-    LOSS_PLOT,
-    Model,
-    TrainingRecord,
-    write_model,
-)
-from nplm_keyboard.plots import plot_losses
-from nplm_keyboard.prediction.ngram import Ngram
-from nplm_keyboard.text.units import Unit
-from nplm_keyboard.training.blend import default_blend, fit_ranker
-from nplm_keyboard.training.checkpoint import Checkpoint
+from nplm_keyboard.model.architectures import Architecture
+from nplm_keyboard.model.format import CHECKPOINT, LOSS_PLOT, Model, TrainingRecord, write_model
+from nplm_keyboard.model.ngram import Ngram
+from nplm_keyboard.model.units import Unit
+from nplm_keyboard.system.errors import TrainingError, reason
 from nplm_keyboard.training.corpus import Split
-from nplm_keyboard.training.habits import counted_network
+from nplm_keyboard.training.inputs import Inputs
 from nplm_keyboard.training.kneser_ney import estimate_ngram
-from nplm_keyboard.training.material import Material
-from nplm_keyboard.training.networks import load_network
-from nplm_keyboard.training.run import Progress, run_training
-from nplm_keyboard.training.scoring import Chances
-from nplm_keyboard.training.trainer import Trainer, choose_device
+from nplm_keyboard.training.network.architectures import load_network
+from nplm_keyboard.training.network.checkpoint import Checkpoint
+from nplm_keyboard.training.network.counted import counted_network
+from nplm_keyboard.training.network.run import Progress, run_training
+from nplm_keyboard.training.network.scoring import Chances
+from nplm_keyboard.training.network.trainer import Trainer, choose_device
+from nplm_keyboard.training.plots import plot_losses
+from nplm_keyboard.training.ranker.fitting import default_blend, fit_ranker
 
 
 def train_model(
-    material: Material,
+    inputs: Inputs,
     out: Path,
     progress: Progress,
     *,
@@ -39,27 +33,27 @@ def train_model(
     checkpoint_seconds: float = 120,
 ) -> None:
     """Train a model into `out`, going on from the checkpoint there if there is one."""
-    recipe, size = material.recipe, len(material.vocabulary)
-    design, text = recipe.network, material.streams[Split.TRAINING]
-    lengths = ", ".join(f"{len(part.ids):,} {split}" for split, part in material.streams.items())
+    recipe, size = inputs.recipe, len(inputs.vocabulary)
+    design, text = recipe.network, inputs.streams[Split.TRAINING]
+    lengths = ", ".join(f"{len(part.ids):,} {split}" for split, part in inputs.streams.items())
     sizes = "".join(f", {name} {value}" for name, value in design.sizes.items())
     progress.note(f"Tokens: {lengths}. Vocabulary: {size:,}. {design.architecture}{sizes}.")
     try:
         out.mkdir(parents=True, exist_ok=True)
-        history, tokens = None, material.base.training.tokens if material.base else 0
+        history, tokens = None, inputs.base.training.tokens if inputs.base else 0
         if design.architecture is Architecture.NGRAM:
             weights, ngram_share = counted_network(design, text, size), 1.0
         else:
-            trainer = Trainer(material, choose_device(device))
-            checkpoint = Checkpoint(out / CHECKPOINT, material)
-            history = run_training(trainer, material, checkpoint, progress, checkpoint_seconds)
+            trainer = Trainer(inputs, choose_device(device))
+            checkpoint = Checkpoint(out / CHECKPOINT, inputs)
+            history = run_training(trainer, inputs, checkpoint, progress, checkpoint_seconds)
             tokens += trainer.step * trainer.batch_tokens
             weights, ngram_share = trainer.network.to_weights(), 0.3 * recipe.blend.mix
         progress.note("Counting n-grams.")
         order = recipe.blend.ngram_order if recipe.blend.mix else 1
         model = Model(
-            material.vocabulary,
-            material.lexicon,
+            inputs.vocabulary,
+            inputs.lexicon,
             recipe.corpus.unit,
             design,
             weights,
@@ -67,9 +61,9 @@ def train_model(
             default_blend(order, ngram_share),
             TrainingRecord(msgspec.to_builtins(recipe), tokens),
         )
-        model = _fit_and_score(model, material, progress)
+        model = _fit_and_score(model, inputs, progress)
         if model.unit is not Unit.CHAR:
-            ranker = fit_ranker(model, material.corpus, recipe.blend.words, recipe.seed)
+            ranker = fit_ranker(model, inputs.corpus, recipe.blend.words, recipe.seed)
             model = replace(model, blend=model.blend | ranker)
         write_model(out, model)
         (out / CHECKPOINT).unlink(missing_ok=True)
@@ -80,15 +74,15 @@ def train_model(
         raise TrainingError(f"Cannot write to {out}: {reason(error)}.") from error
 
 
-def _fit_and_score(model: Model, material: Material, progress: Progress) -> Model:
+def _fit_and_score(model: Model, inputs: Inputs, progress: Progress) -> Model:
     """The mixture is fitted on the validation split, and only then is the test split read."""
     is_ngram = model.design.architecture is Architecture.NGRAM
     network = None if is_ngram else load_network(model.design, model.network)
-    ngram = Ngram(model.ngram) if material.recipe.blend.mix else None
+    ngram = Ngram(model.ngram) if inputs.recipe.blend.mix else None
     shares, losses = model.blend["ngram_share"], {}
     for split in (Split.VALIDATION, Split.TEST):
-        if len(material.streams[split].ids):
-            chances = Chances.of(material.streams[split], network, ngram)
+        if len(inputs.streams[split].ids):
+            chances = Chances.of(inputs.streams[split], network, ngram)
             if split is Split.VALIDATION:
                 shares = chances.best_shares(shares)
             losses[split.value] = scored = chances.losses(shares)

@@ -6,8 +6,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from nplm_keyboard.architectures import Design
-from nplm_keyboard.text.units import Unit
+from nplm_keyboard.model.architectures import Design
+from nplm_keyboard.model.units import Unit
 
 Count = Annotated[int, Meta(ge=1)]
 Rate = Annotated[float, Meta(gt=0)]

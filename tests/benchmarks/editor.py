@@ -10,9 +10,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.documents.reading import read_text
-from nplm_keyboard.gui.service import AssistantService
-from nplm_keyboard.gui.window import MainWindow
+from nplm_keyboard.frontends.editor.window import MainWindow
+from nplm_keyboard.frontends.widgets.service import AssistantService
+from nplm_keyboard.system.reading import read_text
 from tests.benchmarks.common import arguments, empty_home, show
 
 SENTENCES = "Thank you for the photos, which I did not recieve until today. " * 5

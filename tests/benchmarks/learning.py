@@ -6,9 +6,9 @@ import time
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.documents.importers.corpus import import_corpus
-from nplm_keyboard.documents.reading import read_text
 from nplm_keyboard.evaluation.report import evaluate, read_texts, words_from
 from nplm_keyboard.evaluation.typist import type_texts
+from nplm_keyboard.system.reading import read_text
 from tests.benchmarks.common import arguments, empty_home, english_texts, savings_by_file, show
 from tests.benchmarks.editor import close_unsaved, key_to_paint, open_window
 

@@ -6,14 +6,14 @@ import numpy as np
 import rjieba
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.bundled import ENGLISH_MODEL
-from nplm_keyboard.documents.reading import read_text
 from nplm_keyboard.evaluation.typist import SCORED_WORD
-from nplm_keyboard.model_format import read_model
+from nplm_keyboard.model.format import read_model
 from nplm_keyboard.profile.locations import profile_folder
-from nplm_keyboard.profile.settings import SettingsFile
+from nplm_keyboard.profile.settings_file import SettingsFile
+from nplm_keyboard.system.bundled import ENGLISH_MODEL
+from nplm_keyboard.system.reading import read_text
 from nplm_keyboard.text.casing import tidy
-from nplm_keyboard.text.chinese import is_han
+from nplm_keyboard.text.segmenting import is_unspaced
 from tests.benchmarks.common import (
     arguments,
     empty_home,
@@ -64,7 +64,7 @@ def chinese(assistant, evaluation):
                     word in [found.word for found in one.suggest("".join(words[:place]))]
                     for words in map(rjieba.cut, [line for line in lines if line.strip()][:count])
                     for place, word in enumerate(words)
-                    if is_han(word)
+                    if is_unspaced(word)
                 ]
                 rates[name] = 100 * np.mean(hits)
             show(f"Chinese next words, {title}", rates | {"mean": np.mean([*rates.values()])})

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from nplm_keyboard.bundled import ENGLISH_MODEL
-from nplm_keyboard.model_format import read_model
+from nplm_keyboard.model.format import read_model
+from nplm_keyboard.system.bundled import ENGLISH_MODEL
 from nplm_keyboard.training.choices import make_recipe, read_choices
 from nplm_keyboard.training.corpus import CorpusFiles, Split
-from nplm_keyboard.training.material import prepare
-from nplm_keyboard.training.schedules import rate_factor
-from nplm_keyboard.training.scoring import exact_loss
-from nplm_keyboard.training.trainer import Trainer
+from nplm_keyboard.training.inputs import prepare
+from nplm_keyboard.training.network.schedules import rate_factor
+from nplm_keyboard.training.network.scoring import exact_loss
+from nplm_keyboard.training.network.trainer import Trainer
 from tests.benchmarks.common import arguments, english_texts, savings_by_file, show, without_blend
 
 SHORT = {"schedule.tokens": 1_500_000, "schedule.batch_tokens": 4096}
@@ -28,13 +28,13 @@ VARIANTS = {
 }
 
 
-def short_run(material, choices):
-    recipe, text = make_recipe(choices), material.streams[Split.TRAINING]
+def short_run(inputs, choices):
+    recipe, text = make_recipe(choices), inputs.streams[Split.TRAINING]
     if not recipe.corpus.weights:
         text = replace(text, weights=np.ones_like(text.weights))
     # Every run is validated on the same tokens, drawn by the recipe's own weights.
-    material = replace(material, recipe=recipe, streams=material.streams | {Split.TRAINING: text})
-    trainer = Trainer(material, torch.device("cpu"))
+    inputs = replace(inputs, recipe=recipe, streams=inputs.streams | {Split.TRAINING: text})
+    trainer = Trainer(inputs, torch.device("cpu"))
     trainer.initialise()
     began = time.process_time()
     while trainer.step < trainer.steps:
@@ -50,12 +50,12 @@ if __name__ == "__main__":
     bundled, texts = read_model(ENGLISH_MODEL), english_texts(options.evaluation)
     choices = read_choices(ENGLISH_MODEL / "recipe.toml") | SHORT
     # The bundled model lends its vocabulary, but not its weights.
-    material = replace(prepare(CorpusFiles(options.corpus), choices, bundled), base=None)
+    inputs = replace(prepare(CorpusFiles(options.corpus), choices, bundled), base=None)
     for name in options.only or VARIANTS:
-        network, seconds = short_run(material, choices | VARIANTS[name])
+        network, seconds = short_run(inputs, choices | VARIANTS[name])
         model = replace(bundled, design=network.design, network=network.to_weights())
         figures = {
-            "validation loss": exact_loss(network, material.streams[Split.VALIDATION]),
+            "validation loss": exact_loss(network, inputs.streams[Split.VALIDATION]),
             "savings": savings_by_file(without_blend(model, ngram_share=0), texts)["mean"],
             "core-seconds": seconds,
         }

@@ -13,9 +13,9 @@ from nplm_keyboard.documents.document import (
     open_document,
     save_document,
 )
-from nplm_keyboard.documents.reading import MAX_DOCUMENT_BYTES
 from nplm_keyboard.documents.recovery import Recovery
-from nplm_keyboard.errors import DocumentError
+from nplm_keyboard.system.errors import DocumentError
+from nplm_keyboard.system.reading import MAX_DOCUMENT_BYTES
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files")
 

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from nplm_keyboard.bundled import CHINESE_MODEL
 from nplm_keyboard.profile.locations import profile_folder
-from nplm_keyboard.profile.settings import SettingsFile
-from nplm_keyboard.text.chinese import is_han
+from nplm_keyboard.profile.settings_file import SettingsFile
+from nplm_keyboard.system.bundled import CHINESE_MODEL
+from nplm_keyboard.text.segmenting import is_unspaced
 from tests.helpers import invoke, stored_bytes, story, words, write
 
 NAME = "岚霏"
@@ -30,7 +30,7 @@ SENTENCES = f"我昨天去看{NAME}了。今天{NAME}很开心。我们都喜欢
 def test_the_next_word_or_the_rest_of_this_one(english, text, word):
     found = english.suggest(text)
     assert word in [one.word for one in found]
-    assert all(is_han(one.word) and one.replaces == 0 for one in found)
+    assert all(is_unspaced(one.word) and one.replaces == 0 for one in found)
 
 
 def test_the_rest_of_a_word_is_marked_as_a_completion(english):
@@ -40,7 +40,9 @@ def test_the_rest_of_a_word_is_marked_as_a_completion(english):
 
 def test_both_languages_in_one_document(english):
     assert words(english, "我们用 Pyth")[0] == "Python"
-    assert all(map(is_han, words(english, "我们用 Python ") + words(english, "我们用 Python 写")))
+    assert all(
+        map(is_unspaced, words(english, "我们用 Python ") + words(english, "我们用 Python 写"))
+    )
     assert words(english, "你好。Thank you very ")[0] == "much"
     assert all(map(str.isascii, words(english, "I met 王伟 and 王伟 ", 50)))
 

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nplm_keyboard.model.vocabulary import Vocabulary
 from nplm_keyboard.prediction.context import ContextReader
 from nplm_keyboard.prediction.document import SHAPE_TALLIES, DocumentWords
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.shortlist import shortlist
-from nplm_keyboard.text.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary(["a", "b", "c"])
 

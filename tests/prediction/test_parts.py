@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 import torch
 
-from nplm_keyboard.architectures import Architecture, Design
+from nplm_keyboard.model.architectures import Architecture, Design
+from nplm_keyboard.model.network import Network
+from nplm_keyboard.model.ngram import Ngram
+from nplm_keyboard.model.vocabulary import START_ID
 from nplm_keyboard.prediction.edit_costs import align
-from nplm_keyboard.prediction.network import Network
-from nplm_keyboard.prediction.ngram import Ngram
-from nplm_keyboard.text.vocabulary import START_ID
 from nplm_keyboard.training.corpus import Stream
 from nplm_keyboard.training.kneser_ney import estimate_ngram
-from nplm_keyboard.training.networks import load_network, new_network
+from nplm_keyboard.training.network.architectures import load_network, new_network
 
 
 @pytest.mark.parametrize("length", [1, 2, 5, 8])

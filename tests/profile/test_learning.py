@@ -1,6 +1,6 @@
 import pytest
 
-from nplm_keyboard.errors import ProfileError
+from nplm_keyboard.system.errors import ProfileError
 from tests.helpers import stored_bytes, words
 
 VELMORA = "We sailed to Velmora at dawn. I love Velmora\nThey all left Velmora."

@@ -5,10 +5,11 @@ from contextlib import closing
 
 import pytest
 
-from nplm_keyboard.errors import ProfileError
 from nplm_keyboard.profile import texts
 from nplm_keyboard.profile.profile import Profile
-from nplm_keyboard.profile.settings import Settings, SettingsFile
+from nplm_keyboard.profile.settings import Settings
+from nplm_keyboard.profile.settings_file import SettingsFile
+from nplm_keyboard.system.errors import ProfileError
 from tests.helpers import COMMAND, stored_bytes, story, wait_for, words
 
 VELMORA = "We sailed to Velmora at dawn. They all left Velmora."

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nplm_keyboard.text.caret import read_caret
-from nplm_keyboard.text.language import language_at
+from nplm_keyboard.text.detection import language_at
 from nplm_keyboard.text.tokeniser import chunks, count_words, tokenise
 
 MIXED = st.text("我们图书馆ab1/@ \n，。“”《.", max_size=20)

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.architectures import Architecture
-from nplm_keyboard.fine_tuning import Verdict
-from nplm_keyboard.model_format import MODEL_FILES, read_model, write_model
-from nplm_keyboard.training.fine_tune import fine_tune
+from nplm_keyboard.assistant.fine_tuning import Verdict
+from nplm_keyboard.model.architectures import Architecture
+from nplm_keyboard.model.format import MODEL_FILES, read_model, write_model
+from nplm_keyboard.training.tuning.tune import fine_tune
 from tests.helpers import MEALS, invoke, story, words, write
 
 ENGLISH = ["i like dog", "i love coffee", "i hate milk"]

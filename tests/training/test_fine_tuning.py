@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.fine_tuning import FineTuneReport, FineTuneResult
-from nplm_keyboard.model_format import read_model
+from nplm_keyboard.assistant.fine_tuning import FineTuneReport, FineTuneResult
+from nplm_keyboard.model.format import read_model
 from nplm_keyboard.profile.checkpoints import KEPT, TunedNetwork, live_network
 from nplm_keyboard.training import fine_tune as tuning
 from tests.helpers import MEALS, run, stored_bytes, story, wait_for, words

@@ -5,13 +5,13 @@ from itertools import pairwise
 import pytest
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.errors import TrainingError, UserError
-from nplm_keyboard.model_format import read_model
-from nplm_keyboard.text.units import Unit
+from nplm_keyboard.model.format import read_model
+from nplm_keyboard.model.units import Unit
+from nplm_keyboard.system.errors import TrainingError, UserError
 from nplm_keyboard.training.choices import make_recipe
 from nplm_keyboard.training.corpus import CorpusFiles, Split, read_corpus
+from nplm_keyboard.training.network.schedules import rate_factor
 from nplm_keyboard.training.recipe import CorpusRecipe, Curve, Schedule
-from nplm_keyboard.training.schedules import rate_factor
 from tests.helpers import invoke, story, words, write
 
 

@@ -8,20 +8,20 @@ import torch
 from safetensors.torch import save_file
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.architectures import Design
-from nplm_keyboard.errors import DocumentError, TrainingError
-from nplm_keyboard.model_format import CHECKPOINT, read_model
-from nplm_keyboard.training.batches import RUN_LENGTH, Runs
+from nplm_keyboard.model.architectures import Design
+from nplm_keyboard.model.format import CHECKPOINT, read_model
+from nplm_keyboard.system.errors import DocumentError, TrainingError
 from nplm_keyboard.training.corpus import CorpusFiles, Stream, read_corpus
-from nplm_keyboard.training.loss import RivalSampler, sampled_loss
-from nplm_keyboard.training.networks import Nplm
-from nplm_keyboard.training.pretrained import pretrained_vectors
+from nplm_keyboard.training.network.architectures import Nplm
+from nplm_keyboard.training.network.batches import RUN_LENGTH, Runs
+from nplm_keyboard.training.network.loss import NegativeSampler, sampled_loss
+from nplm_keyboard.training.network.pretrained import pretrained_vectors
 from nplm_keyboard.training.recipe import (
     CorpusRecipe,
     VocabularyRecipe,
 )
-from nplm_keyboard.training.word_selection import select_words
-from nplm_keyboard.training.word_usage import read_word_lists
+from nplm_keyboard.training.words.selection import select_words
+from nplm_keyboard.training.words.usage import read_word_lists
 from tests.helpers import (
     COMMAND,
     MEALS,
@@ -146,8 +146,8 @@ def test_with_every_rival_drawn_the_sampled_loss_is_the_exact_one():
     network = Nplm(Design(n_step=4, near=2, embedding=8, hidden=8, inner=8), 25)
     tokens = torch.randint(2, 25, (3, 12))  # symbols only, so there is no shape loss
     shapes = torch.zeros_like(tokens)
-    rivals = RivalSampler(np.ones(25), 100).draw(np.random.default_rng(1))
-    sampled = sampled_loss(network, tokens, shapes, *rivals)
+    negatives = NegativeSampler(np.ones(25), 100).draw(np.random.default_rng(1))
+    sampled = sampled_loss(network, tokens, shapes, *negatives)
     logits = network.word_logits(network(tokens[:, :-1], shapes[:, :-1])[1])
     exact = torch.nn.functional.cross_entropy(logits.flatten(0, 1), tokens[:, 4:].flatten())
     torch.testing.assert_close(sampled, exact)
@@ -156,7 +156,7 @@ def test_with_every_rival_drawn_the_sampled_loss_is_the_exact_one():
 
 
 def test_rivals_are_drawn_as_often_as_they_claim():
-    sampler, random = RivalSampler(1e5 / np.arange(1, 201) ** 2, 30), np.random.default_rng(1)
+    sampler, random = NegativeSampler(1e5 / np.arange(1, 201) ** 2, 30), np.random.default_rng(1)
     drawn = np.concatenate([sampler.draw(random)[0].numpy() for _ in range(3000)])
     np.testing.assert_allclose(np.bincount(drawn) / 3000, sampler.chances, atol=0.04)
     assert sampler.chances[0] == 1 > sampler.chances[-1]

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from nplm_keyboard.documents.importers import mail, markup, office
 from nplm_keyboard.documents.importers.report import ImportReport, SeveralSendersError
-from nplm_keyboard.documents.reading import MEGABYTE, read_bytes, read_text
-from nplm_keyboard.errors import DocumentError, UserError, reason
-from nplm_keyboard.translation import tr
+from nplm_keyboard.system.errors import DocumentError, UserError, reason
+from nplm_keyboard.system.reading import MEGABYTE, read_bytes, read_text
+from nplm_keyboard.system.translation import tr
 
 _MAX_OFFICE_BYTES = 500 * MEGABYTE  # mostly pictures
 _TEXT_READERS = {

@@ -13,9 +13,9 @@ from pathlib import Path
 from mailparser_reply import EmailReplyParser
 
 from nplm_keyboard.documents.importers.markup import html_prose, unwrap
-from nplm_keyboard.documents.reading import MEGABYTE, check_file, decode, read_bytes
-from nplm_keyboard.errors import DocumentError
-from nplm_keyboard.translation import tr
+from nplm_keyboard.system.errors import DocumentError
+from nplm_keyboard.system.reading import MEGABYTE, check_file, decode, read_bytes
+from nplm_keyboard.system.translation import tr
 
 SUFFIXES = (".eml", ".mbox")
 MAX_MAILBOX_BYTES = 20_000 * MEGABYTE

@@ -6,7 +6,7 @@ import warnings
 from bs4 import BeautifulSoup, UnusualUsageWarning
 from markdown_it import MarkdownIt
 
-from nplm_keyboard.text.chinese import HAN, close_up
+from nplm_keyboard.text.segmenting import UNSPACED, close_up
 
 _NOT_PROSE = """head, script, style, template, noscript, nav, svg, math, form, button, pre, code,
     kbd, samp, tt, blockquote, .gmail_quote, .gmail_signature, .moz-signature, .moz-cite-prefix,
@@ -18,7 +18,7 @@ _FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL
 # A long line that stops in mid-sentence was broken by an editor, not by the writer.
 _WRAPPED = re.compile(r"(?<=[^\n]{39}[^\n.!?:。！？：])\n(?=[^\W\d_])")
 # Han characters are twice as wide, so fewer fill a line.
-_WRAPPED_CHINESE = re.compile(rf"(?<=[^\n]{{23}}[{HAN}，、；])\n(?=[{HAN}])")
+_WRAPPED_CHINESE = re.compile(rf"(?<=[^\n]{{23}}[{UNSPACED}，、；])\n(?=[{UNSPACED}])")
 
 
 def unwrap(text: str) -> str:

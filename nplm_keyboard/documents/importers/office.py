@@ -11,10 +11,10 @@ from lxml import etree
 from pypdf import PdfReader
 from striprtf.striprtf import rtf_to_text
 
-from nplm_keyboard.documents.reading import MEGABYTE
-from nplm_keyboard.errors import DocumentError
-from nplm_keyboard.text.chinese import close_up
-from nplm_keyboard.translation import tr
+from nplm_keyboard.system.errors import DocumentError
+from nplm_keyboard.system.reading import MEGABYTE
+from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.segmenting import close_up
 
 _MAX_XML_BYTES = 200 * MEGABYTE
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

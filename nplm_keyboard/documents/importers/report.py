@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nplm_keyboard.errors import UserError
-from nplm_keyboard.translation import tr, tr_count
+from nplm_keyboard.system.errors import UserError
+from nplm_keyboard.system.translation import tr, tr_count
 
 
 class SeveralSendersError(UserError):

@@ -1,0 +1,163 @@
+"""The one object that the editor, the command line and scripts all call."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Self
+
+from nplm_keyboard.assistant.engines import Engine, Engines, Loader, load_predictor
+from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
+from nplm_keyboard.assistant.following import WordEntry
+from nplm_keyboard.prediction.phrases import THRESHOLD, complete_phrase
+from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
+from nplm_keyboard.profile.locations import profile_folder
+from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.profile.texts import Change
+from nplm_keyboard.system.errors import ProfileError
+from nplm_keyboard.system.reading import MAX_DOCUMENT_BYTES
+from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret, read_caret
+from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.detection import LanguageCode, language_at, language_of
+from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, last_unspaced_run
+
+MAX_K = 1000
+_LOG = logging.getLogger("nplm_keyboard")
+
+
+class Assistant:
+    """Safe to call from several threads, and beside other processes that use the same profile."""
+
+    def __init__(
+        self,
+        profile: Profile,
+        tell: Callable[[str], None],
+        model: Path | None = None,
+        load: Loader = load_predictor,
+    ) -> None:
+        self.profile, self._tell, self._load = profile, tell, load
+        self._engines = Engines(model, profile.database, tell, load)
+        self._lock = threading.Lock()
+        self._fine_tuning: set[FineTuneProcess] = set()
+
+    @classmethod
+    def open(
+        cls,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        use_profile: bool = True,
+        tell: Callable[[str], None] = _LOG.warning,
+    ) -> Self:
+        """`tell` hears of trouble that does not stop suggestions, such as a damaged profile."""
+        profile = Profile(profile_folder() if use_profile else None, tell)
+        return cls(profile, tell, None if model is None else Path(model).absolute())
+
+    def use_model(self, model: Path | None) -> None:
+        """Change to another model, or with None to the bundled ones. A bad one changes nothing."""
+        engines = Engines(model, self.profile.database, self._tell, self._load)
+        with self._lock:
+            self._engines = engines
+
+    @property
+    def models_in_use(self) -> list[Path]:
+        """The folders of those that have been needed so far."""
+        return [self._engines.folders[language] for language in self._engines.loaded]
+
+    def _engine_at(self, caret: Caret) -> Engine:
+        return self._engines.current(language_at(caret) or self.profile.opening_language())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.cancel_fine_tune()
+
+    def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
+        """The `k` likeliest words, best first, given the text before the caret."""
+        if not 0 <= k <= MAX_K:
+            raise ValueError(f"k must be from 0 to {MAX_K}, not {k}")
+        caret = read_caret(text)
+        if caret is None or k == 0:
+            return []
+        with self._lock:
+            engine = self._engine_at(caret)
+            found = engine.predictor.suggest(caret, k)
+            abbreviations = engine.personalisation.choices.abbreviations
+        run = last_unspaced_run(text, MAX_UNSPACED_WORD)
+        shorts = [run[start:] for start in range(len(run))] or [caret.typed]
+        short = next((one for one in shorts if key_of(one) in abbreviations), None)
+        if short is None:
+            return found
+        expansion = abbreviations[key_of(short)]
+        if short.istitle():
+            expansion = expansion[0].upper() + expansion[1:]
+        first = Suggestion(expansion, len(short), 1.0, SuggestionKind.ABBREVIATION)
+        return [first, *(other for other in found if key_of(other.word) != key_of(expansion))][:k]
+
+    def suggest_phrase(self, text: str, threshold: float = THRESHOLD) -> Suggestion | None:
+        """The best suggestion and the words after it, if the model is sure enough of them."""
+        caret = read_caret(text)
+        if caret is None:
+            return None
+        with self._lock:
+            return complete_phrase(self._engine_at(caret).predictor, caret, threshold)
+
+    def word_probability(self, text: str, word: str) -> tuple[float, float] | None:
+        """That `word` comes next, by the blend and by the network alone; None if it is unknown."""
+        with self._lock:
+            engine = self._engines.current(language_of(word) or LanguageCode.ENGLISH)
+            return engine.predictor.word_probability(text[-CONTEXT_CHARACTERS:], word)
+
+    def learn(self, text: str) -> None:
+        """Always learns. Sentences that were given before are not counted again."""
+        if len(text) >= MAX_DOCUMENT_BYTES:
+            raise ProfileError(f"Give fewer than {MAX_DOCUMENT_BYTES:,} characters at a time.")
+        self._apply(self.profile.texts.give(text))
+
+    def revise_typed(self, old: Iterable[str], new: Iterable[str]) -> None:
+        """For an editor that has consent: learn the passages `new` in place of `old`."""
+        self._apply(self.profile.texts.revise_typed(old, new))
+
+    def _apply(self, change: Change) -> None:
+        with self._lock:
+            for engine in self._engines.loaded.values():
+                engine.personalisation.apply(change)
+
+    def forget(self, word: str) -> None:
+        """Never offer a word again, and take it out of everything stored."""
+        self.profile.words.forget(word)
+
+    def word_list(self, search: str = "") -> list[WordEntry]:
+        languages = LanguageCode if self.profile.has_chinese() else [LanguageCode.ENGLISH]
+        with self._lock:
+            parts = {self._engines.current(language).personalisation for language in languages}
+            entries = [e for part in parts for e in part.word_list(key_of(search.strip()))]
+        return sorted(entries, key=lambda entry: key_of(entry.word))
+
+    @property
+    def needs_rebuild(self) -> bool:
+        """Whether a model has no checkpoint, though another in its language has one in use."""
+        own, checkpoints = self._engines.identities(), self.profile.checkpoints
+        tuned = {info.base for info in checkpoints.all()}
+        wanted = checkpoints.tuned_languages()
+        return any(
+            (language in wanted if language else bool(wanted)) and identity not in tuned
+            for language, identity in own.items()
+        )
+
+    def fine_tune(self, progress: Callable[[float], None] = lambda done: None) -> FineTuneResult:
+        """Blocks while another process trains. A kept result is used from the next suggestion."""
+        process = FineTuneProcess(self._engines.folders, self.profile.database.require_folder())
+        self._fine_tuning.add(process)
+        try:
+            return process.wait(progress)
+        finally:
+            self._fine_tuning.discard(process)
+
+    def cancel_fine_tune(self) -> None:
+        for process in list(self._fine_tuning):
+            process.cancel()

@@ -1,0 +1,123 @@
+"""Fine-tuning as its caller sees it: a process that reports progress and can be stopped."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.detection import LanguageCode, language_name
+
+MIN_WORDS = 1000
+
+
+class Verdict(StrEnum):
+    KEPT = "kept"
+    TOO_LITTLE = "too little"
+    NO_BETTER = "no better"
+    DRIFTED = "drifted"
+    OUTDATED = "outdated"
+    UNSUITED = "unsuited"
+
+
+class Outcome(Struct, frozen=True):
+    """Of tuning one model. It is put into words by the caller, who knows the reader's language."""
+
+    verdict: Verdict
+    words: int = 0
+    sentences: int = 0
+    before: float | None = None  # perplexity on held-out personal text
+    after: float | None = None
+    language: LanguageCode | None = None  # named only when several were tuned
+
+    @property
+    def message(self) -> str:
+        figures = ""
+        if self.before is not None:
+            change = self.before, self.after
+            figures = tr("perplexity on your held-out text went from {0:.1f} to {1:.1f}", *change)
+        sentence = {
+            Verdict.KEPT: tr("Kept: {0}.", figures),
+            Verdict.TOO_LITTLE: tr(
+                "There is too little text to fine-tune on: {0:,} words in {1:,} sentences, and it "
+                "takes {2:,} words in about 100.",
+                *(self.words, self.sentences, MIN_WORDS),
+            ),
+            Verdict.NO_BETTER: tr("Not kept, as it was no better: {0}.", figures),
+            Verdict.DRIFTED: tr("Not kept, as it lost too much of the general language."),
+            Verdict.OUTDATED: tr("Not kept, as text was removed from the profile meanwhile."),
+            Verdict.UNSUITED: tr("Only a neural model of words can be fine-tuned."),
+        }[self.verdict]
+        return f"[{language_name(self.language)}] {sentence}" if self.language else sentence
+
+
+class FineTuneReport(Struct, frozen=True, tag=True):
+    outcomes: list[Outcome]
+    notices: list[str]
+    failed: bool
+
+
+class FineTuneResult(Struct, frozen=True):
+    """True if a new checkpoint was kept."""
+
+    kept: bool
+    message: str
+    perplexity_before: float | None = None  # on held-out personal text
+    perplexity_after: float | None = None
+    failed: bool = False
+
+    def __bool__(self) -> bool:
+        return self.kept
+
+    @classmethod
+    def of(cls, report: FineTuneReport) -> "FineTuneResult":
+        message = " ".join([*report.notices, *(one.message for one in report.outcomes)])
+        kept = [one for one in report.outcomes if one.verdict is Verdict.KEPT]
+        figures = next(((one.before, one.after) for one in kept or report.outcomes), (None, None))
+        return cls(bool(kept), message, *figures, failed=report.failed)
+
+
+class FineTuneProgress(Struct, frozen=True, tag=True):
+    done: float  # from 0 to 1
+
+
+class FineTuneProcess:
+    def __init__(self, models: dict[LanguageCode | None, Path], profile: Path) -> None:
+        self._cancelled = False
+        # A fresh interpreter, unlike multiprocessing, never runs the caller's script again.
+        # -P keeps the working folder off its path.
+        command = [sys.executable, "-P", "-m", "nplm_keyboard.training.tuning.process"]
+        self._process = subprocess.Popen(
+            [*command, profile, *(f"{language or ''}={path}" for language, path in models.items())],
+            stdin=subprocess.PIPE,  # the child stops when this closes, as when its parent dies
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
+            | getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+    def cancel(self) -> None:
+        """Safe at any moment: a checkpoint is stored in one transaction."""
+        self._cancelled = True
+        self._process.kill()
+
+    def wait(self, progress: Callable[[float], None]) -> FineTuneResult:
+        decoder = msgspec.json.Decoder(FineTuneReport | FineTuneProgress)
+        with self._process as process:
+            try:
+                for line in process.stdout or ():
+                    message: FineTuneReport | FineTuneProgress = decoder.decode(line)
+                    if isinstance(message, FineTuneReport):
+                        return FineTuneResult.of(message)
+                    progress(message.done)
+            finally:
+                process.kill()
+        if self._cancelled:
+            return FineTuneResult(False, tr("Fine-tuning was cancelled; nothing has changed."))
+        message_text = tr("Fine-tuning was stopped before it finished; nothing has changed.")
+        return FineTuneResult(False, message_text, failed=True)

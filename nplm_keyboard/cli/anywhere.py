@@ -1,0 +1,3 @@
+"""`nplm-keyboard anywhere` and `ibus`."""
+
+COMMANDS = ()

@@ -1,0 +1,3 @@
+"""`nplm-keyboard check`."""
+
+COMMANDS = ()

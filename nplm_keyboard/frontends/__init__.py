@@ -1,0 +1,1 @@
+"""Events in, edits and pixels out. No typing rule lives here."""

@@ -1,0 +1,66 @@
+"""Keeping a recovery copy of each unsaved tab, written off the GUI thread."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from nplm_keyboard.documents.document import Document
+from nplm_keyboard.documents.recovery import Recovery
+from nplm_keyboard.frontends.editor.tab import Tab
+from nplm_keyboard.system.errors import DocumentError
+
+_INTERVAL_MS = 2000
+
+
+class SafetyNet(QObject):
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, recovery: Recovery) -> None:
+        super().__init__(parent)
+        self._recovery = recovery
+        self._writer = ThreadPoolExecutor(1, "recovery")
+        self._last_write: Future[None] | None = None
+        self._edited: set[Tab] = set()
+        self._failing = False
+        self._timer = QTimer(self, interval=_INTERVAL_MS)
+        self._timer.timeout.connect(self._copy_edited)
+        self._timer.start()
+
+    def adopt(self) -> dict[str, Document]:
+        return self._recovery.adopt(self.failed.emit)
+
+    def watch(self, tab: Tab) -> None:
+        tab.textChanged.connect(lambda: self._edited.add(tab))
+        tab.modificationChanged.connect(lambda _: self._edited.add(tab))
+
+    def drop(self, tab: Tab) -> None:
+        self._edited.discard(tab)
+        self._writer.submit(self._recovery.drop, tab.recovery_name)
+
+    def _copy_edited(self) -> None:
+        if self._last_write and not self._last_write.done():
+            return  # a slow disk must not pile up copies in memory
+        for tab in list(self._edited):
+            if tab.is_unsaved:
+                self._last_write = self._writer.submit(
+                    self._keep, tab.recovery_name, tab.snapshot()
+                )
+            else:
+                self.drop(tab)
+        # After a failure they stay listed, and are tried again.
+        if not self._failing:
+            self._edited.clear()
+
+    def _keep(self, name: str, document: Document) -> None:
+        try:
+            self._recovery.keep(name, document)
+            self._failing = False
+        except DocumentError as error:
+            if not self._failing:
+                self.failed.emit(str(error))
+            self._failing = True
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._writer.shutdown()
+        self._recovery.close()

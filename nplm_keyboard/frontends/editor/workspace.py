@@ -1,0 +1,256 @@
+"""The tabs, and opening, saving and closing their files."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QFileDialog, QTabBar, QTabWidget, QToolButton
+
+from nplm_keyboard.documents.document import (
+    Document,
+    Encoding,
+    UnencodableError,
+    open_document,
+    save_document,
+    stamp_of,
+)
+from nplm_keyboard.documents.recovery import Recovery
+from nplm_keyboard.frontends.editor.safety_net import SafetyNet
+from nplm_keyboard.frontends.editor.tab import Tab
+from nplm_keyboard.frontends.widgets.notices import Notices
+from nplm_keyboard.frontends.widgets.plain import ask, menu_text, show_error, tooltip_text
+from nplm_keyboard.frontends.widgets.preferences import Preferences
+from nplm_keyboard.frontends.widgets.service import AssistantService
+from nplm_keyboard.profile.locations import recovery_folder
+from nplm_keyboard.system.errors import DocumentError
+from nplm_keyboard.system.translation import tr, tr_count
+
+_RECENT_FILES = 10
+
+
+def _filters() -> str:
+    return tr("Text files (*.txt *.md *.text);;All files (*)")
+
+
+class Workspace(QTabWidget):
+    """There is always at least one tab."""
+
+    tab_added = Signal(Tab)
+    state_changed = Signal()
+
+    def __init__(
+        self, service: AssistantService, preferences: Preferences, notices: Notices
+    ) -> None:
+        super().__init__()
+        self._service, self._preferences, self._notices = service, preferences, notices
+        self.setDocumentMode(True)
+        self.setMovable(True)
+        self.setElideMode(Qt.TextElideMode.ElideMiddle)
+        self.tabBar().setAccessibleName(tr("Open documents"))
+        self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.currentChanged.connect(self._refresh)
+        self._safety_net = SafetyNet(self, Recovery(recovery_folder()))
+        self._safety_net.failed.connect(self._recovery_failed)
+        # Polling sees files that are replaced, and files on shares; a watcher misses both.
+        self._watch = QTimer(self, interval=2000)
+        self._watch.timeout.connect(self.check_disk)
+        self._watch.start()
+
+    def _recovery_failed(self, message: str) -> None:
+        self._notices.post("recovery failed", message)
+
+    @property
+    def tabs(self) -> list[Tab]:
+        return [tab for tab in map(self.widget, range(self.count())) if isinstance(tab, Tab)]
+
+    @property
+    def current(self) -> Tab:
+        return self.tabs[self.currentIndex()]
+
+    def new_tab(self) -> Tab:
+        tab = Tab(self._service, self._preferences)
+        tab.file_changed.connect(self._refresh)
+        tab.modificationChanged.connect(self._refresh)
+        tab.refused.connect(self._notices.tell)
+        tab.files_dropped.connect(self.open_files, Qt.ConnectionType.QueuedConnection)
+        self._safety_net.watch(tab)
+        self.tab_added.emit(tab)
+        self.setCurrentIndex(self.addTab(tab, ""))
+        close = QToolButton(autoRaise=True)
+        close.setText("×")
+        close.setAccessibleName(tr("Close document"))
+        close.setFixedSize(28, 28)
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close.clicked.connect(lambda: self.close_tab(tab))
+        self.tabBar().setTabButton(self.currentIndex(), QTabBar.ButtonPosition.RightSide, close)
+        tab.setFocus()
+        return tab
+
+    def _tab_to_fill(self) -> Tab:
+        unused = self.current.is_blank and not self.current.document().isUndoAvailable()
+        return self.current if unused else self.new_tab()
+
+    def _refresh(self) -> None:
+        for index, tab in enumerate(self.tabs):
+            self.setTabText(index, menu_text(tab.title) + " •" * tab.document().isModified())
+            self.setTabToolTip(index, tooltip_text(str(tab.path or tab.title)))
+        if self.count():
+            self.state_changed.emit()
+
+    def step(self, places: int) -> None:
+        self.setCurrentIndex((self.currentIndex() + places) % self.count())
+        self.current.setFocus()
+
+    def recover(self) -> None:
+        recovered = self._safety_net.adopt()
+        for name, document in recovered.items():
+            tab = self._tab_to_fill()
+            tab.recovery_name = name
+            tab.show_document(document)
+            tab.document().setModified(True)
+        if recovered:
+            what = tr_count(len(recovered), "{0} unsaved document", "{0} unsaved documents")
+            self._notices.post(
+                "recovered", tr("Recovered {0}. Save to keep, or close to discard.", what)
+            )
+
+    def _tab_of(self, path: Path) -> Tab | None:
+        real = os.path.realpath(path)
+        return next((t for t in self.tabs if t.path and os.path.realpath(t.path) == real), None)
+
+    def open_file(self, path: Path, *, create: bool = False) -> None:
+        """With `create`, a name that is not taken yet begins a new document."""
+        path = path.absolute()
+        if tab := self._tab_of(path):
+            self.setCurrentWidget(tab)
+        elif create and not os.path.lexists(path) and os.path.isdir(path.parent):
+            self._tab_to_fill().show_document(Document("", path=path))
+        else:
+            document = open_document(path)
+            self._tab_to_fill().show_document(document)
+            self._remember(path)
+
+    def open_files(self, names: Iterable[str]) -> None:
+        for name in names:
+            try:
+                self.open_file(Path(name))
+            except DocumentError as error:
+                show_error(self, str(error))
+
+    def _folder(self) -> Path:
+        return self.current.path.parent if self.current.path else Path.home()
+
+    def choose_and_open(self) -> None:
+        self.open_files(
+            QFileDialog.getOpenFileNames(self, tr("Open"), str(self._folder()), _filters())[0]
+        )
+
+    def _remember(self, path: Path) -> None:
+        recent = tuple(dict.fromkeys([str(path), *self._preferences.now.recent_files]))
+        # A name that is not Unicode cannot be stored.
+        if recent != self._preferences.now.recent_files and str(path).isprintable():
+            self._preferences.change(recent_files=recent[:_RECENT_FILES])
+
+    def reload(self, tab: Tab, codec: str | None = None) -> None:
+        tab.settle()
+        question = tr("Reopen {0} and lose the changes that are not saved?", tab.title)
+        if not tab.path or (tab.is_unsaved and not ask(self, question, tr("&Reopen"))):
+            return
+        try:
+            tab.show_document(open_document(tab.path, codec))
+        except DocumentError as error:
+            show_error(self, str(error))
+        else:
+            self._notices.withdraw(tab.recovery_name)
+
+    def check_disk(self) -> None:
+        for tab in self.tabs:
+            if tab.path and (stamp := stamp_of(tab.path)) != tab.noticed_stamp:
+                tab.noticed_stamp = stamp
+                self._tell_of_change(tab, gone=stamp is None)
+
+    def _tell_of_change(self, tab: Tab, gone: bool) -> None:
+        if gone:
+            tab.document().setModified(True)  # this is now the only copy
+            self._notices.post(tab.recovery_name, tr("{0} is no longer on disk.", tab.title))
+            return
+        self._notices.post(
+            tab.recovery_name,
+            tr("{0} has been changed by another program.", tab.title),
+            {
+                tr("Re&load"): lambda: self.reload(tab),
+                tr("&Keep mine"): lambda: tab.document().setModified(True),
+            },
+        )
+
+    def save(self, tab: Tab) -> bool:
+        tab.settle()
+        if tab.path is None:
+            return self.save_as(tab)
+        if tab.changed_on_disk and os.path.exists(tab.path):
+            question = tr(
+                "{0} has been changed by another program. Replace those changes?", tab.title
+            )
+            if not ask(self, question, tr("&Replace")):
+                return False
+        return self._write(tab, tab.path, tab.encoding)
+
+    def save_as(self, tab: Tab) -> bool:
+        tab.settle()
+        start = tab.path or self._folder() / tr("Untitled.txt")
+        name = QFileDialog.getSaveFileName(self, tr("Save As"), str(start), _filters())[0]
+        return bool(name) and self._write(tab, Path(name), tab.encoding)
+
+    def _write(self, tab: Tab, path: Path, encoding: Encoding) -> bool:
+        try:
+            stamp = save_document(path, tab.exact_text(), encoding)
+        except DocumentError as error:
+            if isinstance(error, UnencodableError) and encoding != Encoding():
+                agreed = ask(
+                    self, tr("{0} Save as UTF-8 instead?", error), tr("Save as &UTF-8"), safe=True
+                )
+                return bool(agreed) and self._write(tab, path, Encoding())
+            show_error(self, tr("{0} Your text is still here, and the file is as it was.", error))
+            return False
+        tab.bind(path, encoding, stamp)
+        self._safety_net.drop(tab)
+        self._notices.withdraw(tab.recovery_name)
+        self._remember(path)
+        return True
+
+    def _may_drop(self, tab: Tab) -> bool:
+        tab.settle()
+        if not tab.is_unsaved:
+            return True
+        self.setCurrentWidget(tab)
+        answer = ask(
+            self, tr("Save the changes to {0}?", tab.title), tr("&Save"), tr("&Discard"), safe=True
+        )
+        return self.save(tab) if answer == tr("&Save") else answer is not None
+
+    def _let_go(self, tab: Tab) -> None:
+        tab.about_to_drop_text.emit()
+        tab.suggester.stop()
+        tab.blockSignals(True)
+        self._safety_net.drop(tab)
+        self._notices.withdraw(tab.recovery_name)
+
+    def close_tab(self, tab: Tab) -> None:
+        if self._may_drop(tab):
+            if self.count() == 1:
+                self.new_tab()
+            self._let_go(tab)
+            self.removeTab(self.indexOf(tab))
+            tab.deleteLater()
+            self.current.setFocus()
+
+    def close_all(self) -> bool:
+        """Nothing is dropped unless the writer agrees for every tab."""
+        if not all(map(self._may_drop, self.tabs)):
+            return False
+        self._watch.stop()
+        for tab in self.tabs:
+            self._let_go(tab)
+        self._safety_net.close()
+        return True

@@ -1,0 +1,1 @@
+"""Qt parts that front ends share."""

@@ -1,0 +1,48 @@
+"""Choosing the model in the settings: the bundled ones, or a folder that `train` made."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QWidget
+
+from nplm_keyboard.frontends.widgets.plain import show_error
+from nplm_keyboard.frontends.widgets.preferences import Preferences
+from nplm_keyboard.frontends.widgets.service import AssistantService
+from nplm_keyboard.system.translation import tr
+
+
+class ModelChooser(QWidget):
+    def __init__(self, service: AssistantService, preferences: Preferences) -> None:
+        super().__init__()
+        self._service, self._preferences = service, preferences
+        self.folder = QLineEdit(readOnly=True, placeholderText=tr("English and Chinese"))
+        self.folder.setAccessibleName(tr("Model"))
+        self.choose, self.reset = QPushButton(tr("Choose…")), QPushButton(tr("Use Bundled"))
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for part in (self.folder, self.choose, self.reset):
+            part.setMinimumHeight(30)
+            row.addWidget(part)
+        for button in (self.choose, self.reset):
+            button.setAutoDefault(False)
+        self.choose.clicked.connect(self._choose)
+        self.reset.clicked.connect(lambda: self._use(""))
+        self.setFocusProxy(self.choose)
+        self.setEnabled(not service.failed)
+
+    def show_folder(self, folder: str) -> None:
+        self.folder.setText(folder)
+
+    def _choose(self) -> None:
+        title = tr("Choose a Model’s Folder")
+        if folder := QFileDialog.getExistingDirectory(self, title, self._preferences.now.model):
+            self._use(folder)
+
+    def _use(self, folder: str) -> None:
+        """The choice is kept only once the model has loaded. The dialog may be gone by then."""
+        preferences, window = self._preferences, self.window().parentWidget() or self
+        self._service.change(
+            lambda assistant: assistant.use_model(Path(folder) if folder else None),
+            lambda _: preferences.change(model=folder),
+            lambda message: show_error(window, message),
+            long=True,
+        )

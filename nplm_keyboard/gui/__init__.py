@@ -1,1 +1,0 @@
-"""The Qt editor: events in, pixels out."""

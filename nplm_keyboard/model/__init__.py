@@ -1,0 +1,1 @@
+"""A model's folder, and its passes in NumPy."""

@@ -1,0 +1,229 @@
+"""Reading, checking and writing a model's folder. docs/model-format.md describes it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import msgspec
+import numpy as np
+import safetensors.numpy
+from msgspec import Struct
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+
+from nplm_keyboard.model.architectures import Architecture, Design
+from nplm_keyboard.model.units import Unit
+from nplm_keyboard.model.vocabulary import Lexicon, Vocabulary
+from nplm_keyboard.system.arrays import Floats
+from nplm_keyboard.system.atomic import write_atomically
+from nplm_keyboard.system.errors import ModelError, reason
+from nplm_keyboard.system.translation import tr
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+_WORDS = "vocabulary.json"
+_NETWORK = "network.safetensors"
+_NGRAM = "ngram.safetensors"
+_BLEND = "blend.safetensors"
+_BLEND_TENSORS = {"ngram_share", "shape_evidence"} | {
+    f"ranker.{layer}.{part}" for layer in (0, 2, 4) for part in ("weight", "bias")
+}
+_KEPT_AS_THEY_ARE = ("words", "word_scales")
+CHECKPOINT = "checkpoint.safetensors"
+LOSS_PLOT = "loss.png"
+#: What training writes into a folder, beside its checkpoint.
+MODEL_FILES = (MANIFEST, _WORDS, _NETWORK, _NGRAM, _BLEND, LOSS_PLOT)
+
+Weights = dict[str, NDArray[Any]]  # a network, as `quantise` leaves it
+Losses = dict[str, float]  # nats a token, by source of probability
+
+
+class TrainingRecord(Struct, frozen=True):
+    recipe: dict[str, Any]
+    tokens: int
+    losses: dict[str, Losses] = {}  # by held-out split
+
+
+class _Version(Struct):
+    format_version: int
+
+
+class Manifest(Struct, frozen=True):
+    format_version: int
+    architecture: Architecture
+    sizes: dict[str, Any]
+    training: TrainingRecord
+    checksums: dict[str, int]  # CRC-32 of each other file
+    unit: Unit = Unit.WORD
+
+    @property
+    def identity(self) -> str:
+        return "".join(f"{self.checksums.get(name, 0):08x}" for name in (_WORDS, _NETWORK))
+
+
+class _Words(Struct):
+    words: list[str]
+    also_lower: list[str]
+    lexicon: list[str]
+    lexicon_weights: list[int]
+
+
+@dataclass(frozen=True)
+class Model:
+    vocabulary: Vocabulary
+    lexicon: Lexicon
+    unit: Unit
+    design: Design
+    network: Weights
+    ngram: dict[str, NDArray[Any]]
+    blend: dict[str, Floats]
+    training: TrainingRecord
+    #: Tells this model from any other. Empty until it has been written and read back.
+    identity: str = ""
+
+
+def byte_rows(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """The matrix in one byte a number, and a scale for each row."""
+    scales = np.abs(matrix).max(1, keepdims=True) / 127 + 1e-12
+    return np.rint(matrix / scales).astype(np.int8), scales
+
+
+def quantise(network: dict[str, Floats]) -> Weights:
+    """Word vectors are kept in bytes, on disk and in memory."""
+    words, scales = byte_rows(network["words"])
+    return {**network, "words": words, "word_scales": scales}
+
+
+def dequantise(weights: Weights) -> dict[str, Floats]:
+    network = dict(weights)
+    network["words"] = network["words"] * network.pop("word_scales")
+    return network
+
+
+def pack_network(weights: Weights) -> bytes:
+    halved = {n: w.astype(np.float16) for n, w in weights.items() if n not in _KEPT_AS_THEY_ARE}
+    return safetensors.numpy.save(weights | halved)
+
+
+def unpack_network(data: bytes, design: Design, vocabulary_size: int) -> Weights:
+    """Raises ValueError or SafetensorError if `data` is not such a network."""
+    tensors = safetensors.numpy.load(data)
+    expected = design.tensor_shapes(vocabulary_size) | {"word_scales": (vocabulary_size, 1)}
+    for name, shape in expected.items():
+        if (found := tensors[name].shape if name in tensors else "missing") != shape:
+            raise ValueError(f"the tensor {name} is {found} but should be {shape}")
+    return {
+        name: tensors[name] if name in _KEPT_AS_THEY_ARE else tensors[name].astype(np.float32)
+        for name in expected
+    }
+
+
+def _unpack_blend(data: bytes) -> dict[str, Floats]:
+    blend = safetensors.numpy.load(data)
+    if missing := sorted(_BLEND_TENSORS - blend.keys()):
+        raise ValueError(f"the tensor {missing[0]} is missing")
+    return blend
+
+
+def write_model(folder: Path, model: Model) -> None:
+    vocabulary, lexicon, design = model.vocabulary, model.lexicon, model.design
+    words = _Words(
+        vocabulary.words, sorted(vocabulary.also_lower), lexicon.spellings, lexicon.weights
+    )
+    files = {
+        _WORDS: msgspec.json.encode(words),
+        _NETWORK: pack_network(model.network),
+        _NGRAM: safetensors.numpy.save(model.ngram),
+        _BLEND: safetensors.numpy.save(model.blend),
+    }
+    checksums = {name: crc32(data) for name, data in files.items()}
+    manifest = Manifest(
+        FORMAT_VERSION, design.architecture, design.sizes, model.training, checksums, model.unit
+    )
+    # The manifest goes last: a folder that has one is complete.
+    files[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        write_atomically(folder / name, data)
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    if not folder.is_dir():
+        raise ModelError(tr("There is no model folder at {0}.", folder))
+    try:
+        yield
+    except (ValueError, msgspec.DecodeError, SafetensorError) as error:
+        raise ModelError(
+            tr(
+                "The model in {0} is damaged ({1}); install or train it again.",
+                folder,
+                reason(error),
+            )
+        ) from error
+
+
+def model_identity(folder: Path) -> str:
+    with _reading(folder):
+        return _read_manifest(folder).identity
+
+
+def model_bytes(folder: Path) -> int:
+    return sum((folder / name).stat().st_size for name in MODEL_FILES if name != LOSS_PLOT)
+
+
+def read_model(folder: Path) -> Model:
+    with _reading(folder):
+        manifest = _read_manifest(folder)
+
+        def checked(name: str) -> bytes:
+            data = _read_file(folder, name)
+            if crc32(data) != manifest.checksums.get(name):
+                raise ValueError(f"{name} does not match its checksum")
+            return data
+
+        words = msgspec.json.decode(checked(_WORDS), type=_Words)
+        vocabulary = Vocabulary(words.words, words.also_lower)
+        design = msgspec.convert(manifest.sizes | {"architecture": manifest.architecture}, Design)
+        return Model(
+            vocabulary,
+            Lexicon(words.lexicon, words.lexicon_weights),
+            manifest.unit,
+            design,
+            unpack_network(checked(_NETWORK), design, len(vocabulary)),
+            safetensors.numpy.load(checked(_NGRAM)),
+            _unpack_blend(checked(_BLEND)),
+            manifest.training,
+            manifest.identity,
+        )
+
+
+def _read_file(folder: Path, name: str) -> bytes:
+    try:
+        return (folder / name).read_bytes()
+    except OSError as error:
+        raise ModelError(
+            tr("Cannot read {0} of the model in {1}: {2}.", name, folder, reason(error))
+        ) from error
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    data = _read_file(folder, MANIFEST)
+    try:
+        version = msgspec.json.decode(data, type=_Version).format_version
+        if version != FORMAT_VERSION:
+            raise ModelError(
+                tr(
+                    "The model in {0} has format {1} and this version reads {2}; upgrade NPLM "
+                    "Keyboard to use it.",
+                    folder,
+                    version,
+                    FORMAT_VERSION,
+                )
+            )
+        return msgspec.json.decode(data, type=Manifest)
+    except msgspec.DecodeError as error:
+        raise ValueError(f"in {MANIFEST}, {reason(error)}") from error

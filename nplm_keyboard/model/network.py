@@ -1,0 +1,92 @@
+"""A network as typing uses it: one pass for a context, then scores for any words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nplm_keyboard.model.architectures import Design
+from nplm_keyboard.model.format import Weights
+from nplm_keyboard.model.matrices import for_products
+from nplm_keyboard.model.passes import BODIES, fuse_gates, word_vectors
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.system.arrays import Floats, Ids
+from nplm_keyboard.text.casing import Shape
+
+# Scoring every word after every space would take most of a key's time. The common words are
+# always scored, and the rest when a letter, the n-gram or the document points to them.
+_COMMON_WORDS = 2048
+_TOPICAL = 2e-4  # a word commoner than this says little about the subject
+_ROWS_AT_ONCE = 512  # widened to floats, these still fit the processor's cache
+
+
+@dataclass(frozen=True)
+class State:
+    """What the network has made of a context."""
+
+    query: Floats
+    shape_logits: Floats
+    capital_query: Floats
+
+
+class Network:
+    def __init__(self, design: Design, weights: Weights, frequency: Floats) -> None:
+        self.design = design
+        self._weights = {
+            name: for_products(weight) if name.endswith((".weight", "weight_hh")) else weight
+            for name, weight in fuse_gates(weights).items()
+        }
+        self._words, self._bias = weights["words"], weights["word_bias"][:, 0]
+        self._scales = weights["word_scales"][:, 0]
+        self.is_common = np.arange(len(frequency)) < FIRST_WORD_ID
+        self.is_common[np.argsort(-frequency, kind="stable")[:_COMMON_WORDS]] = True
+        self.common = np.flatnonzero(self.is_common)
+        common_words = word_vectors(weights, self.common)
+        self._common_words, self._centre = for_products(common_words), common_words.mean(0)
+        self.is_topical = frequency < _TOPICAL
+        self.is_topical[:FIRST_WORD_ID] = False
+        self._common_bias = self._bias[self.common]
+
+    def read(self, ids: Ids, shapes: Ids) -> State:
+        """`ids` are a document's tokens so far, from its START."""
+        design, weights = self.design, self._weights
+        window = slice(-design.n_step, None)
+        hidden, query = BODIES[design.architecture](design, weights, ids[window], shapes[window])
+        return State(
+            query,
+            weights["to_shape.weight"].dot(hidden) + weights["to_shape.bias"],
+            weights["to_word_capital.weight"].dot(hidden),
+        )
+
+    def logits(self, state: State, ids: Ids | slice) -> Floats:
+        words = self._words[ids] if isinstance(ids, slice) else self._words.take(ids, 0)
+        logits = np.empty(len(words), np.float32)
+        for first in range(0, len(words), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            np.matmul(words[rows].astype(np.float32), state.query, out=logits[rows])
+        logits *= self._scales[ids]
+        logits += self._bias[ids]
+        return logits
+
+    def vectors(self, ids: Ids) -> Floats:
+        return word_vectors(self._weights, ids)
+
+    def directions(self, vectors: Floats) -> Floats:
+        """Of unit length, from the middle of the common words."""
+        centred: Floats = vectors - self._centre
+        centred /= np.sqrt(np.vecdot(centred, centred) + 1e-12)[:, None]
+        return centred
+
+    def logits_of(self, state: State, vectors: Floats, ids: Ids) -> Floats:
+        """As `logits`, where the words' vectors are at hand."""
+        logits: Floats = vectors.dot(state.query) + self._bias[ids]
+        return logits
+
+    def common_logits(self, state: State) -> Floats:
+        logits: Floats = self._common_words.dot(state.query) + self._common_bias
+        return logits
+
+    def shape_logits(self, state: State, ids: Ids) -> Floats:
+        """(words,) -> (words, shapes)"""
+        logits: Floats = self._weights["word_shape_bias"].take(ids, 0) + state.shape_logits
+        logits[:, Shape.CAPITAL :] += self.vectors(ids).dot(state.capital_query)[:, None]
+        return logits

@@ -1,0 +1,95 @@
+"""Queries on a pruned, interpolated n-gram, stored as a trie of flat arrays."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nplm_keyboard.system.arrays import Floats, Ids
+
+#: A probability is stored in one byte, as its negative log in steps of this many nats.
+LOG_STEP = 1 / 12
+_PROBABILITY = np.exp(-LOG_STEP * np.arange(256)).astype(np.float32)
+_LIKELY_SUCCESSORS = 200
+_STRIDE = 32
+
+
+class _Level:
+    """The n-grams of one length, grouped by the shorter n-gram that each continues."""
+
+    def __init__(self, arrays: dict[str, NDArray[Any]], n: int) -> None:
+        # Single items are several times quicker to read from a memoryview than from an array.
+        self.words, self.shares = arrays[f"{n}.words"].data, arrays[f"{n}.shares"].data
+        self.backoffs = arrays[f"{n}.backoffs"].data
+        children = arrays[f"{n}.children"]
+        self._children = children.data
+        # An offset for every parent would take half as much memory again as the whole n-gram.
+        whole = children[: len(children) // _STRIDE * _STRIDE].reshape(-1, _STRIDE)
+        self._offsets = np.append(0, whole.sum(1, dtype=np.int64).cumsum()).data
+
+    def children_of(self, parent: int) -> slice:
+        group = parent // _STRIDE
+        start = self._offsets[group] + sum(self._children[group * _STRIDE : parent])
+        return slice(start, start + self._children[parent])
+
+
+@dataclass(frozen=True)
+class NgramForecast:
+    probabilities: Floats  # of every token
+    depth: int  # tokens of context that were found
+    successors: Ids  # the likeliest words seen after the last token
+
+
+class Ngram:
+    def __init__(self, arrays: dict[str, NDArray[Any]]) -> None:
+        self.frequency: Floats = arrays["1.frequencies"]  # each token's share of the corpus
+        self._unigram: Floats = arrays["1.probabilities"]
+        self._levels: list[_Level] = []
+        while f"{(n := len(self._levels) + 2)}.words" in arrays:
+            self._levels.append(_Level(arrays, n))
+        self.order = len(self._levels) + 1
+
+    def predict(self, ids: Ids) -> NgramForecast:
+        context: list[int] = ids[-self.order :].tolist()
+        found: list[tuple[Ids, Floats]] = []
+        weight = np.float32(1)
+        depth = 0
+        for length in range(min(len(self._levels), len(context)), 0, -1):
+            node, level = self._find(context[-length:]), self._levels[length - 1]
+            if node is not None and (span := level.children_of(node)).start < span.stop:
+                shares = (_PROBABILITY * weight).take(np.asarray(level.shares[span]))
+                found.append((np.asarray(level.words[span]).astype(np.intp), shares))
+                weight *= _PROBABILITY[level.backoffs[node]]
+                depth = max(depth, length)
+        probabilities = self._unigram * weight
+        for words, shares in found:
+            np.add.at(probabilities, words, shares)
+        successors = found[-1][0] if found else np.empty(0, np.intp)
+        if len(successors) > _LIKELY_SUCCESSORS:
+            best = probabilities.take(successors).argpartition(-_LIKELY_SUCCESSORS)
+            successors = successors[best[-_LIKELY_SUCCESSORS:]]
+        return NgramForecast(probabilities, depth, successors)
+
+    def probability(self, tokens: list[int]) -> tuple[float, int]:
+        """Of the last token after the others, and how many of those were found."""
+        *context, word = tokens[-self.order :]
+        total, depth = float(self._unigram[word]), 0
+        for length, level in enumerate(self._levels[: len(context)], 1):
+            node = self._find(context[-length:])
+            if node is not None and (span := level.children_of(node)).start < span.stop:
+                total, depth = total * _PROBABILITY[level.backoffs[node]], length
+                place = bisect_left(level.words, word, span.start, span.stop)
+                if place < span.stop and level.words[place] == word:
+                    total += _PROBABILITY[level.shares[place]]
+        return total, depth
+
+    def _find(self, tokens: list[int]) -> int | None:
+        node = tokens[0]
+        for level, token in zip(self._levels, tokens[1:], strict=False):
+            span = level.children_of(node)
+            node = bisect_left(level.words, token, span.start, span.stop)
+            if node == span.stop or level.words[node] != token:
+                return None
+        return node

@@ -1,0 +1,116 @@
+"""Each architecture's forward pass for one context, in NumPy, so that typing needs no torch.
+
+A body takes the last `n_step` tokens of a document, and gives a state and a query for `words`.
+A matrix that multiplies one vector may be a ByteMatrix, which has only `dot`.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nplm_keyboard.model.architectures import NORM_EPSILON, Architecture, Design
+from nplm_keyboard.model.format import Weights
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.system.arrays import Floats, Ids, softmax
+
+Body = Callable[[Design, Weights, Ids, Ids], tuple[Floats, Floats]]
+
+
+def word_vectors(weights: Weights, ids: Ids) -> Floats:
+    vectors: Floats = weights["words"].take(ids, 0) * weights["word_scales"].take(ids, 0)
+    return vectors
+
+
+def _normalise(values: Floats) -> Floats:
+    centred: Floats = values - float(np.add.reduce(values)) / len(values)
+    centred *= (float(centred.dot(centred)) / len(values) + NORM_EPSILON) ** -0.5
+    return centred
+
+
+def _tied_inputs(weights: Weights, ids: Ids, shapes: Ids) -> Floats:
+    """(tokens,) -> (tokens, embedding)"""
+    inputs = word_vectors(weights, ids)
+    width = inputs.shape[1]
+    inputs -= inputs.dot(np.full(width, 1 / width, np.float32))[:, None]
+    inputs *= ((np.vecdot(inputs, inputs) / width + NORM_EPSILON) ** -0.5)[:, None]
+    inputs += weights["shapes"].take(shapes, 0)
+    return inputs
+
+
+def _latest(inputs: Floats, count: int) -> Floats:
+    """The last `count` inputs end to end, after zeros where the document is shorter."""
+    missing = max(0, count - len(inputs)) * inputs.shape[1]
+    latest = inputs[-count:].ravel()
+    return np.concatenate([np.zeros(missing, np.float32), latest]) if missing else latest
+
+
+def _sigmoid(values: Floats) -> Floats:
+    result: Floats = (1 + np.tanh(values / 2)) / 2
+    return result
+
+
+def fuse_gates(weights: Weights) -> Weights:
+    """Stack the two matrices that read a block's input, as one product is quicker than two."""
+    fused = dict(weights)
+    for block in (name.removesuffix("gate.weight") for name in weights if ".gate." in name):
+        halves = [fused.pop(block + "gate.weight") / 2, fused.pop(block + "up.weight")]
+        fused[block + "gate_and_up.weight"] = np.concatenate(halves)
+    return fused
+
+
+def _nplm(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
+    inputs = _tied_inputs(weights, ids, shapes)
+    scores = weights["pool_salience"].dot(inputs.T) + weights["pool_ages"][:, -len(inputs) :]
+    pooled = softmax(scores).dot(inputs)  # (pools, embedding)
+    joined = np.concatenate([_latest(inputs, design.near), pooled.ravel()])
+    hidden = weights["entry.weight"].dot(joined) + weights["entry.bias"]
+    for layer in range(design.layers):
+        both = weights[f"blocks.{layer}.gate_and_up.weight"].dot(_normalise(hidden))
+        half_gate, up = both[: design.inner], both[design.inner :]
+        inner = half_gate * (1 + np.tanh(half_gate)) * up
+        hidden += weights[f"blocks.{layer}.down.weight"].dot(inner)
+    hidden = _normalise(hidden)
+    query = weights["to_word.weight"].dot(hidden) + weights["to_word.bias"]
+    return hidden, query + np.add.reduce(pooled * weights["pool_direct"])
+
+
+def _nplm_2003(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
+    x = _latest(weights["inputs"][ids] + weights["shapes"][shapes], design.n_step)
+    hidden = np.tanh(weights["entry.weight"].dot(x) + weights["entry.bias"])
+    return hidden, np.concatenate([hidden, x]) if design.direct else hidden
+
+
+def _recurrent(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
+    values = _tied_inputs(weights, ids, shapes)
+    for layer in range(design.layers):
+        cell = f"cells.{layer}."
+        state = memory = np.zeros(design.hidden, np.float32)
+        arriving = values @ weights[cell + "weight_ih"].T + weights[cell + "bias_ih"]
+        values = np.empty((len(ids), design.hidden), np.float32)
+        for place, new in enumerate(arriving.reshape(len(ids), -1, design.hidden)):
+            old = weights[cell + "weight_hh"].dot(state) + weights[cell + "bias_hh"]
+            old = old.reshape(new.shape)
+            gates = _sigmoid(new + old)
+            if design.architecture is Architecture.LSTM:
+                enter, keep, _, show = gates
+                memory = keep * memory + enter * np.tanh(new[2] + old[2])
+                state = show * np.tanh(memory)
+            else:
+                reset, keep, _ = gates
+                state = keep * state + (1 - keep) * np.tanh(new[2] + reset * old[2])
+            values[place] = state
+    return state, weights["to_word.weight"].dot(state) + weights["to_word.bias"]
+
+
+def _counted(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
+    last_symbol = np.arange(design.state_width) == min(ids[-1], FIRST_WORD_ID)
+    return last_symbol.astype(np.float32), np.zeros(design.query_width, np.float32)
+
+
+BODIES: dict[Architecture, Body] = {
+    Architecture.NPLM: _nplm,
+    Architecture.NPLM_2003: _nplm_2003,
+    Architecture.LSTM: _recurrent,
+    Architecture.GRU: _recurrent,
+    Architecture.NGRAM: _counted,
+}

@@ -1,1 +1,0 @@
-"""Looking into a model: the text that it writes, and the words that it holds alike."""

@@ -1,0 +1,114 @@
+"""Reading text files in the encodings that people save them in."""
+
+import io
+import lzma
+import re
+import stat
+from pathlib import Path
+
+from nplm_keyboard.system.errors import DocumentError, reason
+from nplm_keyboard.system.translation import tr
+
+#: Python's name for each supported encoding, and the name that a writer sees.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+    "cp1252": "Windows-1252",
+    "gb18030": "GB18030",
+}
+BYTE_ORDER_MARK = "\ufeff"
+MEGABYTE = 1_000_000
+MAX_DOCUMENT_BYTES = 50 * MEGABYTE
+MAX_CORPUS_FILE_BYTES = 1000 * MEGABYTE
+
+
+def check_file(path: Path, limit: int) -> None:
+    """Refuse, without reading it, what is too large or could never end (a pipe, a device)."""
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        kind = tr("a folder") if path.is_dir() else tr("not an ordinary file")
+        raise DocumentError(tr("Cannot read {0}: it is {1}.", path, kind))
+    _check_size(path, status.st_size, limit)
+
+
+def read_bytes(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
+    try:
+        check_file(path, limit)
+        return path.read_bytes()
+    except OSError as error:
+        raise DocumentError(tr("Cannot read {0}: {1}.", path, reason(error))) from error
+
+
+def _check_size(path: Path, size: int, limit: int) -> None:
+    if size >= limit:
+        raise DocumentError(
+            tr("Cannot read {0}: it holds {1} MB or more.", path, limit // MEGABYTE)
+        )
+
+
+def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with its byte-order mark if it has one, and its key in ENCODINGS."""
+    import chardet  # slow to import, and most runs of `suggest` read no file
+
+    # The codecs named for a mark would swallow it, and saving has to put it back.
+    aliases = {
+        "ascii": "utf-8",
+        "utf-8-sig": "utf-8",
+        "utf-16": "utf-16-le" if data.startswith(b"\xff\xfe") else "utf-16-be",
+    }
+    found = (
+        encoding
+        or chardet.detect(
+            data,
+            include_encodings=[*ENCODINGS, *aliases],
+            max_bytes=len(data) + 1,
+            compat_names=False,
+        )["encoding"]
+    )
+    not_text = DocumentError(tr("Cannot read {0}: it is a binary file, not text.", path))
+    if found is None:
+        raise not_text
+    found = aliases.get(found, found)
+    try:
+        text = data.decode(found)
+    except UnicodeDecodeError as error:
+        raise DocumentError(
+            tr(
+                "Cannot read {0}: byte {1} is not valid {2}.",
+                path,
+                error.start + 1,
+                ENCODINGS[found],
+            )
+        ) from error
+    if "\0" in text:
+        raise not_text
+    return text, found
+
+
+def _plain(data: bytes, path: Path) -> str:
+    text = decode(data, path)[0].removeprefix(BYTE_ORDER_MARK)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    """A file's text with plain line ends, for reading only."""
+    return _plain(read_bytes(path), path)
+
+
+def read_corpus_file(path: Path) -> str:
+    """As `read_text`, for a large file that may be compressed with xz."""
+    data = read_bytes(path, MAX_CORPUS_FILE_BYTES)
+    if path.suffix.lower() == ".xz":
+        try:
+            with lzma.open(io.BytesIO(data)) as file:
+                data = file.read(MAX_CORPUS_FILE_BYTES)
+        except (lzma.LZMAError, EOFError) as error:
+            raise DocumentError(f"Cannot unpack {path}: {reason(error)}.") from error
+        _check_size(path, len(data), MAX_CORPUS_FILE_BYTES)
+    return _plain(data, path)
+
+
+def split_documents(text: str) -> list[str]:
+    """Blank lines separate documents."""
+    return [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()]

@@ -1,0 +1,51 @@
+"""Everything that a run starts from: the recipe, the words, the text and perhaps a model."""
+
+from dataclasses import dataclass
+
+from nplm_keyboard.model.architectures import Architecture
+from nplm_keyboard.model.format import Model
+from nplm_keyboard.model.vocabulary import Lexicon, Vocabulary
+from nplm_keyboard.system.errors import TrainingError
+from nplm_keyboard.training.choices import Choices, make_recipe
+from nplm_keyboard.training.corpus import Corpus, CorpusFiles, Split, Stream, read_corpus
+from nplm_keyboard.training.recipe import Recipe
+from nplm_keyboard.training.words.selection import select_words
+from nplm_keyboard.training.words.usage import read_word_lists
+
+_MAX_WEIGHTS = 500_000_000
+
+
+@dataclass(frozen=True)
+class Inputs:
+    recipe: Recipe
+    corpus: Corpus
+    vocabulary: Vocabulary
+    lexicon: Lexicon
+    streams: dict[Split, Stream]
+    base: Model | None  # the model that training goes on from
+
+
+def prepare(files: CorpusFiles, choices: Choices, base: Model | None = None) -> Inputs:
+    if base:
+        choices = _following(base, choices)
+    early = make_recipe(choices)
+    listed = read_word_lists(early.vocabulary.word_lists)
+    corpus = read_corpus(files, early.corpus, early.seed)
+    tokens = sum(len(source.training) for source in corpus.sources)
+    recipe = make_recipe(choices, tokens)
+    vocabulary, lexicon = select_words(corpus, listed, recipe.vocabulary, base)
+    if (weights := recipe.network.weight_count(len(vocabulary))) > _MAX_WEIGHTS:
+        raise TrainingError(f"These sizes make {weights:,} weights; the limit is {_MAX_WEIGHTS:,}.")
+    return Inputs(recipe, corpus, vocabulary, lexicon, corpus.encode(vocabulary), base)
+
+
+def _following(base: Model, choices: Choices) -> Choices:
+    design = base.design
+    if design.architecture is Architecture.NGRAM:
+        raise TrainingError("An ngram model has no network to start from.")
+    fixed: Choices = {f"network.{name}": size for name, size in design.sizes.items()}
+    fixed |= {"network.architecture": design.architecture, "corpus.unit": base.unit}
+    for key, value in fixed.items():
+        if choices.get(key, value) != value:
+            raise TrainingError(f"The model to start from has {key} {value}, not {choices[key]}.")
+    return choices | fixed

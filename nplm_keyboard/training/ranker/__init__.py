@@ -1,0 +1,1 @@
+"""Fitting the ranker, through the code that typing uses."""

@@ -1,0 +1,1 @@
+"""Fine-tuning on the writer's text, in a process of its own."""

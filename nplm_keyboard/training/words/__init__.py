@@ -1,0 +1,1 @@
+"""Choosing the vocabulary and the lexicon."""

@@ -1,0 +1,121 @@
+import ast
+import string
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtWidgets import QApplication
+
+import nplm_keyboard
+from nplm_keyboard.frontends.widgets.localisation import follow_locale
+from nplm_keyboard.system.bundled import RESOURCES
+from nplm_keyboard.system.translation import tr, use_catalogue
+from tests.helpers import stored_bytes
+
+
+def compose(writer, preedit):
+    QApplication.sendEvent(writer.tab, QInputMethodEvent(preedit, []))
+
+
+def commit(writer, *texts):
+    for text in texts:
+        event = QInputMethodEvent()
+        event.setCommitString(text)
+        QApplication.sendEvent(writer.tab, event)
+
+
+def test_each_commit_brings_the_next_word_which_goes_in_with_no_space(writer):
+    compose(writer, "nijiaoshenme")
+    commit(writer, "你叫什么")
+    writer.accept("名字")
+    commit(writer, "？")
+    assert writer.text == "你叫什么名字？‸"
+    assert writer.window.status.words.text() == "6 words"
+
+
+def test_no_key_picks_while_composing(writer):
+    writer.window.preferences.change(bare_digits_pick=True)
+    commit(writer, "你叫什么")
+    assert writer.look()
+    compose(writer, "ming")
+    assert writer.look() == []
+    assert writer.tab.inline is None
+    for key in (Qt.Key.Key_F1, Qt.Key.Key_F11, Qt.Key.Key_Escape):
+        writer.press(key)
+    writer.control(Qt.Key.Key_1)
+    compose(writer, "")
+    assert writer.text == "你叫什么‸"
+    assert "名字" in writer.look()  # that Esc was the input method's
+
+
+def test_a_full_width_mark_takes_back_an_automatic_space(writer):
+    commit(writer, "我们用")
+    writer.type(" Pyth")
+    writer.accept("Python")
+    commit(writer, "。")
+    assert writer.text == "我们用 Python。‸"
+
+
+def test_committed_text_is_learned_but_not_preedit_or_what_was_opened(writer, home):
+    writer.put("别人的话‸")
+    writer.notice("consent").buttons["&Yes, learn"].click()
+    commit(writer, "我们", "喜欢", "岚霏")
+    compose(writer, "mimi")
+    writer.quit()
+    stored = stored_bytes(home)
+    assert "我们喜欢岚霏".encode() in stored
+    assert "别人".encode() not in stored
+    assert b"mimi" not in stored
+
+
+@pytest.fixture
+def use_locale(qapp):
+    installed = []
+    yield lambda name: installed.extend(follow_locale(qapp, QLocale(name)))
+    use_catalogue(str)
+    for translator in installed:
+        qapp.removeTranslator(translator)
+
+
+@pytest.mark.parametrize(("name", "title"), [("zh_CN", "文件(&F)"), ("de_DE", "&File")])
+def test_the_interface_follows_the_locale(use_locale, start, name, title):
+    use_locale(name)
+    writer = start()
+    assert writer.window.menuBar().actions()[0].text() == title
+    writer.type("see you tom")
+    writer.accept("tomorrow")
+    assert writer.text == "see you tomorrow ‸"
+
+
+def test_errors_and_qts_own_buttons_are_translated(use_locale, start, tmp_path):
+    use_locale("zh_CN")
+    writer = start(tmp_path)
+    assert writer.problems == [f"无法读取 {tmp_path}：它是文件夹。"]
+    writer.type("a")
+    said = writer.answer("取消")
+    assert not writer.window.close()
+    assert said == ["要保存对 未命名 的更改吗？"]
+
+
+def test_the_catalogue_holds_every_message_and_is_compiled(use_locale):
+    used = {
+        argument.value
+        for path in Path(nplm_keyboard.__file__).parent.rglob("*.py")
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(call, ast.Call)
+        and (name := getattr(call.func, "id", "")) in ("tr", "tr_count")
+        for argument in (call.args[:1] if name == "tr" else call.args[1:])
+    }
+    tree = ElementTree.parse(RESOURCES / "translations" / "nplm_keyboard_zh_CN.ts")
+    catalogue = {m.findtext("source"): m.findtext("translation") for m in tree.iter("message")}
+    assert used == catalogue.keys()
+
+    def fields(text):
+        return {part[1:3] for part in string.Formatter().parse(text) if part[1]}
+
+    use_locale("zh_CN")
+    for source, translation in catalogue.items():
+        assert fields(source) == fields(translation)
+        assert tr(source, 1, 2, 3) == translation.format(1, 2, 3)

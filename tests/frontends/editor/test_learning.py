@@ -1,0 +1,212 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QMenu
+
+from nplm_keyboard import Assistant
+from nplm_keyboard.frontends.editor import importing
+from nplm_keyboard.frontends.widgets.profile_dialog import ProfileDialog
+from nplm_keyboard.profile.checkpoints import TunedNetwork
+from tests.helpers import stored_bytes, story, words
+
+Key = Qt.Key
+
+
+@pytest.fixture
+def learner(writer):
+    writer.notice("consent").buttons["&Yes, learn"].click()
+    return writer
+
+
+def learned(assistant):
+    query = "SELECT text FROM sentences"
+    return [
+        row[0].strip() for row in assistant.profile.database.read(lambda c: [*c.execute(query)])
+    ]
+
+
+def test_nothing_is_learned_before_a_yes(writer, assistant):
+    writer.type("Before any answer. ")
+    writer.press(Key.Key_F12)
+    writer.type("After a stray key. ")
+    assert writer.window.status.learning.text() == "Not learning"
+    writer.notice("consent").buttons["&Yes, learn"].click()
+    writer.type("After the yes. ")
+    writer.quit()
+    assert learned(assistant) == ["After the yes."]
+
+
+def test_a_no_is_remembered(writer, start, assistant):
+    writer.notice("consent").buttons["&No"].click()
+    writer.type("Private. ")
+    writer.quit()
+    assert "consent" not in start().window.notices.shown
+    assert learned(assistant) == []
+
+
+def test_one_key_pauses(learner, assistant):
+    learner.type("One. ")
+    learner.press(Key.Key_F12)
+    assert learner.window.status.learning.text() == "Learning paused"
+    learner.type("Two. ")
+    learner.press(Key.Key_F12)
+    learner.type("Three. ")
+    learner.quit()
+    assert learned(assistant) == ["One.", "Three."]
+
+
+def test_a_name_is_learned_however_it_was_ended(learner, assistant):
+    learner.type("I saw Velmora today. We like Velmora\nThey left Velmora.")
+    learner.quit()
+    assert words(assistant, "Velm")[0] == "Velmora"
+    assert assistant.word_list()[0].uses == 3
+
+
+def test_a_correction_takes_back_what_was_learned(learner, assistant, home):
+    learner.type("Light the lantren now. ")
+    learner.wait(lambda: learned(assistant))
+    learner.type("\b" * 9 + "ern now. ")
+    learner.quit()
+    assert learned(assistant) == ["Light the lantern now."]
+    assert b"lantren" not in stored_bytes(home / "profile")
+
+
+def test_accepted_words_count_unless_undone(learner, assistant):
+    learner.type("Thank you very ")
+    learner.accept("much")
+    learner.type("for my bicy")
+    learner.accept("bicycle")
+    learner.control(Key.Key_Z)
+    learner.quit()
+    assert learned(assistant) == ["Thank you very much for my"]
+
+
+def test_the_word_at_the_caret_is_not_settled_by_a_space_that_was_there(learner, assistant):
+    learner.put("See ‸ at noon")
+    learner.type("you internati")
+    learner.quit()
+    assert learned(assistant) == ["you"]
+
+
+def test_opened_and_pasted_text_is_not_learned(learner, assistant, tmp_path):
+    (tmp_path / "theirs.txt").write_text("Someone elsee wrote this.")
+    learner.window.workspace.open_file(tmp_path / "theirs.txt")
+    learner.type("My words 🎉 and ")
+    QApplication.clipboard().setText("pasted words ")
+    learner.control(Key.Key_V)
+    learner.type("more. Half")
+    for _ in range(10):
+        learner.control(Key.Key_S)
+    learner.quit()
+    assert learned(assistant) == ["My words 🎉 and", "more."]
+
+
+def test_a_message_copied_out_stays_learned_when_the_page_is_cleared(learner, assistant):
+    learner.type("Sent by mail.")
+    learner.command("Copy Whole Text")
+    learner.control(Key.Key_A)
+    learner.type("Thrown away.")
+    learner.control(Key.Key_A)
+    learner.type("Next one.")
+    learner.quit()
+    assert learned(assistant) == ["Sent by mail.", "Next one."]
+
+
+def test_typed_secrets_are_not_stored(learner, home):
+    learner.type("Use Plum7!river9 or ann.quorbel@zentrix.example now. " * 5)
+    learner.quit()
+    stored = stored_bytes(home)
+    assert b"now." in stored
+    assert not any(part in stored for part in (b"plum", b"river", b"quorbel", b"zentrix"))
+
+
+def test_a_right_click_hides_a_suggestion_and_can_be_undone(writer):
+    writer.type("Thank you very ")
+    assert writer.look()[0] == "much"
+    writer.window.strip.slots[0].customContextMenuRequested.emit(QPoint())
+    menu = writer.window.strip.findChild(QMenu)
+    menu.actions()[0].trigger()
+    menu.close()
+    undo = writer.notice("hidden").buttons["&Undo"]
+    assert len(set(writer.look()) - {"much"}) == 5
+    undo.click()
+    writer.wait(lambda: "much" in writer.window.strip.words)
+
+
+def test_an_abbreviation_expands_only_when_picked(writer, assistant):
+    assistant.profile.words.abbreviate("brb", "be <b>right & back")
+    writer.type("brb brb")
+    writer.accept("be <b>right & back")
+    assert writer.text == "brb be <b>right & back ‸"
+
+
+def test_the_word_list_adds_and_asks_before_forgetting(writer, assistant):
+    writer.command("What Has Been Learned")
+    page = writer.window.findChild(ProfileDialog).words
+    page.search.setText("Quenby")
+    page.buttons["&Add"].click()
+    writer.wait(page.table.topLevelItemCount)
+    writer.answer("Cancel", "Yes")
+    page.buttons["&Forget…"].click()
+    assert "Quenby" in words(assistant, "Quen")
+    page.buttons["&Forget…"].click()
+    writer.wait(lambda: not page.table.topLevelItemCount())
+    assert "Quenby" not in words(assistant, "Quen")
+
+
+def test_importing_asks_whose_mail_and_the_source_can_be_removed(writer, assistant, tmp_path):
+    (tmp_path / "a.eml").write_text("From: ann@x.example\n\nMine.")
+    (tmp_path / "b.eml").write_text("From: bo@x.example\n\nTheirs.")
+    said = writer.answer("ann@x.example", "OK")
+    importing.import_paths(writer.window, writer.window.service, sorted(tmp_path.glob("*.eml")))
+    writer.wait(lambda: len(said) == 2)
+    assert said[1] == "Learned 1 new word of text from 1 file; skipped 1."
+    assert learned(assistant) == ["Mine."]
+
+    writer.command("What Has Been Learned")
+    dialog = writer.window.findChild(ProfileDialog)
+    dialog.pages.setCurrentWidget(dialog.sources)
+    writer.wait(dialog.sources.table.topLevelItemCount)
+    dialog.sources.table.setCurrentItem(dialog.sources.table.topLevelItem(0))
+    writer.answer("Yes")
+    dialog.sources.buttons["&Remove…"].click()
+    writer.wait(lambda: learned(assistant) == [])
+
+
+def test_export_erase_and_import_ask_first(learner, assistant, tmp_path):
+    assistant.learn("Kept safe.")
+    learner.answer(tmp_path / "copy", "Cancel", "Erase Everything", tmp_path / "copy", "Import")
+    learner.command("Export Profile")
+    learner.wait((tmp_path / "copy").exists)
+    learner.command("Erase Everything")
+    assert learned(assistant) == ["Kept safe."]
+    learner.refocus()
+    learner.type("Typed just before. ")
+    learner.command("Erase Everything")
+    learner.notice("consent")
+    assert learned(assistant) == []
+    learner.command("Import Profile")
+    learner.wait(lambda: learned(assistant))
+    learner.notice("consent").buttons["&Yes, learn"].click()
+    learner.quit()
+    assert learned(assistant) == ["Kept safe."]
+
+
+@pytest.mark.parametrize("cause", ["asked", "idle", "new base"])
+def test_fine_tuning_runs_beside_typing(start, tiny_model, cause):
+    tiny = Assistant.open(tiny_model)
+    tiny.learn(story(400, seed=3, places=["Velmora", "the barn"]))
+    if cause == "new base":
+        tiny.profile.checkpoints.add("older", TunedNetwork([], [], b"?"), 1, (9, 8), None)
+    writer = start(opener=lambda tell: Assistant.open(tiny_model, tell=tell))
+    learning = writer.window.learning
+    if cause == "asked":
+        writer.command("Fine-tune Now")
+    elif cause == "idle":
+        writer.window.preferences.change(fine_tune_when_idle=True)
+        learning.idle.start(0)
+    writer.wait(lambda: learning.tuning is not None)
+    writer.type("Now the cat eats ")
+    assert writer.look()[0] == "fish"
+    writer.wait(lambda: learning.tuning is None)
+    assert tiny.profile.checkpoints.live()
+    assert not tiny.needs_rebuild

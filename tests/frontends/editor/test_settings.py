@@ -1,0 +1,153 @@
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QColor, QPalette
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QWidget
+
+from nplm_keyboard.frontends.widgets.keys_dialog import KeysDialog
+from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog
+from nplm_keyboard.frontends.widgets.system_check import missing_packages
+from nplm_keyboard.frontends.widgets.theme import THEMES
+
+
+def test_settings_apply_at_once_and_are_kept(writer, start):
+    writer.command("Settings")
+    dialog = writer.window.findChild(SettingsDialog)
+    dialog.controls["suggestions"].setCurrentText("9")
+    dialog.controls["theme"].setCurrentText("Dark")
+    dialog.controls["font_size"].setCurrentText("20 pt")
+    dialog.controls["automatic_space"].click()
+    assert len(writer.look()) == 9
+    assert writer.tab.palette().color(QPalette.ColorRole.Base) == QColor(THEMES["dark"].page)
+    dialog.close()
+    writer.quit()
+
+    restarted = start()
+    assert restarted.tab.font().pointSize() == 20
+    restarted.type("see you tom")
+    restarted.accept("tomorrow")
+    assert restarted.text == "see you tomorrow‸"
+
+
+def test_keys_can_be_changed(writer):
+    writer.window.preferences.change(bare_digits_pick=True, tab_accepts=False)
+    writer.type("Thank you very ")
+    writer.look()
+    writer.type("1")
+    writer.press(Qt.Key.Key_Escape)
+    writer.type("12\tx\t")
+    assert writer.text == "Thank you very much 12\tx\t‸"
+
+
+def test_many_suggestions_take_more_rows(writer):
+    slots = writer.window.strip.slots
+    assert slots[4].y() == slots[0].y()
+    writer.window.preferences.change(suggestions=9)
+    writer.wait(lambda: slots[8].y() > slots[0].y())
+    assert slots[8].width() > writer.window.width() / 6
+
+
+def test_zoom(writer):
+    size = writer.tab.font().pointSize()
+    writer.control(Qt.Key.Key_Equal)
+    assert writer.tab.font().pointSize() == size + 1
+    writer.control(Qt.Key.Key_0)
+    assert writer.tab.font().pointSize() == size
+
+
+def test_the_hint_shows_until_it_is_dismissed(writer, start):
+    assert writer.tab.hasFocus()
+    writer.notice("hint").buttons["&Got it"].click()
+    assert "hint" not in start().window.notices.shown
+
+
+def test_help_lists_the_keys_and_none_clash(writer):
+    writer.command("Keys")
+    table = writer.window.findChild(KeysDialog).table
+    effects = [table.topLevelItem(row).text(1) for row in range(table.topLevelItemCount())]
+    assert {"Take the first suggestion", "Save", "Pause or Resume Learning"} <= set(effects)
+    actions = writer.window.menus.actions.values()
+    keys = Counter(key.toString() for action in actions for key in action.shortcuts())
+    keys.update(f"{start}{n}" for start in ("F", "Ctrl+") for n in range(1, 10))
+    assert max(keys.values()) == 1
+
+
+def test_every_control_has_an_accessible_name(writer):
+    for name in ("Find and Replace", "Settings", "What Has Been Learned", "Keys"):
+        writer.command(name)
+    kinds = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, type(writer.tab))
+    controls = [
+        control
+        for control in writer.window.findChildren(QWidget)
+        if isinstance(control, kinds)
+        and control.isVisible()
+        and not control.inherits("QHeaderView")
+    ]
+    names = [QAccessible.queryAccessibleInterface(c).text(QAccessible.Text.Name) for c in controls]
+    assert len(controls) > 30
+    assert [control for control, name in zip(controls, names, strict=True) if not name] == []
+
+
+@pytest.mark.parametrize("colours", THEMES.values(), ids=THEMES)
+def test_text_has_enough_contrast(colours):
+    def luminance(name):
+        parts = QColor(name).getRgbF()[:3]
+        linear = [p / 12.92 if p <= 0.04045 else ((p + 0.055) / 1.055) ** 2.4 for p in parts]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    pairs = [(colours.text, ground) for ground in (colours.page, colours.window, colours.notice)]
+    for pair in [*pairs, (colours.quiet_text, colours.page), (colours.on_accent, colours.accent)]:
+        assert max(map(luminance, pair)) / min(map(luminance, pair)) >= 4.5
+
+
+def test_a_missing_library_is_named_by_its_package():
+    assert missing_packages({"libnot-there.so.9": "its-package"}) == ["its-package"]
+
+
+TYPE_IN_THE_REAL_PROGRAM = """
+import sys
+sockets = []
+sys.addaudithook(lambda event, _: event.startswith("socket.") and sockets.append(event))
+import psutil
+from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
+from nplm_keyboard.cli.main import main
+from nplm_keyboard.frontends.editor.window import MainWindow
+
+def write(window):
+    window.preferences.change(learning="on")
+    QTest.keyClicks(window.workspace.current, "Thank you very \\tfor the fone. ")
+    window.workspace.save(window.workspace.current)
+    sockets.extend(psutil.Process().net_connections("inet"))
+    window.close()
+
+show = MainWindow.show
+MainWindow.show = lambda window: (show(window), QTimer.singleShot(0, lambda: write(window)))
+try:
+    main()
+finally:
+    print("torch" in sys.modules, sockets, "PySide6.QtNetwork" in sys.modules)
+"""
+
+
+def run_real_program(*arguments):
+    command = [sys.executable, "-c", TYPE_IN_THE_REAL_PROGRAM, "edit", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+def test_typing_and_learning_use_neither_torch_nor_the_network(tmp_path, assistant):
+    result = run_real_program(tmp_path / "a.txt")
+    assert (result.returncode, result.stdout) == (0, "False [] False\n"), result.stderr
+    assert (tmp_path / "a.txt").read_text() == "Thank you very much for the fone. "
+    assert assistant.profile.texts.sources()[0].words == 7
+
+
+def test_the_editor_exits_with_failure_when_its_model_is_missing(tmp_path):
+    result = run_real_program(tmp_path / "a.txt", "--model", tmp_path / "missing")
+    assert result.returncode == 1
+    assert "There is no model folder" in result.stderr
+    assert "Traceback" not in result.stderr
+    assert "for the fone" in (tmp_path / "a.txt").read_text()

@@ -1,0 +1,71 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nplm_keyboard.keyboard.editing import accept, after_accepting, rest_of_word
+from nplm_keyboard.text.caret import read_caret
+
+TEXT = st.text('ab é🎉\n.,("’', max_size=12)
+
+
+def accepted(text, word, then="", **options):
+    before, after = text.split("‸")
+    edit = accept(before, after, word, len(read_caret(before).typed), **options)
+    before, after = edit.apply(before, after)
+    if then:
+        before, after = after_accepting(edit.space, before, then).apply(before, after)
+    return f"{before}‸{after}"
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "expected"),
+    [
+        ("see you tom‸", "tomorrow", "see you tomorrow ‸"),
+        ("a yel‸ow kite", "yellow", "a yellow ‸kite"),
+        ("a ‸kite", "yellow", "a yellow ‸kite"),
+        ("a ki‸, then", "kite", "a kite‸, then"),
+        ("(a ki‸)", "kite", "(a kite‸)"),
+        ("Hello,‸", "my", "Hello, my ‸"),
+        ('say "‸', "no", 'say "no ‸'),
+        ('say "no"‸', "to", 'say "no" to ‸'),
+        ("it is‸n't so", "was", "it was ‸so"),
+        ("我们‸", "喜欢", "我们喜欢‸"),
+        ("好,‸Python", "我们", "好,我们‸Python"),
+        ("我们用Pyt‸写", "Python", "我们用Python‸写"),
+        ("我们用Pyt‸", "Python", "我们用Python‸"),
+        ("我们用 Pyt‸写", "Python", "我们用 Python ‸写"),
+        ("one tw‸\nthree", "two", "one two ‸\nthree"),
+    ],
+)
+def test_accepting(text, word, expected):
+    assert accepted(text, word) == expected
+
+
+def test_a_word_typed_in_front_of_another_leaves_it_whole():
+    assert accepted("a yel‸kite", "yellow", typed_in_front=True) == "a yellow ‸kite"
+    assert accepted("a y‸ellow kite", "yellow", typed_in_front=True) == "a yellow ‸kite"
+
+
+def test_without_the_automatic_space():
+    assert accepted("a ki‸", "kite", automatic_space=False) == "a kite‸"
+
+
+def test_a_mark_goes_before_a_space_that_was_there():
+    assert accepted("a yel‸ kite", "yellow", then=",") == "a yellow,‸ kite"
+
+
+def test_a_closing_quote_touches_the_word():
+    assert accepted('"a ki‸', "kite", then='"') == '"a kite"‸'
+
+
+@given(TEXT, TEXT, st.booleans())
+def test_only_the_word_at_the_caret_is_replaced(before, after, automatic_space):
+    typed = read_caret(before).typed
+    edit = accept(before, after, "WORD", len(typed), automatic_space=automatic_space)
+    new_before, new_after = edit.apply(before, after)
+    head, tail = (new_before + new_after).split("WORD")
+    kept_after = after.removeprefix(rest_of_word(after)) if typed else after
+    assert head in (before.removesuffix(typed), before + " ")
+    assert tail in (kept_after, " " + kept_after)
+    assert not tail[:1].isalpha()
+    assert new_before.rstrip(" ").endswith("WORD")
