@@ -1,0 +1,236 @@
+"""An index of the writer's own text: their words, and what they wrote after each context.
+
+Every token is filed under a code of the seven tokens before it, latest first. The places that match
+a context best therefore lie side by side, and one binary search finds them in a text of any size.
+"""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nplm_keyboard.model.word_table import Arrays, WordTable, encode_keys, table_arrays
+from nplm_keyboard.text.caret import MAX_WORD
+from nplm_keyboard.text.casing import Shape, Usage, shape_of, tidy
+from nplm_keyboard.text.tokeniser import (
+    LINE,
+    NUMBER,
+    ONE,
+    ORDINAL,
+    SENTENCE_BREAKS,
+    START,
+    SYMBOLS,
+    UNKNOWN,
+    YEAR,
+    Kind,
+    chunk_tokens,
+    chunks,
+)
+
+_BITS = (20, 13, 9, 7, 5, 5, 5)  # of the code, for each token of context
+LONGEST_MATCH = len(_BITS)
+_SHIFTS = [64 - sum(_BITS[: age + 1]) for age in range(LONGEST_MATCH)]
+# Two codes whose difference is below the nth of these, from the end, share n tokens.
+_SHARED = np.array([1 << shift for shift in reversed(_SHIFTS)], np.uint64)
+# Stored text has one stand-in for all of these.
+_AS_STORED = dict.fromkeys((ONE, YEAR, ORDINAL), NUMBER)
+#: The columns of a word's counts. Each Shape's is of its uses where a capital was a choice.
+USES, DOCUMENTS, LAST_SENTENCE, SHAPES = 0, 1, 2, slice(3, 3 + len(Shape))
+_COUNTS = SHAPES.stop
+
+
+class Sentence(NamedTuple):
+    id: int  # larger for later ones
+    document: int
+    opens_line: bool
+    text: str
+    #: The document's text just before it, where that is not the sentence given before this one.
+    before: str | None = None
+
+
+class OwnWord(NamedTuple):
+    key: str
+    uses: int
+    usage: Usage
+
+
+class Matches(NamedTuple):
+    """Places in the writer's text whose context ends as the present one does."""
+
+    rows: NDArray[np.int32]  # of the token that came next
+    lengths: NDArray[np.intp]  # of the match, in tokens
+    sentences: NDArray[np.int32]
+    shapes: NDArray[np.uint8]
+    #: Up to this length of match, another place in the same document says the same.
+    repeated: NDArray[np.uint8]
+
+
+@lru_cache(64)
+def _hash(key: str) -> int:
+    return crc32(_AS_STORED.get(key, key).encode(errors="replace"))
+
+
+def context_code(keys: Sequence[str]) -> int:
+    """`keys` are a document's last tokens, from its START if it has few."""
+    latest = [*reversed(keys), *[START] * LONGEST_MATCH]
+    parts = zip(latest, _BITS, _SHIFTS, strict=False)
+    return sum(_hash(key) % (1 << bits) << shift for key, bits, shift in parts)
+
+
+def _match_lengths(codes: NDArray[np.uint64], others: NDArray[np.uint64]) -> NDArray[np.intp]:
+    return LONGEST_MATCH - _SHARED.searchsorted(codes ^ others, "right")
+
+
+class Segment:
+    """The index of some sentences. Its arrays are only read, so they may be mapped from a file."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.arrays = arrays = {name: np.asarray(values) for name, values in arrays.items()}
+        self.words = WordTable(arrays)
+        #: (words + 1, counts). The last row, of zeros, is that of any word that it lacks.
+        self.counts: NDArray[np.int32] = arrays["counts"].reshape(-1, _COUNTS)
+        self.tokens, self.documents, self.last_sentence = arrays["totals"].tolist()
+
+    def matches(self, code: int, most: int) -> Matches:
+        """Up to `most` places that share at least the last token, the longest matches first."""
+        arrays, unshared = self.arrays, (1 << _SHIFTS[0]) - 1
+        bounds = np.array([code & ~unshared, code, code | unshared], np.uint64)
+        first = int(arrays["codes"].searchsorted(bounds[0]))
+        middle, stop = arrays["codes"].searchsorted(bounds[1:], "right").tolist()
+        start = max(first, min(middle - most // 2, stop - most))
+        near = slice(start, min(stop, start + most))
+        lengths = _match_lengths(arrays["codes"][near], bounds[1])
+        rows, *rest = (arrays[name][near] for name in ("rows", "sentences", "shapes", "repeated"))
+        return Matches(rows, lengths, *rest)
+
+
+class Memory:
+    """All that the writer has written, in every language."""
+
+    def __init__(self, segments: Sequence[Segment] = ()) -> None:
+        self.segments = tuple(segment for segment in segments if segment.tokens > 0)
+        self.tokens = sum(segment.tokens for segment in self.segments)
+        self.documents = sum(segment.documents for segment in self.segments)
+        self.last_sentence = max((segment.last_sentence for segment in self.segments), default=0)
+
+    def word(self, key: str) -> OwnWord:
+        uses, usage, wanted = 0, Usage(), encode_keys([key])
+        for segment in self.segments:
+            if (row := segment.words.rows(wanted).item()) >= 0:
+                counts = segment.counts[row].tolist()
+                chosen = sum(counts[SHAPES])
+                usage.add(segment.words.spelling(row), chosen > 0, chosen or counts[USES])
+                uses += counts[USES]
+        return OwnWord(key, uses, usage)
+
+    def uses(self) -> Counter[str]:
+        """Of every word, by key."""
+        uses: Counter[str] = Counter()
+        for segment in self.segments:
+            rows = segment.counts[:, USES].nonzero()[0]
+            counts = segment.counts[rows, USES].tolist()
+            uses.update(dict(zip(segment.words.keys(rows), counts, strict=True)))
+        for symbol in (*SYMBOLS, ""):
+            del uses[symbol]
+        return uses
+
+    def words(self) -> Iterator[OwnWord]:
+        return map(self.word, self.uses())
+
+
+class _Forms(dict[str, bytes]):
+    """Chunk -> the numbers of its tokens, where each way of writing a word has its own."""
+
+    def __init__(self) -> None:
+        self.numbers = {(START, ""): 0, (LINE, ""): 1}
+
+    def __missing__(self, chunk: str) -> bytes:
+        forms = (
+            (UNKNOWN, "")
+            if len(token.key) > MAX_WORD
+            else (token.key, tidy(token.text) if token.kind is Kind.WORD else "")
+            for token in chunk_tokens(chunk)
+        )
+        numbers = [self.numbers.setdefault(form, len(self.numbers)) for form in forms]
+        self[chunk] = packed = array("i", numbers).tobytes()
+        return packed
+
+    def read(self, text: str) -> bytes:
+        return b"".join(map(self.__getitem__, chunks(text)))
+
+
+def _read(sentences: Iterable[Sentence], forms: _Forms) -> tuple[NDArray[np.intc], ...]:
+    """The form, sentence and document of each token. Those that are only context have no sentence."""
+    stream, spans, document = bytearray(), array("i"), None
+    start, line_end = bytes(4 * LONGEST_MATCH), array("i", [1]).tobytes()
+    for sentence in sentences:
+        opens_document = sentence.document != document and not sentence.before
+        if sentence.document != document or sentence.before is not None:
+            context = start + forms.read(sentence.before or "")
+            stream += context
+            spans.extend((len(context) // 4, -1, sentence.document))
+        tokens = line_end * (sentence.opens_line and not opens_document) + forms.read(sentence.text)
+        stream += tokens
+        spans.extend((len(tokens) // 4, sentence.id, sentence.document))
+        document = sentence.document
+    lengths, *labels = np.frombuffer(spans, np.intc).reshape(-1, 3).T
+    return np.frombuffer(stream, np.intc), *(label.repeat(lengths) for label in labels)
+
+
+def build_segment(sentences: Iterable[Sentence]) -> Segment:
+    """Give each document's sentences together, in their order."""
+    forms = _Forms()
+    stream, sentence_ids, documents = _read(sentences, forms)
+    keys = sorted({key for key, _ in forms.numbers})
+    row_of = {key: row for row, key in enumerate(keys)}
+    form_rows = np.array([row_of[key] for key, _ in forms.numbers], np.int32)
+    form_shapes = np.array([shape_of(text) for _, text in forms.numbers], np.uint8)
+    hashes = np.array([_hash(key) for key in keys], np.uint64)[form_rows]
+    goes_on = np.array([key not in SENTENCE_BREAKS for key in keys])[form_rows]
+
+    places = (sentence_ids >= 0).nonzero()[0]
+    codes = np.zeros(len(places), np.uint64)
+    for age, (bits, shift) in enumerate(zip(_BITS, _SHIFTS, strict=True), 1):
+        codes |= (hashes % (1 << bits) << shift).take(stream.take(places - age))
+    order = codes.argsort(kind="stable")
+    codes, places = codes[order], places[order]
+    written, sentence_ids, chosen = (
+        stream[places],
+        sentence_ids[places],
+        goes_on[stream[places - 1]],
+    )
+    rows, shapes = form_rows[written], form_shapes[written]
+
+    # Each word's uses in each document, side by side and still in the order of their codes.
+    pairs = documents[places].astype(np.int64) << 32 | rows
+    order = pairs.argsort(kind="stable")
+    again = (np.diff(pairs[order]) == 0).nonzero()[0]
+    repeated = np.zeros(len(places), np.uint8)
+    repeated[order[again + 1]] = _match_lengths(codes[order[again]], codes[order[again + 1]])
+
+    counts = np.zeros((len(keys) + 1, _COUNTS), np.int32)
+    counts[:, USES] = np.bincount(rows, minlength=len(counts))
+    counts[:, DOCUMENTS] = counts[:, USES] - np.bincount(rows[order[again]], minlength=len(counts))
+    np.maximum.at(counts[:, LAST_SENTENCE], rows, sentence_ids)
+    cells = rows[chosen] * len(Shape) + shapes[chosen]
+    counts[:, SHAPES] = np.bincount(cells, minlength=len(counts) * len(Shape)).reshape(
+        -1, len(Shape)
+    )
+
+    # A spelling that the writer chose outvotes any number that a sentence's start forced.
+    votes = np.bincount(written, chosen * float(len(places)) + 1, len(form_rows))
+    texts, spellings = [text for _, text in forms.numbers], [""] * len(keys)
+    for form in votes.argsort(kind="stable").tolist():
+        spellings[form_rows[form]] = texts[form]
+    totals = [len(places), len(np.unique(documents)), sentence_ids.max(initial=0)]
+    entries = {"codes": codes, "rows": rows, "sentences": sentence_ids, "shapes": shapes}
+    return Segment(
+        table_arrays(keys, spellings)
+        | entries
+        | {"repeated": repeated, "counts": counts.ravel(), "totals": np.array(totals, np.int64)}
+    )

@@ -1,0 +1,91 @@
+"""Words and their spellings in flat arrays, which can be searched straight from a mapped file."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nplm_keyboard.system.arrays import Ids, top
+from nplm_keyboard.text.casing import bare
+
+Arrays = dict[str, NDArray[Any]]
+Keys = NDArray[np.bytes_]  # in UTF-8
+
+
+def encode_keys(keys: Sequence[str]) -> Keys:
+    return np.array([key.encode(errors="replace") for key in keys], np.bytes_)
+
+
+def letter_sets(keys: Sequence[str]) -> NDArray[np.uint32]:
+    """A bit for each letter that a word holds. Letters 32 code points apart share one."""
+    codes = np.frombuffer("".join(keys).encode("utf-32-le", "replace"), np.uint32)
+    starts = np.cumsum([0, *map(len, keys[:-1])])
+    sets: NDArray[np.uint32] = np.bitwise_or.reduceat(np.uint32(1) << (codes & 31), starts)
+    return sets
+
+
+def letter_likeness(sets: NDArray[np.uint32], typed: str) -> NDArray[np.float32]:
+    """Comparing sets of letters is many times quicker than comparing their order."""
+    wanted = letter_sets([typed])[0]
+    shared, extra = np.bitwise_count(sets & wanted), np.bitwise_count(sets & ~wanted)
+    return np.float32(7) * shared - np.float32(2) * extra
+
+
+def table_arrays(keys: Sequence[str], spellings: Sequence[str]) -> Arrays:
+    """`keys` are sorted, and there is at least one."""
+    plain = [bare(key) or key for key in keys]
+    initials = np.array([ord(word[0]) for word in plain], np.int32)
+    order = initials.argsort(kind="stable").astype(np.int32)
+    return {
+        "keys": encode_keys(keys).view(np.uint8),
+        "spellings": encode_keys(spellings).view(np.uint8),
+        "by_initial": order,
+        "initials": initials[order],
+        "letters": letter_sets(plain)[order],
+    }
+
+
+class WordTable:
+    """A word's row is its place in key order, so a prefix is a range of rows."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self._by_initial, self._initials = arrays["by_initial"], arrays["initials"]
+        self._letters, size = arrays["letters"], len(self._initials)
+        self._keys: Keys = arrays["keys"].view(f"S{len(arrays['keys']) // size}")
+        self._spellings = arrays["spellings"].view(f"S{len(arrays['spellings']) // size}")
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def keys(self, rows: Ids) -> list[str]:
+        return [key.decode(errors="replace") for key in self._keys.take(rows, mode="clip").tolist()]
+
+    def spelling(self, row: int) -> str:
+        spelling: bytes = self._spellings[row]
+        return spelling.decode(errors="replace")
+
+    def _places(self, keys: Keys) -> Ids:
+        # With wider keys NumPy would copy the whole table to match them.
+        return self._keys.searchsorted(keys.astype(self._keys.dtype))
+
+    def rows(self, keys: Keys) -> Ids:
+        """-1 for a word that the table lacks."""
+        rows = self._places(keys)
+        rows[self._keys.take(rows, mode="clip") != keys] = -1
+        return rows
+
+    def starting_with(self, prefix: str) -> range:
+        start, width = prefix.encode(errors="replace"), self._keys.itemsize
+        if len(start) > width:
+            return range(0)
+        bounds = np.array([start, start.ljust(width, b"\xff")], self._keys.dtype)
+        first, last = self._keys.searchsorted(bounds).tolist()
+        return range(first, last + (self._keys[last : last + 1].tolist() == [start]))
+
+    def resembling(self, plain: str, count: int) -> Ids:
+        """Rows of the words that begin as `plain` does, accents aside, and share its letters."""
+        bounds = np.array([ord(plain[0]), ord(plain[0]) + 1], np.int32)
+        alike = slice(*self._initials.searchsorted(bounds).tolist())
+        best = top(letter_likeness(self._letters[alike], plain), count)
+        return self._by_initial[alike].take(best).astype(np.intp)
