@@ -7,16 +7,27 @@ import sys
 from nplm_keyboard.system.errors import UserError
 
 
+def _set_up_streams() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if not isinstance(stream, io.TextIOWrapper):
+            continue
+        # Windows gives a pipe its legacy code page, which lacks most of the world's letters.
+        if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+        if stream is sys.stdout:
+            stream.reconfigure(errors="backslashreplace")
+
+
 def main() -> None:
     # One context's matrices are too small for threads, which would only spin and slow start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Training threads that spin while they wait crawl as soon as the machine has other work.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _set_up_streams()
     from nplm_keyboard.cli.commands import app
 
     try:
-        app(prog_name="nplm-keyboard")
+        # Typer would expand %NAME% and wildcards in every argument; cli.paths expands paths only.
+        app(prog_name="nplm-keyboard", windows_expand_args=False)
     except UserError as error:
         sys.exit(str(error))

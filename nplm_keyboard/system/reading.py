@@ -1,5 +1,6 @@
 """Reading text files in the encodings that people save them in."""
 
+import codecs
 import io
 import lzma
 import re
@@ -15,12 +16,27 @@ ENCODINGS = {
     "utf-16-le": "UTF-16 LE",
     "utf-16-be": "UTF-16 BE",
     "cp1252": "Windows-1252",
+    "mac-roman": "Mac Roman",
+    "cp1250": "Windows-1250",
+    "iso8859-2": "ISO 8859-2",
+    "cp1251": "Windows-1251",
+    "koi8-r": "KOI8-R",
+    "cp1253": "Windows-1253",
+    "cp1254": "Windows-1254",
+    "cp1255": "Windows-1255",
+    "cp1256": "Windows-1256",
     "gb18030": "GB18030",
+    "big5hkscs": "Big5",
+    "cp932": "Shift JIS",
+    "cp949": "EUC-KR",
 }
 BYTE_ORDER_MARK = "\ufeff"
 MEGABYTE = 1_000_000
 MAX_DOCUMENT_BYTES = 50 * MEGABYTE
 MAX_CORPUS_FILE_BYTES = 1000 * MEGABYTE
+
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_CONTROL_CODES = bytes(code for code in (*range(32), 127) if code not in b"\t\n\r")
 
 
 def check_file(path: Path, limit: int) -> None:
@@ -57,10 +73,13 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
         "utf-8-sig": "utf-8",
         "utf-16": "utf-16-le" if data.startswith(b"\xff\xfe") else "utf-16-be",
     }
+    # chardet calls text binary for a terminal's colour codes, or for opening with "%PDF-". Only
+    # NUL is to do that, so it sees neither control codes nor a signature in the first place.
+    is_narrow = b"\0" not in data and not data.startswith(_MARKS)
     found = (
         encoding
         or chardet.detect(
-            data,
+            b" " + data.translate(None, _CONTROL_CODES) if is_narrow else data,
             include_encodings=[*ENCODINGS, *aliases],
             max_bytes=len(data) + 1,
             compat_names=False,
@@ -86,14 +105,23 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
     return text, found
 
 
-def _plain(data: bytes, path: Path) -> str:
-    text = decode(data, path)[0].removeprefix(BYTE_ORDER_MARK)
+def plain_text(data: bytes, path: Path, label: str | None = None) -> str:
+    """Text with plain line ends. `label` is the encoding that a page or a mail declares."""
+    import webencodings
+
+    # "ASCII" is what programs declare when they do not know.
+    declared = webencodings.lookup(label) if label and "ascii" not in label.lower() else None
+    if declared:
+        # Browsers read GBK as its superset; Python's codec of that name does not.
+        text: str = webencodings.decode(data, "gb18030" if declared.name == "gbk" else declared)[0]
+    else:
+        text = decode(data, path)[0].removeprefix(BYTE_ORDER_MARK)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:
     """A file's text with plain line ends, for reading only."""
-    return _plain(read_bytes(path), path)
+    return plain_text(read_bytes(path), path)
 
 
 def read_corpus_file(path: Path) -> str:
@@ -106,7 +134,7 @@ def read_corpus_file(path: Path) -> str:
         except (lzma.LZMAError, EOFError) as error:
             raise DocumentError(f"Cannot unpack {path}: {reason(error)}.") from error
         _check_size(path, len(data), MAX_CORPUS_FILE_BYTES)
-    return _plain(data, path)
+    return plain_text(data, path)
 
 
 def split_documents(text: str) -> list[str]:
