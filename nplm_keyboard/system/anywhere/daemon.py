@@ -1,0 +1,72 @@
+"""Finding ibus-daemon, and asking things of it."""
+
+import subprocess
+from contextlib import suppress
+from typing import Any, Self
+
+from jeepney import DBusAddress, DBusErrorResponse, message_bus, new_method_call
+from jeepney.io.blocking import DBusConnection, open_dbus_connection
+from jeepney.wrappers import unwrap_msg
+
+ENGINE_NAME = "nplm-keyboard"
+TITLE = "NPLM Keyboard"
+BUS_NAME = "org.freedesktop.IBus.NplmKeyboard"
+#: IBus's own engine, which knows dead keys. Selecting it by a call leaves the layout as it is.
+PLAIN_ENGINE = "xkb:us::eng"
+IBUS = DBusAddress("/org/freedesktop/IBus", "org.freedesktop.IBus", "org.freedesktop.IBus")
+PATIENCE = 20  # seconds; the daemon itself gives up on an engine after 15
+
+_SERVICE = DBusAddress("/org/freedesktop/IBus/Factory", BUS_NAME, "org.freedesktop.IBus.Service")
+
+
+def address() -> str | None:
+    """That of this desktop's daemon, if it runs. Only a local socket will do."""
+    try:
+        found = subprocess.run(["ibus", "address"], capture_output=True, text=True).stdout.strip()
+    except FileNotFoundError:
+        return None
+    return found if found.startswith("unix:") else None
+
+
+class Daemon:
+    def __init__(self, connection: DBusConnection) -> None:
+        self._connection = connection
+
+    @classmethod
+    def find(cls, known_address: str | None = None) -> Self | None:
+        if found := known_address or address():
+            with suppress(OSError):
+                return cls(open_dbus_connection(found, auth_timeout=PATIENCE))
+        return None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()
+
+    def call(self, target: DBusAddress, method: str, signature: str = "", *body: object) -> Any:
+        """The first value of the reply, or None if the daemon refuses or has gone."""
+        message = new_method_call(target, method, signature or None, body)
+        try:
+            reply = unwrap_msg(self._connection.send_and_get_reply(message, timeout=PATIENCE))
+        except (DBusErrorResponse, OSError):
+            return None
+        return reply[0] if reply else None
+
+    def runs_engine(self) -> bool:
+        return bool(self.call(message_bus, "NameHasOwner", "s", BUS_NAME))
+
+    def lists_engine(self) -> bool:
+        """Whether it read our component file. Desktops offer only such engines in their menus."""
+        return bool(self.call(IBUS, "GetEnginesByNames", "as", [ENGINE_NAME]))
+
+    def selected(self) -> str:
+        description = self.call(IBUS, "GetGlobalEngine")
+        return str(description[1][2]) if description else ""
+
+    def select(self, name: str) -> None:
+        self.call(IBUS, "SetGlobalEngine", "s", name)
+
+    def stop_engine(self) -> None:
+        self.call(_SERVICE, "Quit")
