@@ -19,10 +19,10 @@ WORD_XML = """<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocess
 def imported(*paths, **options):
     texts = {}
 
-    def store(name, prose):
-        lines = (" ".join(line.split()) for line in prose.splitlines())
-        texts[Path(name).name] = "\n".join(filter(None, lines))
-        return len(prose.split())
+    def store(name, documents, sender):
+        if documents:
+            texts[Path(name).name] = "\n".join(documents)
+        return len(" ".join(documents).split())
 
     return texts, import_corpus(paths, store, **options)
 

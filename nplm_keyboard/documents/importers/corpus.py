@@ -1,30 +1,23 @@
-"""Finding the files of a personal corpus, and reading each by its kind."""
+"""Importing a personal corpus: each file's documents are handed to the store in turn."""
 
+import inspect
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from nplm_keyboard.documents.importers import mail, markup, office
+from nplm_keyboard.documents.importers import mailboxes
+from nplm_keyboard.documents.importers.finding import find_files
+from nplm_keyboard.documents.importers.mailboxes import Envelope
+from nplm_keyboard.documents.importers.prose import blaming, is_mail, read_message, read_prose
 from nplm_keyboard.documents.importers.report import ImportReport, SeveralSendersError
-from nplm_keyboard.system.errors import DocumentError, UserError, reason
-from nplm_keyboard.system.reading import MEGABYTE, read_bytes, read_text
+from nplm_keyboard.system.errors import DocumentError, UserError
 from nplm_keyboard.system.translation import tr
 
-_MAX_OFFICE_BYTES = 500 * MEGABYTE  # mostly pictures
-_TEXT_READERS = {
-    ".txt": markup.unwrap,
-    **dict.fromkeys([".md", ".markdown"], markup.markdown_prose),
-    **dict.fromkeys([".html", ".htm"], markup.html_prose),
-}
-_OFFICE_READERS = {
-    ".docx": office.docx_prose,
-    ".odt": office.odt_prose,
-    ".rtf": office.rtf_prose,
-    ".pdf": office.pdf_prose,
-}
-SUFFIXES = (*_TEXT_READERS, *_OFFICE_READERS, *mail.SUFFIXES)
+#: Takes a file's name, all its documents by one sender, and that sender ("" if it is not mail).
+#: Returns how many words were new or, given no documents, how many it removed.
+Store = Callable[[str, Sequence[str], str], int]
 
 
 class _CancelledError(Exception):
@@ -33,109 +26,130 @@ class _CancelledError(Exception):
 
 def import_corpus(
     paths: Iterable[Path],
-    store: Callable[[str, str], int],
+    store: Store,
     senders: Iterable[str] = (),
     progress: Callable[[int, int], None] = lambda done, total: None,
     cancelled: Callable[[], bool] = lambda: False,
 ) -> ImportReport:
-    """Hand each file's name and prose to `store`, which says how many words were new."""
-
-    def check() -> None:
-        if cancelled():
-            raise _CancelledError
-
+    """A file that cannot be read stops no other. A write that fails ends the import."""
     report = ImportReport()
+    if len(inspect.signature(store).parameters) == 2:  # until the store takes documents
+        old: Callable[..., int] = store
+        store = lambda name, texts, _: old(name, "\n".join(texts)) if texts else 0  # noqa: E731
+    job = _Import(store, cancelled, report)
     try:
-        files = list(dict.fromkeys(_find_files(paths, report.skipped)))
-        own = {sender.strip().lower() for sender in senders} or _only_sender(files, check)
+        files = job.in_date_order(find_files(paths, report.skipped))
+        own = sorted(set(map(_own_address, senders))) or job.only_sender(files)
         for done, path in enumerate(files):
             progress(done, len(files))
-            check()
             try:
-                prose = _read_prose(path, own, check, report.skipped)
-            except DocumentError as error:
-                report.skipped.append(str(error))
-            else:
-                report.learned.append((path, store(os.path.realpath(path), prose)))
+                job.take(path, own)
+            except UserError as error:
+                report.failure, report.not_stored = str(error), files[done:]
+                return report
         progress(len(files), len(files))
     except _CancelledError:
         report.cancelled = True
     return report
 
 
-def _find_files(paths: Iterable[Path], skipped: list[str]) -> Iterator[Path]:
-    def note(error: OSError) -> None:
-        skipped.append(tr("Cannot read {0}: {1}.", error.filename, reason(error)))
-
-    for path in paths:
-        if not os.path.isdir(path):
-            yield path
-            continue
-        for folder, folders, names in os.walk(path, onerror=note):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+def _own_address(sender: str) -> str:
+    if address := mailboxes.address_in(sender.strip()):
+        return address
+    raise UserError(tr("“{0}” is not an e-mail address.", sender))
 
 
-def _only_sender(files: list[Path], check: Callable[[], None]) -> set[str]:
-    found: Counter[str] = Counter()
-    for path in files:
-        if path.suffix.lower() in mail.SUFFIXES:
-            # An unreadable file is reported when its turn comes.
-            with suppress(DocumentError), _blaming(path):
-                for raw in mail.raw_messages(path):
-                    check()
-                    found[mail.sender(raw)] += 1
-    del found[""]
-    if len(found) > 1:
-        raise SeveralSendersError(found)
-    return set(found)
+class _Import:
+    def __init__(self, store: Store, cancelled: Callable[[], bool], report: ImportReport) -> None:
+        self._store, self._cancelled, self._report = store, cancelled, report
 
+    def _check(self) -> None:
+        if self._cancelled():
+            raise _CancelledError
 
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (UserError, _CancelledError):
-        raise
-    except OSError as error:
-        raise DocumentError(tr("Cannot read {0}: {1}.", path, reason(error))) from error
-    # These parsers raise almost anything on a bad file, with messages that may quote its text.
-    except Exception as error:
-        raise DocumentError(
-            tr("Cannot read {0}: it is damaged, or not a {1} file.", path, path.suffix.lower())
-        ) from error
+    def _messages(self, path: Path) -> Iterator[tuple[Envelope, bytes]]:
+        messages = mailboxes.raw_messages(path)
+        while True:
+            self._check()
+            with blaming(path):
+                if (raw := next(messages, None)) is None:
+                    return
+                envelope = mailboxes.envelope_of(raw)
+            if not envelope.deleted:
+                yield envelope, raw
 
+    def _envelopes(self, path: Path) -> Iterator[Envelope]:
+        with suppress(DocumentError):  # an unreadable file is reported when its turn comes
+            yield from (envelope for envelope, _ in self._messages(path))
 
-def _read_prose(path: Path, own: set[str], check: Callable[[], None], skipped: list[str]) -> str:
-    suffix = path.suffix.lower()
-    with _blaming(path):
-        if suffix in _TEXT_READERS:
-            prose = _TEXT_READERS[suffix](read_text(path))
-        elif suffix in _OFFICE_READERS:
-            prose = _OFFICE_READERS[suffix](read_bytes(path, _MAX_OFFICE_BYTES), path)
-        elif suffix in mail.SUFFIXES:
-            prose = _own_mail(path, own, check, skipped)
-        else:
-            path.stat()
-            raise DocumentError(
-                tr("Skipped {0}: only {1} files are read.", path, " ".join(SUFFIXES))
-            )
-    if not any(map(str.isalpha, prose)):
-        raise DocumentError(tr("Skipped {0}: it holds no prose.", path))
-    return prose
+    def in_date_order(self, files: list[Path]) -> list[Path]:
+        """Single messages follow the other files, oldest first."""
 
+        def date(path: Path) -> float:
+            envelopes = self._envelopes(path) if mailboxes.is_message(path) else ()
+            return max((envelope.sent or 0 for envelope in envelopes), default=0)
 
-def _own_mail(path: Path, own: set[str], check: Callable[[], None], skipped: list[str]) -> str:
-    texts = []
-    for number, raw in enumerate(mail.raw_messages(path), 1):
-        check()
+        return sorted(files, key=date)
+
+    def only_sender(self, files: list[Path]) -> list[str]:
+        found: Counter[str] = Counter()
+        any_sent = False
+        for path in filter(is_mail, files):
+            for envelope in self._envelopes(path):
+                found[envelope.sender] += 1
+                any_sent |= bool(envelope.sender) and not envelope.received
+        del found[""]
+        if len(found) > 1 or (found and not any_sent):
+            raise SeveralSendersError(found)
+        return list(found)
+
+    def take(self, path: Path, own: list[str]) -> None:
+        self._check()
         try:
-            with _blaming(path):
-                if mail.sender(raw) in own:
-                    texts.append(mail.mail_prose(raw, path))
-        except DocumentError:
-            skipped.append(tr("Skipped message {0} of {1}: it cannot be decoded.", number, path))
-    if not texts:
-        senders = ", ".join(sorted(own)) or tr("you")
-        raise DocumentError(tr("Skipped {0}: it holds no mail from {1}.", path, senders))
-    return "\n".join(texts)
+            documents = self._own_mail(path, own) if is_mail(path) else {"": read_prose(path)}
+        except DocumentError as error:
+            self._report.skipped.append(str(error))
+            return
+        name = os.path.realpath(path)
+        words = {sender: self._store(name, texts, sender) for sender, texts in documents.items()}
+        if authors := [sender for sender, texts in documents.items() if texts]:
+            self._report.learned.append((path, sum(words[sender] for sender in authors)))
+            self._report.senders[path] = list(filter(None, authors))
+        elif any(words.values()):
+            self._report.emptied.append(path)
+        elif "" in documents:
+            self._report.skipped.append(tr("Skipped {0}: it holds no prose.", path))
+        else:
+            self._report.skipped.append(
+                tr("Skipped {0}: it holds no mail from {1}.", path, ", ".join(own))
+            )
+
+    def _own_mail(self, path: Path, own: list[str]) -> dict[str, list[str]]:
+        dated: dict[str, list[tuple[float, str]]] = {sender: [] for sender in own}
+        seen: set[tuple[str, str]] = set()
+        senders: set[str] = set()
+        sent = 0.0
+        for number, (envelope, raw) in enumerate(self._messages(path), 1):
+            sent = envelope.sent or sent  # one with no date stays beside its neighbour
+            if raw:
+                senders.add(envelope.sender)
+            if envelope.sender not in dated:
+                continue
+            try:
+                text = read_message(raw, path)
+            except DocumentError:
+                self._report.skipped.append(
+                    tr("Skipped message {0} of {1}: it cannot be decoded.", number, path)
+                )
+                continue
+            if text and not (envelope.identity and (envelope.identity, text) in seen):
+                seen.add((envelope.identity, text))
+                dated[envelope.sender].append((sent, text))
+        if senders == {""}:
+            raise DocumentError(tr("Cannot read {0}: it is not mail, or names no sender.", path))
+        if not senders:
+            return {"": []}
+        return {
+            sender: [text for _, text in sorted(texts, key=lambda message: message[0])]
+            for sender, texts in dated.items()
+        }

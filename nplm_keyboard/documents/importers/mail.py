@@ -1,85 +1,82 @@
-"""The writer's own words in e-mail: no one else's messages, quoted replies or signatures."""
+"""The sender's own words in an e-mail message."""
 
-import mailbox
 import re
 from collections.abc import Iterator
-from contextlib import closing
-from email import message_from_bytes, policy
-from email.message import EmailMessage
-from email.parser import BytesHeaderParser
-from email.utils import parseaddr
+from email import message_from_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.utils import getaddresses
 from pathlib import Path
 
-from mailparser_reply import EmailReplyParser
-
-from nplm_keyboard.documents.importers.markup import html_prose, unwrap
+from nplm_keyboard.documents.importers.markup import html_mail_text
+from nplm_keyboard.documents.importers.quoted_headers import Thread
+from nplm_keyboard.documents.importers.quoting import without_quotations
+from nplm_keyboard.documents.importers.signatures import without_signature
+from nplm_keyboard.documents.importers.wrapping import unflow, unwrap
 from nplm_keyboard.system.errors import DocumentError
-from nplm_keyboard.system.reading import MEGABYTE, check_file, decode, read_bytes
-from nplm_keyboard.system.translation import tr
+from nplm_keyboard.system.reading import plain_text
 
-SUFFIXES = (".eml", ".mbox")
-MAX_MAILBOX_BYTES = 20_000 * MEGABYTE
-_MAX_HEADER_BYTES = 100_000
-_MAX_LINES = 2000  # of a message; the rest is not learned
-_LONGEST_ATTRIBUTION = 200
-_FORWARDED = re.compile(
-    r"^[- ]*(?:begin )?forwarded (?:message|by)\b", re.IGNORECASE | re.MULTILINE
+_MAX_HEADER_CHARACTERS = 5000
+# What clients leave in plain text for a link's target or a picture.
+_LEFT_BY_CLIENT = re.compile(
+    r" ?<(?:mailto:|https?://|tel:)[^<>\s]{1,2000}>|\[(?:cid:|image: )[^]\n]{1,200}]|\ufffc"
 )
-_REPLIES = EmailReplyParser(["en", "de", "fr", "es", "it", "nl", "zh"])
-
-
-def raw_messages(path: Path) -> Iterator[bytes]:
-    if path.suffix.lower() == ".eml":
-        yield read_bytes(path).removeprefix(b"\xef\xbb\xbf").lstrip()
-        return
-    check_file(path, MAX_MAILBOX_BYTES)
-    with closing(mailbox.mbox(path, create=False)) as box:
-        if not len(box):
-            raise DocumentError(tr("Cannot read {0}: it holds no messages.", path))
-        yield from map(box.get_bytes, box.iterkeys())
-
-
-def sender(raw: bytes) -> str:
-    """The address that a message is from, in lower case; empty if it names none."""
-    header = str(BytesHeaderParser().parsebytes(raw[:_MAX_HEADER_BYTES]).get("From", ""))
-    # parseaddr gives up on a name with an unquoted comma, which real mail often has.
-    return parseaddr(header[header.rfind("<") :] if "<" in header else header)[1].lower()
 
 
 def mail_prose(raw: bytes, path: Path) -> str:
-    body = message_from_bytes(raw, policy=policy.default).get_body(("plain", "html"))
-    if not isinstance(body, EmailMessage):
-        return ""
-    payload = body.get_payload(decode=True)
-    if body.get_content_charset("us-ascii") == "us-ascii" and isinstance(payload, bytes):
-        text = decode(payload, path)[0]
-    else:
-        text = body.get_content()
-    if body.get_content_subtype() == "html":
-        text = html_prose(text)
-    return unwrap(_own_part(text))
+    message = message_from_bytes(raw)
+    texts, wrapped = [], False
+    for part in _body_parts(message):
+        text = plain_text(_payload(part), path, part.get_content_charset())
+        if part.get_content_subtype() == "html":
+            text = html_mail_text(text)
+        elif _parameter(part, "format") == "flowed":
+            text = unflow(text, delete_space=_parameter(part, "delsp") == "yes")
+        else:
+            wrapped = True
+        texts.append(text)
+    own = without_quotations("\n\n".join(texts).splitlines(), _thread_of(message, path))
+    prose = _LEFT_BY_CLIENT.sub("", "\n".join(without_signature(own)))
+    return unwrap(prose) if wrapped else prose
 
 
-def _own_part(text: str) -> str:
-    # The reply parser's patterns crawl on long lines and on runs of blank or quoted ones. None
-    # of those can be an attribution, so it sees a number for a long line and one line for a run.
-    outline: list[str] = []
-    long_lines: dict[str, str] = {}
-    for line in map(str.strip, _FORWARDED.split(text, maxsplit=1)[0].splitlines()):
-        if line.startswith(">"):
-            line = "> quoted"
-        elif len(line) > _LONGEST_ATTRIBUTION:
-            short = f"{line[:8]}\ufdd0{len(long_lines)}"
-            long_lines[short], line = line, short
-        if outline[-1:] != [line]:
-            outline.append(line)
+def _body_parts(part: Message) -> Iterator[Message]:
+    """The text that a reader is shown: no attachment, and no message forwarded whole."""
+    if part.get_content_disposition() == "attachment" or part.get_filename():
+        return
+    if part.get_content_maintype() == "multipart" and part.is_multipart():
+        children = [child for child in part.get_payload() if isinstance(child, Message)]
+        versions = [found for child in children if (found := list(_body_parts(child)))]
+        # Of alternatives, the first is the plainest. Related parts serve the first.
+        if part.get_content_subtype() in ("alternative", "related"):
+            versions = versions[:1]
+        for version in versions:
+            yield from version
+    elif part.get_content_type() in ("text/plain", "text/html") and _payload(part).strip():
+        yield part
 
-    own: list[str] = []
-    for reply in _REPLIES.read("\n".join(outline[:_MAX_LINES])).replies:
-        lines = reply.content.replace(reply.headers, "", 1).strip().splitlines()
-        # Below an attribution, only > marks tell the writer's lines from the other person's.
-        if reply.headers and not (lines and lines[0].startswith(">")):
-            break
-        own += [line for line in lines if not line.startswith(">")]
-    unsigned = [reply.body for reply in _REPLIES.read("\n".join(own)).replies[:1]]
-    return "\n".join(long_lines.get(line, line) for line in "".join(unsigned).splitlines())
+
+def _payload(part: Message) -> bytes:
+    payload = part.get_payload(decode=True)
+    return payload if isinstance(payload, bytes) else b""
+
+
+def _parameter(part: Message, name: str) -> str:
+    return str(part.get_param(name, "")).lower()
+
+
+def _thread_of(message: Message, path: Path) -> Thread:
+    def header(name: str) -> str:
+        try:
+            pieces = decode_header(message.get(name, ""))
+            text = "".join(
+                piece if isinstance(piece, str) else plain_text(piece, path, label)
+                for piece, label in pieces
+            )
+        except (HeaderParseError, DocumentError):
+            return ""
+        return " ".join(text[:_MAX_HEADER_CHARACTERS].split())
+
+    people = [pair for name in ("From", "To", "Cc") for pair in getaddresses([header(name)])]
+    return Thread(header("Subject"), people)

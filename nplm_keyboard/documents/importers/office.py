@@ -1,83 +1,151 @@
-"""Prose from word processors' files and PDF."""
+"""Prose from Word's .docx and OpenDocument's .odt, which are both XML in a zip archive."""
 
 import io
-import logging
-import re
+import posixpath
 import zipfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from unicodedata import normalize
 
 from lxml import etree
-from pypdf import PdfReader
-from striprtf.striprtf import rtf_to_text
 
+from nplm_keyboard.documents.importers.styles import is_code_or_quotation, with_descendants
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.reading import MEGABYTE
 from nplm_keyboard.system.translation import tr
-from nplm_keyboard.text.segmenting import close_up
+
+Element = etree._Element
 
 _MAX_XML_BYTES = 200 * MEGABYTE
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
-_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
-_CODE_OR_QUOTE = re.compile("code|preformatted|verbatim|source|quot", re.IGNORECASE)
-
-# pypdf logs the bytes around a fault, and the writer's text must never reach a log.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL + 1)
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_WORD_GAPS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
+_ODT_GAPS = {"line-break": "\n", "s": " ", "tab": " "}
+_ODT_NOT_PROSE = """tracked-changes note-citation annotation binary-data table-of-content title
+    desc hidden-text placeholder ruby-text""".split()  # noqa: SIM905
 
 
-def _member(data: bytes, name: str, path: Path) -> etree._Element:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if archive.getinfo(name).file_size > _MAX_XML_BYTES:
+class _Package:
+    def __init__(self, data: bytes, path: Path) -> None:
+        if data.startswith(_OLE_SIGNATURE):
+            raise DocumentError(
+                tr("Cannot read {0}: it needs a password, or is in Word's old format.", path)
+            )
+        self._archive, self._path = zipfile.ZipFile(io.BytesIO(data)), path
+        self.names = set(self._archive.namelist())
+
+    def xml(self, name: str) -> Element:
+        if self._archive.getinfo(name).file_size > _MAX_XML_BYTES:
             limit = _MAX_XML_BYTES // MEGABYTE
             raise DocumentError(
-                tr("Cannot read {0}: its text unpacks to over {1} MB.", path, limit)
+                tr("Cannot read {0}: its text unpacks to over {1} MB.", self._path, limit)
             )
-        return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        return etree.fromstring(self._archive.read(name), parser)
+
+    def related(self, part: str) -> dict[str, str]:
+        """The parts that an Office Open XML part refers to, by the last word of their type."""
+        folder, name = posixpath.split(part)
+        relations = posixpath.join(folder, "_rels", f"{name}.rels")
+        found = {}
+        for relation in self.xml(relations) if relations in self.names else ():
+            target = posixpath.normpath(posixpath.join("/", folder, relation.get("Target", "")))
+            if target[1:] in self.names:
+                found[posixpath.basename(relation.get("Type", ""))] = target[1:]
+        return found
+
+
+def _name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _attribute(element: Element | None, name: str) -> str:
+    """In any namespace, as Word's strict format has its own."""
+    items = element.items() if element is not None else []
+    return next((str(value) for key, value in items if str(key).endswith("}" + name)), "")
+
+
+def _paragraphs(root: Element, tags: list[str], text_of: Callable[[Element], str]) -> str:
+    """A note or a text box inside a paragraph follows it, so that no sentence is cut in two."""
+    texts = []
+    for paragraph in reversed(list(root.iter(*tags))):
+        texts.append(text_of(paragraph))
+        paragraph.clear(keep_tail=True)
+    return "\n".join(reversed(texts))
 
 
 def docx_prose(data: bytes, path: Path) -> str:
-    body = _member(data, "word/document.xml", path)
+    package = _Package(data, path)
+    main = package.related("").get("officeDocument", "word/document.xml")
+    related = package.related(main)
+    styles = _word_styles(package.xml(related["styles"])) if "styles" in related else {}
+    parts = [main, *(related[kind] for kind in ("footnotes", "endnotes") if kind in related)]
+    return "\n".join(_word_prose(package.xml(part), styles) for part in parts)
+
+
+def _word_styles(root: Element) -> dict[str, bool]:
+    """For each style's id, which is in the menus' language, whether its text is left out."""
+    styles = {_attribute(style, "styleId"): style for style in root.iter("{*}style")}
+    names = {key: _attribute(style.find("{*}name"), "val") for key, style in styles.items()}
+    parents = {key: _attribute(style.find("{*}basedOn"), "val") for key, style in styles.items()}
+    unwanted = with_descendants({k for k in styles if is_code_or_quotation(names[k])}, parents)
+    return {key: key in unwanted for key in styles}
+
+
+def _word_prose(root: Element, styles: dict[str, bool]) -> str:
+    word = str(root.tag).removesuffix(_name(root))
     # A text box is stored twice, and moved text at both its places.
-    etree.strip_elements(body, "{*}Fallback", f"{_WORD}moveFrom")
-    for style in list(body.iter(f"{_WORD}pStyle", f"{_WORD}rStyle")):
-        if _CODE_OR_QUOTE.search(style.get(f"{_WORD}val", "")):
-            for styled in list(style.iterancestors())[1:2]:
-                styled.clear()
-    gaps = {f"{_WORD}p": "\n", f"{_WORD}br": "\n", f"{_WORD}tab": " ", f"{_WORD}noBreakHyphen": "-"}
-    return "".join(
-        gaps.get(str(part.tag)) or part.text or "" for part in body.iter(f"{_WORD}t", *gaps)
-    )
+    etree.strip_elements(root, "{*}Fallback", f"{word}moveFrom", f"{word}del", f"{word}rt")
+    for mark in list(
+        root.iter(*(word + n for n in ("pStyle", "rStyle", "vanish", "showingPlcHdr")))
+    ):
+        value = _attribute(mark, "val")
+        if _name(mark).endswith("Style"):
+            unwanted = styles[value] if value in styles else is_code_or_quotation(value)
+        else:
+            unwanted = value not in ("0", "false", "off")
+        # Two levels up is the paragraph, run or placeholder; a tracked old style lies deeper.
+        for styled in list(mark.iterancestors())[1:2] if unwanted else ():
+            styled.clear()
+
+    def text_of(paragraph: Element) -> str:
+        parts = paragraph.iter(f"{word}t", *(word + name for name in _WORD_GAPS))
+        return "".join(_WORD_GAPS.get(_name(part)) or part.text or "" for part in parts)
+
+    return _paragraphs(root, [f"{word}p"], text_of)
 
 
 def odt_prose(data: bytes, path: Path) -> str:
-    body = _member(data, "content.xml", path)
-    unwanted = (f"{_TEXT}tracked-changes", f"{_TEXT}note-citation", f"{_OFFICE}annotation")
-    etree.strip_elements(body, *unwanted, f"{_OFFICE}binary-data", "{*}meta", with_tail=False)
-    gaps = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
-    gaps |= {f"{_TEXT}p": "\n", f"{_TEXT}h": "\n"}
-    for part in list(body.iter(f"{_TEXT}span", *gaps)):
-        if _CODE_OR_QUOTE.search(part.get(f"{_TEXT}style-name", "")):
-            part.clear(keep_tail=True)
-        part.text = gaps.get(str(part.tag), "") + (part.text or "")
-    return etree.tostring(body, method="text", encoding="unicode")
-
-
-def rtf_prose(data: bytes, path: Path) -> str:
-    if not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
-        raise DocumentError(tr("Cannot read {0}: it is not RTF.", path))
-    # RTF is ASCII, and names the code page of its own escapes.
-    text: str = rtf_to_text(data.decode("latin-1").removeprefix("ï»¿"), errors="replace")
-    return text.replace("|", "\n")
-
-
-def pdf_prose(data: bytes, path: Path) -> str:
-    reader = PdfReader(io.BytesIO(data))
-    if reader.is_encrypted and not reader.decrypt(""):
+    package = _Package(data, path)
+    manifest = "META-INF/manifest.xml"
+    if (
+        manifest in package.names
+        and package.xml(manifest).find(".//{*}encryption-data") is not None
+    ):
         raise DocumentError(tr("Cannot read {0}: it needs a password.", path))
-    text = "\n".join(page.extract_text() for page in reader.pages)
-    # Ligatures, and words that were hyphenated at a line's end.
-    text = re.sub("[\ufb00-\ufb06]", lambda match: normalize("NFKC", match.group()), text)
-    text = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", text)
-    # A page's line ends are layout; only those after a sentence can end a paragraph.
-    return close_up(re.sub(r"(?<![.!?:”。！？：\s])\s+", " ", text))
+    body = package.xml("content.xml")
+    sheets = [body, *(package.xml(name) for name in package.names & {"styles.xml"})]
+    unwanted = _unwanted_odt_styles([style for s in sheets for style in s.iter("{*}style")])
+    etree.strip_elements(body, *(f"{{*}}{name}" for name in _ODT_NOT_PROSE), with_tail=False)
+    for part in list(body.iter("{*}p", "{*}h", "{*}span")):
+        style = _attribute(part, "style-name")
+        if style in unwanted or is_code_or_quotation(style):
+            part.clear(keep_tail=True)
+    return _paragraphs(body, ["{*}p", "{*}h"], lambda paragraph: "".join(_odt_texts(paragraph)))
+
+
+def _unwanted_odt_styles(styles: list[Element]) -> set[str]:
+    parents = {_attribute(s, "name"): _attribute(s, "parent-style-name") for s in styles}
+    hidden = {
+        _attribute(style, "name")
+        for style in styles
+        if _attribute(style.find("{*}text-properties"), "display") == "none"
+    }
+    named = set(filter(is_code_or_quotation, [*parents, *parents.values()]))
+    return with_descendants(hidden | named, parents)
+
+
+def _odt_texts(element: Element) -> Iterator[str]:
+    # A line end in the XML itself is only layout.
+    yield _ODT_GAPS.get(_name(element)) or (element.text or "").replace("\n", " ")
+    for child in element:
+        yield from _odt_texts(child)
+        yield (child.tail or "").replace("\n", " ")
