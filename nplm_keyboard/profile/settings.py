@@ -8,6 +8,8 @@ from msgspec import Meta, Struct
 
 MAX_SUGGESTIONS = 9
 MIN_FONT_SIZE, MAX_FONT_SIZE = 6, 96
+MIN_SECONDS, MAX_SECONDS = 0.2, 10.0
+Seconds = Annotated[float, Meta(ge=MIN_SECONDS, le=MAX_SECONDS)]
 
 
 class Settings(Struct, frozen=True):
@@ -17,7 +19,18 @@ class Settings(Struct, frozen=True):
     function_keys_pick: bool = True
     control_digits_pick: bool = True
     bare_digits_pick: bool = False
+    #: The keys of each action or command that does not have its usual ones.
+    keys: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
+    backspace_undoes_pick: bool = False
     automatic_space: bool = True
+    automatic_capitals: bool = False
+    skip_passed_over: bool = False
+    list_position: Literal["strip", "caret"] = "strip"
+    list_direction: Literal["across", "down"] = "across"
+    scanning: bool = False
+    scan_seconds: Seconds = 1.0
+    dwell: bool = False
+    dwell_seconds: Seconds = 1.0
     opening_language: Literal["en", "zh"] = "en"  # offered in a document that has no words yet
     languages: tuple[str, ...] = ()  # the codes of those in use; empty for all that are installed
     model: str = ""  # the editor's model folder; empty for the bundled ones

@@ -2,18 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nplm_keyboard.keyboard.editing import accept, after_accepting, rest_of_word
+from nplm_keyboard.keyboard.editing import accept, rest_of_word
 from nplm_keyboard.text.caret import read_caret
 
 TEXT = st.text('ab é🎉\n.,("’', max_size=12)
 
 
-def accepted(text, word, then="", **options):
+def accepted(text, word, **options):
     before, after = text.split("‸")
-    edit = accept(before, after, word, len(read_caret(before).typed), **options)
+    edit, _ = accept(before, after, word, len(read_caret(before).typed), **options)
     before, after = edit.apply(before, after)
-    if then:
-        before, after = after_accepting(edit.space, before, then).apply(before, after)
     return f"{before}‸{after}"
 
 
@@ -25,6 +23,7 @@ def accepted(text, word, then="", **options):
         ("a ‸kite", "yellow", "a yellow ‸kite"),
         ("a ki‸, then", "kite", "a kite‸, then"),
         ("(a ki‸)", "kite", "(a kite‸)"),
+        ("in the U.‸", "S", "in the U.S‸"),
         ("Hello,‸", "my", "Hello, my ‸"),
         ('say "‸', "no", 'say "no ‸'),
         ('say "no"‸', "to", 'say "no" to ‸'),
@@ -50,18 +49,16 @@ def test_without_the_automatic_space():
     assert accepted("a ki‸", "kite", automatic_space=False) == "a kite‸"
 
 
-def test_a_mark_goes_before_a_space_that_was_there():
-    assert accepted("a yel‸ kite", "yellow", then=",") == "a yellow,‸ kite"
-
-
-def test_a_closing_quote_touches_the_word():
-    assert accepted('"a ki‸', "kite", then='"') == '"a kite"‸'
+@given(TEXT, TEXT)
+def test_the_inverse_takes_a_pick_back(before, after):
+    edit, _ = accept(before, after, "WORD", len(read_caret(before).typed))
+    assert edit.inverse(before, after).apply(*edit.apply(before, after)) == (before, after)
 
 
 @given(TEXT, TEXT, st.booleans())
 def test_only_the_word_at_the_caret_is_replaced(before, after, automatic_space):
     typed = read_caret(before).typed
-    edit = accept(before, after, "WORD", len(typed), automatic_space=automatic_space)
+    edit, _ = accept(before, after, "WORD", len(typed), automatic_space=automatic_space)
     new_before, new_after = edit.apply(before, after)
     head, tail = (new_before + new_after).split("WORD")
     kept_after = after.removeprefix(rest_of_word(after)) if typed else after

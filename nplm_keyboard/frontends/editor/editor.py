@@ -11,13 +11,13 @@ from PySide6.QtGui import (
     QPaintEvent,
 )
 
+from nplm_keyboard.frontends.editor.editing import Edit, Space, accept, after_accepting
 from nplm_keyboard.frontends.editor.inline import Inline, rest_of
 from nplm_keyboard.frontends.editor.suggester import Suggester
 from nplm_keyboard.frontends.editor.text_area import TextArea, qt_length
 from nplm_keyboard.frontends.widgets.picking import PHRASE, picked_by
 from nplm_keyboard.frontends.widgets.preferences import Preferences
 from nplm_keyboard.frontends.widgets.service import AssistantService
-from nplm_keyboard.keyboard.editing import Edit, Space, accept, after_accepting
 from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS, read_caret
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPalette
 from PySide6.QtWidgets import QPlainTextEdit
 
-from nplm_keyboard.keyboard.editing import accept
+from nplm_keyboard.frontends.editor.editing import accept
 from nplm_keyboard.prediction.suggestion import Suggestion
 
 _PADDING = 6

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QApplication, QFrame, QPlainTextEdit
 
 from nplm_keyboard.documents.document import too_large_to_edit
 from nplm_keyboard.frontends.editor.authorship import Authorship
+from nplm_keyboard.frontends.editor.editing import Edit
 from nplm_keyboard.frontends.editor.line_ends import PARAGRAPH, LineEnds
 from nplm_keyboard.frontends.editor.word_count import WordCount
-from nplm_keyboard.keyboard.editing import Edit
 from nplm_keyboard.system.reading import MAX_DOCUMENT_BYTES, MEGABYTE
 from nplm_keyboard.system.translation import tr
 

@@ -1,0 +1,55 @@
+"""The settings in force, for a program that keeps running."""
+
+from pathlib import Path
+
+import msgspec
+
+from nplm_keyboard.assistant.events import Event
+from nplm_keyboard.profile.locations import profile_folder
+from nplm_keyboard.profile.settings_file import SettingsFile
+from nplm_keyboard.system.errors import ProfileError
+
+
+def focus_lock_path() -> Path:
+    return profile_folder().with_name("editor-focus.lock")
+
+
+class Preferences:
+    """They are at hand before the model has opened, and if it never does."""
+
+    def __init__(self) -> None:
+        self.changed: Event[[]] = Event()
+        self.failed: Event[str] = Event()
+        self._file = SettingsFile(profile_folder())
+        self._stored = self.now = self._file.load()
+
+    def is_set(self, name: str) -> bool:
+        return name in self._file.stored()
+
+    def change(self, **changes: object) -> None:
+        """They apply even if they cannot be saved."""
+        self.reload()
+        self.now = msgspec.structs.replace(self.now, **changes)
+        try:
+            self._file.change(**changes)
+            self._stored = self._file.load()
+        except ProfileError as error:
+            self.failed.emit(str(error))
+        self.changed.emit()
+
+    def toggle_program(self, setting: str, program: str) -> None:
+        """Put a program on one of the lists of programs, or take it off."""
+        self.reload()
+        if program:
+            self.change(**{setting: tuple(sorted({*getattr(self.now, setting)} ^ {program}))})
+
+    @property
+    def is_stale(self) -> bool:
+        return self._file.load() != self._stored
+
+    def reload(self) -> None:
+        """Follow another program, which may have withdrawn consent to learn."""
+        stored = self._file.load()
+        if stored != self._stored:
+            self._stored = self.now = stored
+            self.changed.emit()

@@ -1,0 +1,72 @@
+"""Keeping the store in step with what the writer has typed in one field."""
+
+import secrets
+from collections.abc import Callable
+
+from nplm_keyboard.assistant.events import Delay
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.keyboard.authorship import Authorship
+from nplm_keyboard.keyboard.field import Origin
+from nplm_keyboard.keyboard.passages import Excerpt, finished_sentences
+
+_SETTLE_SECONDS = 1.5
+
+
+class Learner:
+    """It learns a sitting at a time. Until one ends, what is deleted is unlearned."""
+
+    def __init__(
+        self, jobs: Jobs, program: str | None, read: Callable[[Authorship], list[Excerpt]]
+    ) -> None:
+        """`program` is None in a field of our own."""
+        self._jobs, self._program, self._read = jobs, program, read
+        self._settle = Delay(jobs.loop, self.store)
+        self._begin()
+
+    def _begin(self) -> None:
+        self._document = secrets.token_hex(16)
+        self._authorship = Authorship()
+        self._changed = self._stored = False
+        self._settle.stop()
+
+    @property
+    def _has_consent(self) -> bool:
+        """A pause keeps it for the text typed before; a no, or an erasure, does not."""
+        settings, program = self._jobs.preferences.now, self._program
+        allowed = program is None or (program != "" and program in settings.learning_programs)
+        return allowed and settings.learning in ("on", "paused")
+
+    def follow_settings(self) -> None:
+        if not self._has_consent:
+            self._begin()  # what is not stored yet never will be
+
+    def edited(self, start: int, removed: int, added: str, origin: Origin) -> None:
+        if not self._has_consent:
+            return
+        if origin is Origin.RESTORED:
+            self._authorship.restore(start, removed, added)
+        else:
+            own = origin is Origin.TYPED and self._jobs.preferences.now.learning == "on"
+            self._authorship.edit(start, removed, added, own=own)
+        self._changed = True
+        self._settle.start(_SETTLE_SECONDS)
+
+    def store(self) -> None:
+        changed, self._changed = self._changed, False
+        if not changed or not (self._stored or self._authorship.runs):
+            return
+        excerpts, program = self._read(self._authorship), self._program
+        if not (excerpts or self._stored):
+            return
+
+        def passages() -> list[str]:
+            found = (passage for excerpt in excerpts for passage in excerpt.passages())
+            return list(found if program is None else finished_sentences(found))
+
+        self._stored = True
+        self._jobs.store_typed(self._document, passages, program or "")
+
+    def commit(self) -> None:
+        """Keep what has been learned so far, whatever becomes of the text."""
+        self.store()
+        self._begin()

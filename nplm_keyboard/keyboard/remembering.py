@@ -1,0 +1,196 @@
+"""The text as the keyboard knows it in another program, which may tell and delete nothing."""
+
+import unicodedata
+from collections import deque
+from dataclasses import replace
+
+import regex
+from rapidfuzz.distance import Prefix
+
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.keyboard.authorship import Authorship
+from nplm_keyboard.keyboard.field import Ability, Edit, Field, Host, Origin
+from nplm_keyboard.keyboard.keys import Key
+from nplm_keyboard.keyboard.pages import Page
+from nplm_keyboard.keyboard.passages import Excerpt, excerpts
+from nplm_keyboard.text.caret import MAX_CHUNK, MAX_WORD, TAIL_CHARACTERS, last_chunk
+from nplm_keyboard.text.sentences import sentences
+
+_COMPARED = 32  # characters, in telling one state of the text from another
+_STATES_KEPT = 256
+_CUE_CHARACTERS = 2 * MAX_CHUNK
+_WORD_AND_STOP = regex.compile(r"\w[,;:!?]\Z")
+
+
+class RememberedPage(Page):
+    """It remembers what was typed since the caret last moved.
+
+    Where the field cannot delete, the word being typed is held back as provisional text.
+    """
+
+    wants_list = knows_start = False
+    host: Host
+
+    def __init__(self, jobs: Jobs, field: Field, host: Host) -> None:
+        super().__init__(jobs, host.program)
+        self._field, self.host = field, host
+        self._earlier = ""  # from before the caret moved; it is searched only for a secret's cue
+        self._told = self._typed = self._ahead = ""
+        self._held = 0  # of the typed characters
+        self._states: deque[str] = deque([""], _STATES_KEPT)  # those that a late report may show
+
+    @property
+    def _before(self) -> str:
+        return self._told + self._typed
+
+    @property
+    def _entered(self) -> str:
+        """What the field itself holds before the caret."""
+        return self._told + self._typed[: len(self._typed) - self._held]
+
+    @property
+    def _holds(self) -> bool:
+        return self._held > 0 or self._must_hold
+
+    def _excerpts(self, authorship: Authorship) -> list[Excerpt]:
+        if self.host.private:
+            return []
+        # A lone sentence with nothing after it is also the shape of a passphrase.
+        typed = self._typed.rstrip("\n")
+        lone = not typed[-1:].isspace() and len(list(sentences(typed))) < 2
+        if lone and not self.host.several_lines:
+            return []
+        front = self._earlier + self._told
+        text = front + self._typed + self._ahead
+        runs = [run._replace(start=run.start + len(front)) for run in authorship.runs]
+        return excerpts(runs, lambda start, end: text[start:end], len(front) + self.caret)
+
+    def around(self, before: int, after: int) -> tuple[str, str]:
+        return self._before[-before:] if before else "", self._ahead[:after]
+
+    def _shortest(self, edit: Edit) -> Edit:
+        before = self._before
+        same = Prefix.similarity(before[max(0, len(before) - edit.before) :], edit.text)
+        return replace(edit, before=edit.before - same, text=edit.text[same:])
+
+    def can(self, edit: Edit) -> bool:
+        edit, abilities = self._shortest(edit), self._field.abilities
+        return (
+            (edit.before <= self._held or Ability.DELETES_BEHIND in abilities)
+            and (not edit.after or Ability.DELETES_AHEAD in abilities)
+            and (not edit.move or Ability.MOVES_CARET in abilities)
+        )
+
+    def apply(self, edit: Edit, origin: Origin = Origin.TYPED, reach: int = 0) -> None:
+        edit = self._shortest(edit)
+        if not self._holds:
+            self._note(edit)
+            self._field.apply(edit)
+            return
+        loose = self._typed[len(self._typed) - self._held :]
+        loose = loose[: max(0, len(loose) - edit.before)] + edit.text
+        word = "" if _WORD_AND_STOP.search(loose) else last_chunk(loose)
+        kept = min(len(loose), max(reach, len(word) if len(word) <= MAX_WORD else 0))
+        if edit.after or edit.move or "\n" in loose or not self._must_hold:
+            kept = 0
+        cut, deleted = len(loose) - kept, max(0, edit.before - self._held)
+        self._note(edit, held=kept)
+        self._field.apply(Edit(deleted, edit.after, loose[:cut], edit.move, loose[cut:]))
+
+    @property
+    def _must_hold(self) -> bool:
+        return Ability.DELETES_BEHIND not in self._field.abilities
+
+    def _note(self, edit: Edit, held: int = 0) -> None:
+        within = min(edit.before, len(self._typed))
+        self._told = self._told[: max(0, len(self._told) - (edit.before - within))]
+        start = len(self._typed) - within
+        self._typed, self._ahead = replace(edit, before=within).apply(self._typed, self._ahead)
+        self.learner.edited(start, within, self._typed[start:], Origin.TYPED)
+        self.caret, self._held, self.wants_list = len(self._typed), held, True
+        self._states.append(self._entered[-_COMPARED:])
+
+    def release(self) -> None:
+        """Hand the held text over to the field."""
+        if self._held:
+            held, self._held = self._typed[-self._held :], 0
+            self._states.append(self._entered[-_COMPARED:])
+            self._field.apply(Edit(text=held))
+
+    def act(self, key: Key) -> bool:
+        erases = key.name == "Backspace" and not key.is_shortcut
+        if key.typed and key.name != "Enter":
+            edit, ours = Edit(text=key.typed), self._holds
+        elif erases and (self._held or _is_one_backspace(self._before[-1:])):
+            edit, ours = Edit(before=1), self._held > 0
+        else:
+            self.release()
+            self._follow_other(key)
+            return False
+        self.apply(edit) if ours else self._note(edit)
+        return ours
+
+    def _follow_other(self, key: Key) -> None:
+        # Enter may as well have sent a message, or a password.
+        if key.typed and (self.host.several_lines or self._typed.endswith(",")):
+            self._note(Edit(text=key.typed))
+        else:
+            self.moved(0, False)
+
+    def moved(self, caret: int, selecting: bool) -> None:
+        self.learner.commit()
+        if self._typed:
+            self._earlier = (self._earlier + self._before)[-_CUE_CHARACTERS:] + "\n"
+        self._told = self._typed = self._ahead = ""
+        self._states = deque([""], _STATES_KEPT)
+        self.caret = self._held = 0
+        self.wants_list = self.knows_start = False
+
+    def forget(self) -> None:
+        self.moved(0, False)
+        self._earlier = ""
+
+    def reread(self) -> bool:
+        """Take in the text that the field tells. Returns whether the caret proves to have moved."""
+        if Ability.READS_CONTEXT not in self._field.abilities:
+            return False
+        before, after = map(_plain, self._field.around(TAIL_CHARACTERS, MAX_CHUNK))
+        typed, entered = _plain(self._entered[len(self._told) :]), _plain(self._entered)
+        current = _shows(before, entered[-_COMPARED:])
+        states = list(map(_plain, self._states))
+        if not current and any(_shows(before, state) for state in states):
+            return False  # a report from before the last keys
+        if before.endswith(typed):
+            self._adopt(before.removesuffix(typed), after)
+            return False
+        if current or "" in states:
+            return False
+        held = self._typed[len(self._typed) - self._held :]
+        # A word processor corrects earlier words by itself, while the writer types on.
+        word = last_chunk(typed) or " "
+        same_word = self.wants_list and before.endswith(word)
+        self.moved(0, False)
+        self.wants_list = same_word
+        if held:
+            self._note(Edit(text=held), len(held))
+        self._adopt(before, after)
+        return True
+
+    def _adopt(self, told: str, ahead: str) -> None:
+        self._told, self._ahead, self.knows_start = told, ahead, True
+        self._states = deque([self._entered[-_COMPARED:]], _STATES_KEPT)
+
+
+def _shows(report: str, state: str) -> bool:
+    """Some programs tell only the caret's paragraph."""
+    return state != "" and (report.endswith(state) or state.endswith("\n" + report))
+
+
+def _plain(text: str) -> str:
+    """Browsers turn a typed space into a no-break one, and Windows ends lines its own way."""
+    return text.replace("\u00a0", " ").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_one_backspace(character: str) -> bool:
+    """Programs differ on how much of an emoji or an accented letter one Backspace removes."""
+    return character != "" and (character.isascii() or unicodedata.category(character)[0] in "LNPZ")

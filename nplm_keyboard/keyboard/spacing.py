@@ -1,0 +1,101 @@
+"""What the keys after a pick do to the space that it left."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import regex
+
+from nplm_keyboard.keyboard.editing import CLOSING_MARKS, Space
+from nplm_keyboard.keyboard.field import Edit
+from nplm_keyboard.text.caret import APOSTROPHES, last_chunk
+from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.language import Language
+from nplm_keyboard.text.segmenting import WIDE_MARKS
+
+_ALWAYS_CLOSE = CLOSING_MARKS | frozenset(WIDE_MARKS)
+_JOINERS = frozenset("-/")
+#: Marks that close what they opened, and those that close what another did.
+_OPENERS = {mark: mark for mark in "\"'*_`~"} | {"’": "‘", "“": "„", "‘": "‚", "›": "‹", ">": "<"}
+
+
+def _closes(mark: str, line: str) -> bool:
+    if mark not in _OPENERS:
+        return False
+    if mark == '"':
+        return line.count(mark) % 2 == 1
+    opener, closer = regex.escape(_OPENERS[mark]), regex.escape(mark)
+    opened = regex.search(rf"(?r)(?<![\w{opener}]){opener}+(?=[^\s{opener}])", line)
+    return opened is not None and not regex.search(rf"\S{closer}(?!\w)", line[opened.end() :])
+
+
+@dataclass(frozen=True)
+class Spacing:
+    """The space after a picked word, for as long as a key can still take it back.
+
+    A hyphen or an apostrophe may join or open, and only the keys after it tell which.
+    """
+
+    space: Space
+    line: str  # up to the end of the word
+    gap: str  # the space itself
+    language: Callable[[], Language]  # found only if a key calls for it
+    tail: str = ""  # typed since
+    joined: bool = False
+
+    @property
+    def reach(self) -> int:
+        """How many characters before the caret may still change."""
+        return len(self.tail) + (not self.joined)
+
+    def after(self, text: str) -> tuple[Edit | None, "Spacing | None"]:
+        """What typing `text` does, or None for the usual; and what is still open after that."""
+        if self.tail:
+            return self._go_on(text)
+        if text == " ":
+            return Edit(), None  # the writer has now chosen the space, so it stays
+        if self._is_closing(text[0]):
+            return self._write(text, joined=True), None
+        if text in _JOINERS or text in APOSTROPHES:
+            return Edit(text=text), replace(self, tail=text)
+        return None, None
+
+    def before_pick(self, word: str) -> Edit | None:
+        """A word picked straight after a hyphen joins as a typed one would."""
+        joins = self.tail in _JOINERS and self._joins(self.tail + word)
+        return self._write(self.tail, joined=True) if joins else None
+
+    def _is_closing(self, mark: str) -> bool:
+        return mark in _ALWAYS_CLOSE or _closes(mark, self.line)
+
+    def _go_on(self, text: str) -> tuple[Edit | None, "Spacing | None"]:
+        tail = self.tail + text
+        joined = self._joins(tail)
+        # `'s` is a clitic until it becomes `'so`.
+        longest = max(map(len, self.language().clitics), default=0)
+        undecided = tail[0] in APOSTROPHES and tail[1:].isalpha() and len(tail) <= longest
+        edit = Edit(text=text) if joined == self.joined else self._write(tail, joined=joined)
+        if undecided:
+            return edit, replace(self, tail=tail, joined=joined)
+        return (None if joined == self.joined else edit), None
+
+    def _joins(self, tail: str) -> bool:
+        mark, following, word = tail[0], tail[1], last_chunk(self.line)
+        if mark == "-" and following.isdigit():
+            return not word.islower()  # a name's number, where the other is a minus
+        if mark in _JOINERS:
+            return following.isalnum()
+        if not following.isalnum():
+            return following.isspace() or following in CLOSING_MARKS  # no quotation opens so
+        ending = regex.split(r"[^\w'’]", tail)[0]
+        whole, elided = key_of(word + ending), key_of(word + mark)
+        return any(
+            clitic == elided or (len(clitic) >= len(ending) and whole.endswith(clitic))
+            for clitic in self.language().clitics
+        )
+
+    def _write(self, tail: str, *, joined: bool) -> Edit:
+        """Rewrite all since the word. Where text follows, the space moves behind the caret."""
+        passed = self.space is Space.PASSED
+        if not joined:
+            return Edit(self.reach, int(passed), self.gap + tail)
+        return Edit(self.reach, 0, tail + self.gap * passed, -passed)

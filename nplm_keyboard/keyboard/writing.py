@@ -1,0 +1,128 @@
+"""The rules that change text: accepting, undoing that, the automatic space and capitals."""
+
+from dataclasses import dataclass, replace
+
+from nplm_keyboard.assistant import Suggestion
+from nplm_keyboard.assistant.events import Event
+from nplm_keyboard.assistant.preferences import Preferences
+from nplm_keyboard.keyboard.capitals import capitalise
+from nplm_keyboard.keyboard.editing import SPACES, Space, accept
+from nplm_keyboard.keyboard.field import Edit, Origin
+from nplm_keyboard.keyboard.pages import Page
+from nplm_keyboard.keyboard.spacing import Spacing
+from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS, read_caret
+from nplm_keyboard.text.detection import language_at
+from nplm_keyboard.text.language import Language, installed_languages
+
+
+@dataclass(frozen=True)
+class _Undo:
+    edit: Edit
+    saved: int
+
+
+class Writing:
+    def __init__(self, page: Page, preferences: Preferences) -> None:
+        self._page, self._preferences = page, preferences
+        self.keys_saved: Event[int] = Event()
+        self._word_in_front: int | None = None  # where a word was begun in front of another
+        self._spacing: Spacing | None = None
+        self._pick: _Undo | None = None
+        self._capital: Edit | None = None  # what gives the small letter back
+
+    def interrupt(self) -> None:
+        """Something else has changed the text or moved the caret."""
+        self._spacing = self._pick = self._capital = None
+
+    @property
+    def word_start(self) -> int | None:
+        """None where no word is being typed, as in an address."""
+        caret = read_caret(self._page.around(MAX_CHUNK, 0)[0])
+        return self._page.caret - len(caret.typed) if caret else None
+
+    def note_typed(self, text: str) -> None:
+        start = self._page.caret - len(text)
+        if text.isalpha() and self.word_start == start:
+            self._word_in_front = start if self._page.around(0, 1)[1].isalpha() else None
+
+    def _language(self) -> Language:
+        caret = read_caret(self._page.around(TAIL_CHARACTERS, 0)[0].rstrip(" "))
+        code = (caret and language_at(caret)) or self._preferences.now.opening_language
+        return installed_languages().get(code, Language())
+
+    def _accepting(self, suggestion: Suggestion) -> tuple[Edit, Space]:
+        before, after = self._page.around(MAX_CHUNK + suggestion.replaces, MAX_CHUNK)
+        edit, space = accept(
+            before,
+            after,
+            suggestion.word,
+            suggestion.replaces,
+            automatic_space=self._preferences.now.automatic_space,
+            typed_in_front=self._word_in_front is not None
+            and self._word_in_front == self.word_start,
+        )
+        if edit.move and not self._page.can(edit):
+            return replace(edit, move=0), Space.NONE
+        return edit, space
+
+    def can_accept(self, suggestion: Suggestion) -> bool:
+        return self._page.host is None or self._page.can(self._accepting(suggestion)[0])
+
+    def accept(self, suggestion: Suggestion) -> None:
+        if self._spacing and (join := self._spacing.before_pick(suggestion.word)):
+            self._try(join)
+        edit, space = self._accepting(suggestion)
+        undo = edit.inverse(*self._page.around(edit.before, edit.after + edit.move))
+        self.interrupt()
+        self._word_in_front = None
+        self._page.apply(edit, reach=undo.before)
+        self._pick = _Undo(undo, max(0, len(edit.text) - edit.before - edit.after - 1))
+        line = self._page.around(TAIL_CHARACTERS, 0)[0].rpartition("\n")[2]
+        if space is not Space.NONE and line[-1:] in SPACES:
+            self._spacing = Spacing(space, line[:-1], line[-1], self._language)
+        self.keys_saved.emit(self._pick.saved)
+
+    def undo_pick(self) -> bool:
+        pick = self._pick
+        if not pick or not self._page.can(pick.edit):
+            return False
+        self.interrupt()
+        self._page.apply(pick.edit, Origin.RESTORED)
+        self.keys_saved.emit(-pick.saved)
+        return True
+
+    def undo_capital(self) -> bool:
+        edit = self._capital
+        self.interrupt()
+        return edit is not None and self._try(edit)
+
+    def enter(self, text: str) -> bool:
+        """Type `text` if a rule has a say in it. False leaves it to be typed as usual."""
+        spacing = self._spacing
+        self.interrupt()
+        if spacing and text == "\n" and not spacing.tail:
+            self._try(Edit(before=1))  # Enter itself is the field's: it may send a message
+            return False
+        edit, following = spacing.after(text) if spacing else (None, None)
+        if edit and self._try(edit, following.reach if following else 0):
+            self._spacing = following
+            return True
+        return self._preferences.now.automatic_capitals and self._capitalise(text)
+
+    def _capitalise(self, text: str) -> bool:
+        before = self._page.around(MAX_CHUNK, 0)[0]
+        edit = capitalise(before, text, self._language) if self._page.wants_capitals else None
+        if not edit or not self._try(edit, len(edit.text)):
+            return False
+        if text == "\n":
+            return False
+        self._capital = Edit(len(edit.text), 0, before[len(before) - edit.before :] + text)
+        self.note_typed(text)
+        return True
+
+    def _try(self, edit: Edit, reach: int = 0) -> bool:
+        if edit.move < 0 and not self._page.can(edit):
+            edit = replace(edit, text=edit.text[: edit.move], move=0)
+        if possible := self._page.can(edit):
+            self._page.apply(edit, reach=reach)
+        return possible

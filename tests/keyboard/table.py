@@ -1,0 +1,344 @@
+"""Keys in and text out. Every front end that takes keys runs these rows."""
+
+from dataclasses import dataclass, field
+
+from nplm_keyboard.keyboard import Ability
+from tests.helpers import stored_bytes, words
+
+READS, BEHIND = Ability.READS_CONTEXT, Ability.DELETES_BEHIND
+INSIDE = READS | BEHIND | Ability.DELETES_AHEAD | Ability.MOVES_CARET
+
+
+@dataclass(frozen=True)
+class Row:
+    """A step is text to type, or a call of the driver such as `pick("word")`."""
+
+    name: str
+    steps: tuple
+    text: str | None = None  # what the field then holds
+    needs: Ability = field(default=Ability(0))
+    editor_only: bool = False  # other programs keep the keys, or learn less
+    uses: tuple[str, ...] = ()  # parts of a driver that not all have
+    settings: dict = field(default_factory=dict)
+    learned: object = None  # checks a new assistant and the profile's bytes, after leaving
+
+    def __str__(self):
+        return self.name
+
+    def suits(self, abilities, *, editor=False, has=None):
+        """`has` names the optional parts that the driver has; None for all."""
+        equipped = has is None or set(self.uses) <= set(has)
+        return self.needs in abilities and equipped and (editor or not self.editor_only)
+
+    def run(self, driver, open_assistant=None, home=None):
+        """In another program, the field has several lines, and learning is allowed in it."""
+        if settings := self.settings | ({"learning": "on"} if self.learned else {}):
+            driver.configure(**settings)
+        for step in self.steps:
+            driver.type(step) if isinstance(step, str) else step(driver)
+        if self.text is not None:
+            driver.look()
+            assert driver.text == self.text
+        if self.learned:
+            driver.leave()
+            with open_assistant() as assistant:
+                self.learned(assistant, stored_bytes(home / "profile"))
+
+
+def put(text):
+    return lambda driver: driver.put(text)
+
+
+def pick(word):
+    return lambda driver: driver.accept(word)
+
+
+def press(*chords):
+    return lambda driver: [driver.press(chord) for chord in chords]
+
+
+def hold(chord):
+    def step(driver):
+        for repeat in (False, True, True, True):
+            driver.look()
+            driver.press(chord, repeat)
+
+    return step
+
+
+def paste(text):
+    return lambda driver: driver.paste(text)
+
+
+def look(driver):
+    assert driver.look()
+
+
+def no_list(driver):
+    assert driver.look() == []
+
+
+def lists(word):
+    def step(driver):
+        assert word in driver.look()
+
+    return step
+
+
+def row(name, *steps, text=None, **rest):
+    return Row(name, steps, text, **rest)
+
+
+def after_window(keys, result):
+    steps = "Open the windo", pick("window"), keys
+    return row(f"a pick, then {keys!r}", *steps, text=f"Open the window{result}‸")
+
+
+def _stall(driver):
+    driver.predictor_runs.clear()
+
+
+def _go_on(driver):
+    driver.predictor_runs.set()
+
+
+def _shows(text):
+    def step(driver):
+        assert driver.text == text
+
+    return step
+
+
+def _fast_keys(driver):
+    _stall(driver)
+    driver.type("so many words go by " * 10)
+    assert driver.text == "so many words go by " * 10 + "‸"
+    _go_on(driver)
+
+
+ACCEPTING = [
+    row("a pick gets a space", "see you tom", pick("tomorrow"), text="see you tomorrow ‸"),
+    row("Tab takes the first", "see you tom", look, "\t", text="see you tomorrow ‸"),
+    row("a correction", "I recie", pick("receive"), text="I receive ‸"),
+    row("nothing is replaced unasked", "Did you recieve", look, " it", text="Did you recieve it‸"),
+    row("a name gets its capital", "We flew to lond", pick("London"), text="We flew to London ‸"),
+    *(after_window(mark, mark) for mark in ".,!?;:)]"),
+    after_window(" :", " :"),
+    after_window(" x", " x"),
+    after_window("(", " ("),
+    after_window("\n", "\n"),
+    row(
+        "a moved caret keeps the space",
+        *("Open the windo", pick("window"), press("Left", "Right"), ":"),
+        text="Open the window :‸",
+    ),
+    *(
+        row(
+            f"inside a word, after {start!r}",
+            *(put(f"{start}a yel‸ow kite"), pick("yellow")),
+            text=f"{start}a yellow ‸kite",
+            editor_only=True,
+        )
+        for start in ("", "🎉 👩‍👩‍👧 ")
+    ),
+    row(
+        "typing inside a word",
+        *(put("🎉 a ye‸ow kite"), "l", pick("yellow"), ","),
+        text="🎉 a yellow,‸ kite",
+        needs=INSIDE,
+    ),
+    row(
+        "a word typed in front of another",
+        *(put("a ‸kite"), "yel", pick("yellow")),
+        text="a yellow ‸kite",
+    ),
+    row("an emoji before", "🎉 see you tom", pick("tomorrow"), ".", text="🎉 see you tomorrow.‸"),
+    row("Ctrl+Z", "my bicy", pick("bicycle"), press("Ctrl+Z"), text="my bicy‸"),
+    row(
+        "other keys are the field's",
+        *("I have ", look, "1 to", look, "\ngo ", look, "€", press("Left")),
+        text="I have 1 to\ngo ‸€",
+    ),
+    row("Tab at a line's start", "\t\tone\n", "\t", text="\t\tone\n\t‸"),
+    row("Esc, then Tab", "one", look, press("Esc"), "s", no_list, "\t", text="ones\t‸"),
+    row(
+        "composing",
+        *("a caf", lambda d: d.compose(True), no_list, lambda d: d.compose(False)),
+        *("é", lists("café")),
+        text="a café‸",
+        uses=("compose",),
+    ),
+    row(
+        "an early Tab keeps the key order",
+        *(_stall, "Thank you very \t. Please find att\tthe", _shows("Thank you very ‸"), _go_on),
+        text="Thank you very much. Please find attached the‸",
+        uses=("predictor_runs",),
+    ),
+    row("fast keys and a slow predictor", _fast_keys, look, uses=("predictor_runs",)),
+]
+
+CAPITALS = {"automatic_capitals": True}
+ONE_FINGER = [
+    row("no capitals by default", "so i went. t", text="so i went. t‸"),
+    row("capitals", "So i went. then i'd go", text="So I went. Then I'd go‸", settings=CAPITALS),
+    row("a capital given back", "So i \bam. t\bo", text="So i am. to‸", settings=CAPITALS),
+    row(
+        "no capital after an abbreviation",
+        "Tea, i.e. chai, at a.com/x",
+        text="Tea, i.e. chai, at a.com/x‸",
+        settings=CAPITALS,
+    ),
+    row(
+        "a pick undone", "I recie", pick("receive"), press("F9"), lists("receive"), text="I recie‸"
+    ),
+    row(
+        "a pick undone inside a word",
+        *(put("a ye‸ow kite"), "l", pick("yellow"), press("Ins")),
+        text="a yel‸ow kite",
+        needs=INSIDE,
+    ),
+    row(
+        "Backspace undoes a pick if asked to",
+        *("I recie", pick("receive"), "\b\b"),
+        text="I reci‸",
+        settings={"backspace_undoes_pick": True},
+    ),
+    row("Backspace after a pick", "She wal", pick("walk"), "\bs", text="She walks‸"),
+    *(
+        row(f"{word}, then {keys}", start, pick(word), keys, text=f"{result}‸")
+        for start, word, keys, result in [
+            ("He sai", "said", "'hello'", "He said 'hello'"),
+            ("He sai", "said", "'so long'", "He said 'so long'"),
+            ("He sai", "said", '"no"', 'He said "no"'),
+            ('He said "tomor', "tomorrow", '"', 'He said "tomorrow"'),
+            ("In a wor", "word", "- aside", "In a word - aside"),
+            ("my teach", "teacher", "'s desk", "my teacher's desk"),
+            ("I think the", "they", "'ll go", "I think they'll go"),
+            ("the teach", "teachers", "' room", "the teachers' room"),
+            ("a governme", "government", "-run school", "a government-run school"),
+            ("my moth", "mother", "/father", "my mother/father"),
+            ("this is **importa", "important", "** now", "this is **important** now"),
+            ("this is rea", "really", "*good*", "this is really *good*"),
+            ("it's 'urgen", "urgent", "'", "it's 'urgent'"),
+            ("it fell belo", "below", "-5", "it fell below -5"),
+        ]
+    ),
+    row(
+        "a pick after a hyphen",
+        *("It is a wel", pick("well"), "-kn", pick("known")),
+        text="It is a well-known ‸",
+    ),
+    row(
+        "marks with no chord",
+        *("How are yo", pick("you"), look, press("F10"), pick("?"), " Good", look),
+        *(press("F10"), pick("!")),
+        text="How are you? Good!‸",
+    ),
+    row("a held pick key", "Thank you very ", hold("F1"), text="Thank you very much ‸"),
+    row("a held Tab", "Thank you very ", hold("Tab"), text="Thank you very much ‸"),
+    row(
+        "a rebound key",
+        *("see you tom", look, "="),
+        text="see you tomorrow ‸",
+        settings={"keys": {"accept": ("=",)}},
+    ),
+]
+
+
+def offers(text, word):
+    def check(assistant, stored):
+        assert words(assistant, text)[0] == word
+
+    return check
+
+
+def never_offers(text, word):
+    def check(assistant, stored):
+        assert word not in words(assistant, text)
+
+    return check
+
+
+def stores(kept, *gone):
+    def check(assistant, stored):
+        assert kept.lower().encode() in stored
+        assert [part for part in gone if part.lower().encode() in stored] == []
+
+    return check
+
+
+KEPT = "We walked to the harbour today. "
+LEARNING = [
+    row(
+        "a name in three sentences",
+        "I saw Velmora there today. We all like Velmora. They have left Velmora.\n",
+        learned=offers("Velm", "Velmora"),
+    ),
+    row(
+        "a name, however it was ended",
+        "We like Velmora\nThey left Velmora.",
+        learned=offers("Velm", "Velmora"),
+        editor_only=True,
+    ),
+    row("a slip", "Shut the gardne gate now. ", learned=never_offers("the gard", "gardne")),
+    row(
+        "a habitual misspelling",
+        *(f"I went becuase it was {how}. " for how in ("hot", "cold", "wet", "dry", "late")),
+        learned=never_offers("I left bec", "becuase"),
+    ),
+    row(
+        "only the correction counts",
+        "Light the lantren now. " + "\b" * 9 + "ern now. ",
+        learned=stores("the lantern now.", "lantren"),
+    ),
+    row(
+        "an undone pick",
+        *(KEPT, "I like my bicy", pick("bicycle"), press("Ctrl+Z"), " a lot. "),
+        learned=stores(KEPT.strip(), "bicycle"),
+    ),
+    row(
+        "accepted words",
+        *("Thank you very ", pick("much"), "for the ", "umbrel", pick("umbrella"), ". "),
+        learned=stores("very much for the umbrella."),
+    ),
+    row(
+        "secrets",
+        "Use Plum7!river9, 4929 1735 or ann.quorbel@zentrix.example now. " * 2 + KEPT,
+        learned=stores(KEPT.strip(), "plum", "river", "4929 1735", "quorbel", "zentrix"),
+    ),
+    row(
+        "a cue that the writer typed",
+        f"My password is:\nthe big Sunflower one.\n{KEPT}",
+        learned=stores(KEPT.strip(), "sunflower"),
+    ),
+    *(
+        row(
+            f"a cue in opened text, {form!r}",
+            *(put(f"{form}‸"), f"the big Marigold one.\n\n{KEPT}"),
+            learned=stores(KEPT.strip(), "marigold"),
+            needs=READS,
+            editor_only="\n" in form,
+        )
+        for form in ("Password: ", "Your PIN:\n\n")
+    ),
+    row(
+        "a cue before a copy",
+        *(KEPT, "my password is ", lambda driver: driver.copy_all(), "Buttercup and so on. "),
+        learned=stores(KEPT.strip(), "buttercup"),
+        uses=("copy_all",),
+    ),
+    row(
+        "someone else's text",
+        *(put("Tarnowick wrote all of this. ‸"), KEPT, paste("Quenby pasted all of that. ")),
+        learned=stores(KEPT.strip(), "tarnowick", "quenby"),
+        uses=("paste",),
+    ),
+    row(
+        "a deletion undone",
+        *("Light the lantern now. ", press("Left", "Left", "Left", "Backspace", "Ctrl+Z")),
+        learned=stores("Light the lantern now."),
+        editor_only=True,
+    ),
+]
+
+ROWS = ACCEPTING + ONE_FINGER + LEARNING
