@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-_SEPARATORS = "\t,;|"
+SEPARATORS = "\t,;|"
 _SAMPLE_LINES = 200
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?$', re.MULTILINE)  # Excel's own
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
@@ -30,7 +30,7 @@ def separator_of(text: str) -> str | None:
         # Where two marks split every line, one is in the text: `omw;Sorry, on my way`.
         return len(rows), -sum(len(cells[0]) or 99 for cells in rows)
 
-    best = max(_SEPARATORS, key=splits)
+    best = max(SEPARATORS, key=splits)
     return best if splits(best)[0] else None
 
 
@@ -55,8 +55,9 @@ def table_text(rows: Iterable[Sequence[str]], separator: str) -> str:
     """A spreadsheet opens each cell as text, never as a formula, a number or a date."""
     text = io.StringIO()
     # A spreadsheet may split a CSV file at semicolons too, unless they are in quotes.
-    quoting = csv.QUOTE_MINIMAL if separator == "\t" else csv.QUOTE_ALL
-    writer = csv.writer(text, delimiter=separator, quoting=quoting)
+    writer = csv.writer(
+        text, delimiter=separator, quoting=csv.QUOTE_MINIMAL if separator == "\t" else csv.QUOTE_ALL
+    )
     writer.writerows(["'" * _needs_guard(cell) + cell for cell in row] for row in rows)
     return text.getvalue()
 

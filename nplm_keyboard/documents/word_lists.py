@@ -8,7 +8,13 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nplm_keyboard.documents.spreadsheets import Row, read_rows, separator_of, table_text
+from nplm_keyboard.documents.spreadsheets import (
+    SEPARATORS,
+    Row,
+    read_rows,
+    separator_of,
+    table_text,
+)
 from nplm_keyboard.system.atomic import OWNER_ONLY, write_atomically
 from nplm_keyboard.system.errors import DocumentError, reason
 from nplm_keyboard.system.reading import BYTE_ORDER_MARK, MEGABYTE, plain_text, read_bytes
@@ -44,9 +50,8 @@ def read_word_list(path: Path) -> WordList:
     if data.startswith(b"PK\3\4"):
         data = _unzipped(data, path)
     declared = _ASPELL_HEADER.match(data)
-    found = _parse(
-        plain_text(data, path, declared[1].decode("latin-1") if declared else None), path
-    )
+    label = declared[1].decode("latin-1") if declared else None
+    found = _parse(plain_text(data, path, label), path)
     found.words, found.hidden = list(dict.fromkeys(found.words)), list(dict.fromkeys(found.hidden))
     return found
 
@@ -91,21 +96,33 @@ def _parse(text: str, path: Path) -> WordList:
     text = unicodedata.normalize("NFC", text)
     lines = text.split("\n")
     first = next((line.strip() for line in lines if line.strip()), "")
-    if re.search(r"(?i)^#\s*gboard", text[:1000], re.MULTILINE):
-        rows = [(n, line.split("\t")) for n, line in enumerate(lines, 1) if line[:2] != "# "]
-        return _entries([(n, [cell.strip() for cell in cells[:2]]) for n, cells in rows], 0, 1)
+    if re.match(r"(?i)#\s*gboard dictionary", first):
+        kept = [(n, line.split("\t")) for n, line in enumerate(lines, 1) if line[:2] != "# "]
+        return _entries([(n, [cell.strip() for cell in cells[:2]]) for n, cells in kept], 0, 1)
     if first.startswith("personal_repl-"):  # Aspell's corrections
         return _entries([(n, line.split(None, 1)) for n, line in enumerate(lines, 1)][1:], 0, 1)
-    separator = separator_of(text)
+    separator = _separator_of_headings(text) or separator_of(text)
     is_named_table = path.suffix.lower() in (".csv", ".tsv", ".tab")
     if separator or is_named_table:
-        rows = [row for row in read_rows(text, separator or "\t") if row[1] is None or any(row[1])]
+        rows = _filled_rows(text, separator or "\t")
         if columns := _headed_columns(rows):
             start, short, long = columns
             return _entries(rows[start:], short, long, width=len(rows[start - 1][1] or ()))
         if is_named_table or _is_table(lines, separator or "\t", path):
             return _headless_table(rows)
     return _plain_list([line.strip() for line in lines if line.strip()], path)
+
+
+def _filled_rows(text: str, separator: str) -> list[Row]:
+    return [row for row in read_rows(text, separator) if row[1] is None or any(row[1])]
+
+
+def _separator_of_headings(text: str) -> str | None:
+    for separator in SEPARATORS:
+        columns = _headed_columns(_filled_rows(text[:2000], separator))
+        if columns and columns[2] is not None:
+            return separator
+    return None
 
 
 def _is_table(lines: list[str], separator: str, path: Path) -> bool:

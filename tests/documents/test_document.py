@@ -1,17 +1,24 @@
 import errno
 import os
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from nplm_keyboard.documents.document import (
     MAX_LINE_CHARACTERS,
     MAX_LINES,
+    AmbiguousEncodingError,
     Document,
     Encoding,
     UnencodableError,
+    can_be_recent,
     open_document,
     save_document,
+    with_text_suffix,
 )
 from nplm_keyboard.documents.recovery import Recovery
 from nplm_keyboard.system.errors import DocumentError
@@ -76,6 +83,65 @@ def test_lines_at_the_limit_open(path):
     assert open_document(path).text.count("\n") == 3
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\x1b[31mred\x1b[0m \x1b[32mgreen\x1b[0m \x1b[1mbold\x1b[0m",
+        "x" * 220_000,
+        "%PDF-1.4 is how such files start.",
+        "GIF89a too",
+        "one page\fand the next",
+        '<meta charset="windows-1251"> café',
+    ],
+    ids=["colours", "long line", "PDF", "GIF", "form feed", "declaration"],
+)
+def test_odd_text_opens_again_as_it_was_saved(path, text):
+    save_document(path, text, Encoding())
+    document = open_document(path)
+    assert (document.text, document.encoding) == (text, Encoding())
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")), st.integers(0, 1))
+def test_any_text_opens_again_as_it_was_saved(path, text, marks):
+    save_document(path, text, Encoding(marks=marks))
+    assert open_document(path).text == text
+
+
+@pytest.mark.parametrize("text", ["a\0b", "x" * (MAX_LINE_CHARACTERS + 1)], ids=["NUL", "long"])
+def test_what_would_not_open_is_not_saved(path, text):
+    with pytest.raises(DocumentError, match="Cannot save"):
+        save_document(path, text, Encoding())
+    assert_intact(path)
+
+
+def test_what_would_be_misread_is_saved_only_by_choice(path):
+    with pytest.raises(AmbiguousEncodingError, match="would be misread"):
+        save_document(path, "Ã©", Encoding("cp1252"))
+    assert_intact(path)
+    save_document(path, "Ã©", replace(Encoding("cp1252"), chosen=True))
+    assert open_document(path, "cp1252").encoding.chosen
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        ("mail1", "mail1.txt"),
+        ("To Dr. Lee", "To Dr. Lee.txt"),
+        ("Diary 3.3.2025", "Diary 3.3.2025.txt"),
+        ("notes.md", "notes.md"),
+        (".profile", ".profile"),
+    ],
+)
+def test_a_name_without_a_suffix_gets_one(name, saved):
+    assert with_text_suffix(Path(name)) == Path(saved)
+
+
+def test_which_names_can_be_recent():
+    names = ["会议\u3000记录.txt", "a\xa0b.txt", "a\udce9.txt"]
+    assert [can_be_recent(Path(name)) for name in names] == [True, True, False]
+
+
 def test_a_huge_file_is_refused_unread(path):
     os.truncate(path, MAX_DOCUMENT_BYTES)
     with pytest.raises(DocumentError, match="50 MB or more"):
@@ -129,7 +195,7 @@ def test_a_write_that_the_system_cuts_short(path):
     resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, limits[1]))
     try:
         with pytest.raises(DocumentError, match="too large"):
-            save_document(path, "new" * 100_000, Encoding())
+            save_document(path, "new\n" * 100_000, Encoding())
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert_intact(path)

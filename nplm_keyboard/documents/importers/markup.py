@@ -5,8 +5,9 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from bs4 import BeautifulSoup, NavigableString, PageElement, Tag, UnusualUsageWarning
+from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.dammit import EncodingDetector
+from bs4.element import NavigableString, PageElement
 from markdown_it import MarkdownIt
 
 from nplm_keyboard.system.reading import plain_text, read_bytes
@@ -43,7 +44,7 @@ def read_html(path: Path) -> str:
     data = read_bytes(path)
     label = EncodingDetector.find_declared_encoding(data, is_html=True)
     # A label that could be read as ASCII is not in UTF-16, whatever it says.
-    return html_prose(plain_text(data, path, None if label and "16" in label else label))
+    return html_prose(plain_text(data, path, None if label and "utf-16" in label else label))
 
 
 def html_prose(html: str) -> str:

@@ -20,6 +20,11 @@ _FIELD = re.compile(
     re.VERBOSE,
 )
 _REPLY_PREFIXES = re.compile(r"^(?:\s*[^\W\d_]{1,6}(?:\[\d+])?\s?[:：])+\s*")
+# These settle a header whose values show no address, correspondent or known subject.
+_SUBJECT_LABELS = set(
+    """betreff objet asunto assunto oggetto onderwerp ämne emne aihe temat předmět tárgy konu тема
+    θέμα 主题 主旨 件名 제목""".split()  # noqa: SIM905
+)
 _MOST_LINES = 30
 _MOST_LINES_BETWEEN_FIELDS = 3
 
@@ -45,6 +50,10 @@ def _words(text: str) -> set[str]:
 
 def _topic(subject: str) -> str:
     return " ".join(_REPLY_PREFIXES.sub("", subject).casefold().strip(" |").split())
+
+
+def is_timestamp(text: str) -> bool:
+    return bool(DATE.search(text) and TIME.search(text))
 
 
 def fields_at(lines: Sequence[str], start: int) -> list[tuple[str, str]]:
@@ -75,9 +84,15 @@ def is_header(fields: Sequence[tuple[str, str]], thread: Thread, *, ruled_off: b
         return True
     people = {thread.person_in(value) for value in values} - {None}
     opens_with_sender = BRACKETED_ADDRESS.search(values[0]) is not None
-    timed = any(TIME.search(value) and DATE.search(value) for value in values)
+    timed = any(map(is_timestamp, values))
     dated = any(TIME.search(value) or DATE.search(value) for value in values)
     on_topic = bool(thread.topic) and thread.topic in map(_topic, values[1:])
+    # Notes of a meeting also hold names, a time and a topic, but not in Outlook's order.
+    in_usual_order = len(values) > 3 and any(map(is_timestamp, values[1:3]))
+    if in_usual_order and not _SUBJECT_LABELS.isdisjoint(labels[3:]):
+        return True
+    if not (ruled_off or in_usual_order or any(map(ADDRESS.search, values))):
+        return on_topic and len(people) > 1 and thread.person_in(values[0]) is not None
     signs = min(len(people), 2) + opens_with_sender + timed + 2 * on_topic + ruled_off
     return signs >= 3 and (dated or on_topic or (opens_with_sender and len(people) > 1))
 
@@ -92,6 +107,7 @@ def opens_header(lines: Sequence[str], start: int, thread: Thread, *, ruled_off:
         label in ("from", "to", "subject", "date")
         or (bool(thread.topic) and _topic(value) == thread.topic)
         or thread.person_in(value) is not None
+        or is_timestamp(value)
     )
     # A name that the thread does not know opens a header if the rest follows with no gap.
     is_joined = lines[start + 1] != "" and not value.endswith((".", "!", "?", "。"))

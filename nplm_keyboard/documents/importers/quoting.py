@@ -15,6 +15,7 @@ from nplm_keyboard.documents.importers.quoted_headers import (
     TIME,
     Thread,
     fields_at,
+    is_timestamp,
     opens_header,
 )
 
@@ -22,6 +23,7 @@ _RULE = re.compile(r"[-_=*—─ ]{5,}")
 _TITLED_RULE = re.compile(r"(?:[-_=—]{2,}|>>>) ?(?P<title>[^-_=—>\s].*?) ?(?:[-_=—]{2,}|>>>)")
 # Some clients start the quoted part on the writer's last line.
 _RULE_IN_LINE = re.compile(r"(-{4,} ?[^-\s][^-]{2,40}-{4,})")
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _COLONS = (":", "：")
 _SENTENCE_ENDS = (".", "!", "?", "。", "！", "？")
 
@@ -47,13 +49,15 @@ _PRONOUNS = {"I", "You", "He", "She", "We", "They", "It", "Someone", "Il", "Elle
 def without_quotations(lines: Sequence[str], thread: Thread) -> list[str]:
     """Each quotation leaves one line, `>`. The lines keep the spaces at their ends."""
     raw = _unescaped([piece for line in lines for piece in _split_at_rule(line)])
-    trimmed = [line.strip() for line in raw]
+    trimmed = [_DIRECTION_MARKS.sub("", line).strip() for line in raw]
     own: list[str] = []
     for place, line in enumerate(trimmed):
         if not line:
             own.append("")
         elif _opens_quoted_message(trimmed, place, thread):
-            if not _is_marked(trimmed, place + 1):
+            below = _next_text(trimmed, place + 1)
+            is_attributed = below < len(trimmed) and _attribution_length(trimmed, below, thread)
+            if not (_is_marked(trimmed, below) or (is_attributed and _TITLED_RULE.fullmatch(line))):
                 return _without_lead_in(own)
         elif line.startswith(">"):
             own.append(">")
@@ -94,7 +98,7 @@ def _opens_quoted_message(lines: Sequence[str], place: int, thread: Thread) -> b
         title = match["title"]
         if _names_a_message(title) or title.lower().startswith("forwarded by"):
             return True
-        if ADDRESS.search(title) or (TIME.search(title) and DATE.search(title) and line[0] == ">"):
+        if ADDRESS.search(title) or (is_timestamp(title) and line[0] == ">"):
             return True
         if DATE.search(title) and _WROTE.search(title):
             return True

@@ -15,6 +15,8 @@ _PRODUCT = re.compile(
     "iPhone|iPad|Android|Galaxy|Samsung|BlackBerry|Huawei|Xperia|Outlook|Yahoo|Proton|Gmail"
     "|Windows|smartphone|mobile device|手机"
 )
+# Samsung's client drops the line breaks from its plain text.
+_JOINED_ADVERT = re.compile(r"(?<=\S)Sent from my (?:Samsung )?Galaxy[\w .]{0,20}$")
 _NOTICE_WORDS = re.compile(r"(?i)confidential|privileged")
 _NOTICE_READER = re.compile(r"(?i)intended (?:solely |only )?(?:recipient|for the|addressee)")
 _ARMOUR = re.compile(r"-----(BEGIN|END) PGP (?:MESSAGE|SIGNATURE|PUBLIC KEY BLOCK)-----")
@@ -27,7 +29,7 @@ def without_signature(lines: Sequence[str]) -> list[str]:
         kept += [""] if is_quotation else _before_delimiter(list(group))
     paragraphs = [list(group) for _, group in groupby(kept, lambda line: not line.strip())]
     return [
-        line
+        _JOINED_ADVERT.sub("", line)
         for paragraph in paragraphs
         if not _is_legal_notice(" ".join(paragraph))
         for line in paragraph
