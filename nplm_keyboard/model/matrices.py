@@ -23,6 +23,9 @@ class ByteMatrix:
         self._scales = scales.ravel()
 
     def dot(self, vector: Floats) -> Floats:
+        """As an array's `dot`: of one vector, or of each column of a matrix."""
+        if vector.ndim > 1:
+            return self._dot_each(vector.T).T
         sizes = np.abs(vector)
         step = sizes.item(sizes.argmax()) / 127 + 1e-20
         rounded = np.rint(vector * (1 / step)).astype(np.int8)
@@ -31,6 +34,13 @@ class ByteMatrix:
         product *= self._scales
         product *= step
         return product
+
+    def _dot_each(self, vectors: Floats) -> Floats:
+        rounded, steps = byte_rows(np.ascontiguousarray(vectors))
+        products: Floats = np.asarray(numkong.dots_packed(rounded, self._packed)).astype(np.float32)
+        products *= self._scales
+        products *= steps
+        return products
 
 
 def for_products(matrix: Floats) -> Any:

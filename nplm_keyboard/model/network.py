@@ -7,7 +7,7 @@ import numpy as np
 from nplm_keyboard.model.architectures import Design
 from nplm_keyboard.model.format import Weights
 from nplm_keyboard.model.matrices import for_products
-from nplm_keyboard.model.passes import BODIES, fuse_gates, word_vectors
+from nplm_keyboard.model.passes import BATCHED, BODIES, PADDING, fuse_gates, word_vectors
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.system.arrays import Floats, Ids
 from nplm_keyboard.text.casing import Shape
@@ -17,6 +17,7 @@ from nplm_keyboard.text.casing import Shape
 _COMMON_WORDS = 2048
 _TOPICAL = 2e-4  # a word commoner than this says little about the subject
 _ROWS_AT_ONCE = 512  # widened to floats, these still fit the processor's cache
+_CONTEXTS_AT_ONCE = 96  # likewise
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,34 @@ class Network:
             weights["to_shape.weight"].dot(hidden) + weights["to_shape.bias"],
             weights["to_word_capital.weight"].dot(hidden),
         )
+
+    def log_probabilities(self, contexts: Ids, shapes: Ids, rows: Ids, ids: Ids) -> Floats:
+        """Of each of `ids` after that row of `contexts`, which are filled on the left with PADDING.
+
+        They are a little high, since only the common words are summed over.
+        """
+        queries = np.empty((len(contexts), self.design.query_width), np.float32)
+        totals = np.empty(len(contexts), np.float32)
+        for first in range(0, len(contexts), _CONTEXTS_AT_ONCE):
+            part = slice(first, first + _CONTEXTS_AT_ONCE)
+            queries[part] = self._queries(contexts[part], shapes[part])
+            logits = self._common_words.dot(queries[part].T).T + self._common_bias
+            peaks = logits.max(1)
+            totals[part] = peaks + np.log(np.exp(logits - peaks[:, None]).sum(1))
+        own = np.vecdot(self.vectors(ids), queries[rows]) + self._bias[ids]
+        result: Floats = own - np.logaddexp(
+            totals[rows], np.where(self.is_common[ids], -np.inf, own)
+        )
+        return result
+
+    def _queries(self, contexts: Ids, shapes: Ids) -> Floats:
+        design = self.design
+        if design.architecture in BATCHED:
+            window = np.s_[:, -design.n_step :]
+            body = BODIES[design.architecture]
+            return body(design, self._weights, contexts[window], shapes[window])[1]
+        rows = zip(contexts, shapes, contexts != PADDING, strict=True)
+        return np.array([self.read(ids[real], shape[real]).query for ids, shape, real in rows])
 
     def logits(self, state: State, ids: Ids | slice) -> Floats:
         words = self._words[ids] if isinstance(ids, slice) else self._words.take(ids, 0)

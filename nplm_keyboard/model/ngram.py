@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,24 @@ class _Level:
         group = parent // _STRIDE
         start = self._offsets[group] + sum(self._children[group * _STRIDE : parent])
         return slice(start, start + self._children[parent])
+
+    @cached_property
+    def _starts(self) -> NDArray[np.int32]:
+        return np.cumsum(np.append(np.int32(0), self._children), dtype=np.int32)
+
+    def find_each(self, parents: Ids, words: Ids) -> tuple[Ids, NDArray[np.bool_]]:
+        """Each word's place among its parent's children, or -1; and whether there are any."""
+        listed = np.asarray(self.words)
+        low, stop = self._starts[parents].astype(np.intp), self._starts[parents + 1]
+        sizes = stop - low
+        if not len(listed):
+            return low - 1, sizes > 0
+        for bit in reversed(range(int(sizes.max(initial=0)).bit_length())):
+            probe = low + (1 << bit)
+            is_below = (probe <= stop) & (listed.take(probe - 1, mode="clip") < words)
+            low = np.where(is_below, probe, low)
+        is_found = (low < stop) & (listed.take(low, mode="clip") == words)
+        return np.where(is_found, low, -1), sizes > 0
 
 
 @dataclass(frozen=True)
@@ -84,6 +103,21 @@ class Ngram:
                 if place < span.stop and level.words[place] == word:
                     total += _PROBABILITY[level.shares[place]]
         return total, depth
+
+    def probabilities_along(self, rows: Ids) -> Floats:
+        """Of each token after those before it in its row. A negative id is no token."""
+        totals: Floats = self._unigram[rows]
+        nodes = rows  # of the n-gram that ends at each token
+        for level in self._levels:
+            row, column = np.nonzero((nodes[:, :-1] >= 0) & (rows[:, 1:] >= 0))
+            parents, ends = nodes[row, column], (row, column + 1)
+            places, has_children = level.find_each(parents, rows[ends])
+            backoffs = _PROBABILITY[np.asarray(level.backoffs)[parents]]
+            updated = totals[ends] * np.where(has_children, backoffs, 1)
+            updated[places >= 0] += _PROBABILITY[np.asarray(level.shares)[places[places >= 0]]]
+            nodes = np.full_like(rows, -1)
+            totals[ends], nodes[ends] = updated, places
+        return totals
 
     def _find(self, tokens: list[int]) -> int | None:
         node = tokens[0]

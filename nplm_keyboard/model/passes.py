@@ -2,6 +2,7 @@
 
 A body takes the last `n_step` tokens of a document, and gives a state and a query for `words`.
 A matrix that multiplies one vector may be a ByteMatrix, which has only `dot`.
+The bodies in BATCHED also take many contexts, as rows that are filled on the left with PADDING.
 """
 
 from collections.abc import Callable
@@ -12,8 +13,11 @@ from nplm_keyboard.model.architectures import NORM_EPSILON, Architecture, Design
 from nplm_keyboard.model.format import Weights
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.system.arrays import Floats, Ids, softmax
+from nplm_keyboard.text.casing import Shape
 
 Body = Callable[[Design, Weights, Ids, Ids], tuple[Floats, Floats]]
+PADDING = -1
+BATCHED = frozenset({Architecture.NPLM})
 
 
 def word_vectors(weights: Weights, ids: Ids) -> Floats:
@@ -22,23 +26,32 @@ def word_vectors(weights: Weights, ids: Ids) -> Floats:
 
 
 def _normalise(values: Floats) -> Floats:
+    if values.ndim > 1:
+        width = values.shape[1]
+        rows: Floats = values - values.dot(np.full(width, 1 / width, np.float32))[:, None]
+        rows *= ((np.vecdot(rows, rows) / width + NORM_EPSILON) ** -0.5)[:, None]
+        return rows
     centred: Floats = values - float(np.add.reduce(values)) / len(values)
     centred *= (float(centred.dot(centred)) / len(values) + NORM_EPSILON) ** -0.5
     return centred
 
 
 def _tied_inputs(weights: Weights, ids: Ids, shapes: Ids) -> Floats:
-    """(tokens,) -> (tokens, embedding)"""
-    inputs = word_vectors(weights, ids)
-    width = inputs.shape[1]
-    inputs -= inputs.dot(np.full(width, 1 / width, np.float32))[:, None]
-    inputs *= ((np.vecdot(inputs, inputs) / width + NORM_EPSILON) ** -0.5)[:, None]
+    """(..., tokens) -> (..., tokens, embedding)"""
+    if ids.ndim > 1:  # contexts overlap, so few of their tokens differ
+        tokens, places = np.unique(ids * len(Shape) + shapes, return_inverse=True)
+        distinct = _tied_inputs(weights, *np.divmod(tokens, len(Shape)))
+        distinct[tokens < 0] = 0
+        return distinct.take(places.reshape(ids.shape), 0)
+    inputs = _normalise(word_vectors(weights, ids))
     inputs += weights["shapes"].take(shapes, 0)
     return inputs
 
 
 def _latest(inputs: Floats, count: int) -> Floats:
     """The last `count` inputs end to end, after zeros where the document is shorter."""
+    if inputs.ndim > 2:
+        return inputs[:, -count:].reshape(len(inputs), -1)
     missing = max(0, count - len(inputs)) * inputs.shape[1]
     latest = inputs[-count:].ravel()
     return np.concatenate([np.zeros(missing, np.float32), latest]) if missing else latest
@@ -60,18 +73,20 @@ def fuse_gates(weights: Weights) -> Weights:
 
 def _nplm(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
     inputs = _tied_inputs(weights, ids, shapes)
-    scores = weights["pool_salience"].dot(inputs.T) + weights["pool_ages"][:, -len(inputs) :]
-    pooled = softmax(scores).dot(inputs)  # (pools, embedding)
-    joined = np.concatenate([_latest(inputs, design.near), pooled.ravel()])
-    hidden = weights["entry.weight"].dot(joined) + weights["entry.bias"]
+    scores = weights["pool_salience"] @ inputs.mT + weights["pool_ages"][:, -ids.shape[-1] :]
+    if ids.ndim > 1:
+        scores = np.where(ids[:, None] == PADDING, -np.inf, scores)
+    pooled = softmax(scores) @ inputs  # (..., pools, embedding)
+    joined = np.concatenate([_latest(inputs, design.near), pooled.reshape(*ids.shape[:-1], -1)], -1)
+    hidden = weights["entry.weight"].dot(joined.T).T + weights["entry.bias"]
     for layer in range(design.layers):
-        both = weights[f"blocks.{layer}.gate_and_up.weight"].dot(_normalise(hidden))
+        both = weights[f"blocks.{layer}.gate_and_up.weight"].dot(_normalise(hidden).T)
         half_gate, up = both[: design.inner], both[design.inner :]
         inner = half_gate * (1 + np.tanh(half_gate)) * up
-        hidden += weights[f"blocks.{layer}.down.weight"].dot(inner)
+        hidden += weights[f"blocks.{layer}.down.weight"].dot(inner).T
     hidden = _normalise(hidden)
-    query = weights["to_word.weight"].dot(hidden) + weights["to_word.bias"]
-    return hidden, query + np.add.reduce(pooled * weights["pool_direct"])
+    query = weights["to_word.weight"].dot(hidden.T).T + weights["to_word.bias"]
+    return hidden, query + np.add.reduce(pooled * weights["pool_direct"], -2)
 
 
 def _nplm_2003(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
