@@ -1,12 +1,12 @@
 """The one object that the editor, the command line and scripts all call."""
 
-import logging
-import os
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self
 
+from nplm_keyboard.assistant.abbreviations import expand
+from nplm_keyboard.assistant.upkeep import LOG, AnyPath, Tell, Upkeep
 from nplm_keyboard.assistant.engines import Engine, Engines, Loader, load_predictor
 from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
 from nplm_keyboard.assistant.following import WordEntry
@@ -23,39 +23,50 @@ from nplm_keyboard.text.detection import LanguageCode, language_at, language_of
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, last_unspaced_run
 
 MAX_K = 1000
-_LOG = logging.getLogger("nplm_keyboard")
 
 
-class Assistant:
-    """Safe to call from several threads, and beside other processes that use the same profile."""
+class Assistant(Upkeep):
+    """Adds to the profile's upkeep all that needs a model."""
 
     def __init__(
         self,
         profile: Profile,
-        tell: Callable[[str], None],
+        tell: Tell,
         model: Path | None = None,
         load: Loader = load_predictor,
+        languages: Iterable[str] | None = None,
     ) -> None:
-        self.profile, self._tell, self._load = profile, tell, load
-        self._engines = Engines(model, profile.database, tell, load)
+        super().__init__(profile, tell)
+        self._load, self._languages = load, None if languages is None else tuple(languages)
+        profile.snapshots.tend()
+        self._engines = Engines(model, profile, tell, load)
         self._lock = threading.Lock()
         self._fine_tuning: set[FineTuneProcess] = set()
 
     @classmethod
     def open(
         cls,
-        model: str | os.PathLike[str] | None = None,
+        model: AnyPath | None = None,
         *,
         use_profile: bool = True,
-        tell: Callable[[str], None] = _LOG.warning,
+        languages: Iterable[str] | None = None,
+        tell: Tell = LOG.warning,
     ) -> Self:
         """`tell` hears of trouble that does not stop suggestions, such as a damaged profile."""
         profile = Profile(profile_folder() if use_profile else None, tell)
-        return cls(profile, tell, None if model is None else Path(model).absolute())
+        folder = None if model is None else Path(model).absolute()
+        return cls(profile, tell, folder, languages=languages)
+
+    def refresh(self) -> None:
+        """Take in other processes' changes, and mend the index. Call it off the key's path."""
+        self.profile.snapshots.tend(thoroughly=True)
+        with self._lock:
+            for engine in self._engines.loaded.values():
+                engine.personalisation.refresh()
 
     def use_model(self, model: Path | None) -> None:
         """Change to another model, or with None to the bundled ones. A bad one changes nothing."""
-        engines = Engines(model, self.profile.database, self._tell, self._load)
+        engines = Engines(model, self.profile, self._tell, self._load)
         with self._lock:
             self._engines = engines
 
@@ -65,7 +76,7 @@ class Assistant:
         return [self._engines.folders[language] for language in self._engines.loaded]
 
     def _engine_at(self, caret: Caret) -> Engine:
-        return self._engines.current(language_at(caret) or self.profile.opening_language())
+        return self._engines.current(language_at(caret) or LanguageCode(self.settings().opening_language))
 
     def __enter__(self) -> Self:
         return self
@@ -80,23 +91,13 @@ class Assistant:
         """The `k` likeliest words, best first, given the text before the caret."""
         if not 0 <= k <= MAX_K:
             raise ValueError(f"k must be from 0 to {MAX_K}, not {k}")
-        caret = read_caret(text)
-        if caret is None or k == 0:
-            return []
-        with self._lock:
-            engine = self._engine_at(caret)
-            found = engine.predictor.suggest(caret, k)
-            abbreviations = engine.personalisation.choices.abbreviations
-        run = last_unspaced_run(text, MAX_UNSPACED_WORD)
-        shorts = [run[start:] for start in range(len(run))] or [caret.typed]
-        short = next((one for one in shorts if key_of(one) in abbreviations), None)
-        if short is None:
-            return found
-        expansion = abbreviations[key_of(short)]
-        if short.istitle():
-            expansion = expansion[0].upper() + expansion[1:]
-        first = Suggestion(expansion, len(short), 1.0, SuggestionKind.ABBREVIATION)
-        return [first, *(other for other in found if key_of(other.word) != key_of(expansion))][:k]
+        found = []
+        if k and (caret := read_caret(text)):
+            with self._lock:
+                found = self._engine_at(caret).predictor.suggest(caret, k)
+        if first := expand(text, self.word_choices()):
+            found = [first, *(one for one in found if key_of(one.word) != key_of(first.word))]
+        return found[:k]
 
     def suggest_phrase(self, text: str, threshold: float = THRESHOLD) -> Suggestion | None:
         """The best suggestion and the words after it, if the model is sure enough of them."""
@@ -112,27 +113,17 @@ class Assistant:
             engine = self._engines.current(language_of(word) or LanguageCode.ENGLISH)
             return engine.predictor.word_probability(text[-CONTEXT_CHARACTERS:], word)
 
-    def learn(self, text: str) -> None:
-        """Always learns. Sentences that were given before are not counted again."""
-        if len(text) >= MAX_DOCUMENT_BYTES:
-            raise ProfileError(f"Give fewer than {MAX_DOCUMENT_BYTES:,} characters at a time.")
-        self._apply(self.profile.texts.give(text))
-
     def revise_typed(self, old: Iterable[str], new: Iterable[str]) -> None:
-        """For an editor that has consent: learn the passages `new` in place of `old`."""
-        self._apply(self.profile.texts.revise_typed(old, new))
-
-    def _apply(self, change: Change) -> None:
-        with self._lock:
-            for engine in self._engines.loaded.values():
-                engine.personalisation.apply(change)
-
-    def forget(self, word: str) -> None:
-        """Never offer a word again, and take it out of everything stored."""
-        self.profile.words.forget(word)
+        """Until the editor calls `store_typed`."""
+        for passage in old:
+            self.store_typed(str(hash(passage)), [])
+        for passage in new:
+            self.store_typed(str(hash(passage)), [passage])
 
     def word_list(self, search: str = "") -> list[WordEntry]:
-        languages = LanguageCode if self.profile.has_chinese() else [LanguageCode.ENGLISH]
+        snapshot = self.profile.snapshots.current()
+        keys = [*snapshot.memory.uses(), *snapshot.choices.added, *snapshot.choices.hidden]
+        languages = {language_of(key) or LanguageCode.ENGLISH for key in keys}
         with self._lock:
             parts = {self._engines.current(language).personalisation for language in languages}
             entries = [e for part in parts for e in part.word_list(key_of(search.strip()))]
@@ -143,7 +134,7 @@ class Assistant:
         """Whether a model has no checkpoint, though another in its language has one in use."""
         own, checkpoints = self._engines.identities(), self.profile.checkpoints
         tuned = {info.base for info in checkpoints.all()}
-        wanted = checkpoints.tuned_languages()
+        wanted = {language_of(" ".join(checkpoints.trained_words(c.id))) for c in checkpoints.live()}
         return any(
             (language in wanted if language else bool(wanted)) and identity not in tuned
             for language, identity in own.items()

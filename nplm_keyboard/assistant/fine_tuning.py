@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from nplm_keyboard.system.children import start_module
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.detection import LanguageCode, language_name
 
@@ -89,17 +90,8 @@ class FineTuneProgress(Struct, frozen=True, tag=True):
 class FineTuneProcess:
     def __init__(self, models: dict[LanguageCode | None, Path], profile: Path) -> None:
         self._cancelled = False
-        # A fresh interpreter, unlike multiprocessing, never runs the caller's script again.
-        # -P keeps the working folder off its path.
-        command = [sys.executable, "-P", "-m", "nplm_keyboard.training.tuning.process"]
-        self._process = subprocess.Popen(
-            [*command, profile, *(f"{language or ''}={path}" for language, path in models.items())],
-            stdin=subprocess.PIPE,  # the child stops when this closes, as when its parent dies
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
-            | getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        arguments = [f"{language or ''}={path}" for language, path in models.items()]
+        self._process = start_module("nplm_keyboard.training.tuning.process", [profile, *arguments])
 
     def cancel(self) -> None:
         """Safe at any moment: a checkpoint is stored in one transaction."""

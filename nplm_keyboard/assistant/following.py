@@ -1,6 +1,5 @@
 """Keeping a predictor in step with the profile, whichever process changes it."""
 
-import sqlite3
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -10,11 +9,10 @@ from safetensors import SafetensorError
 from nplm_keyboard.model.format import unpack_network
 from nplm_keyboard.prediction.personal import MIN_USES, PersonalModel
 from nplm_keyboard.prediction.predictor import Predictor
-from nplm_keyboard.profile.checkpoints import live_network
-from nplm_keyboard.profile.database import Database, Part, revisions
-from nplm_keyboard.profile.texts import Change, counted_sentences
-from nplm_keyboard.profile.words import WordChoices
-from nplm_keyboard.system.errors import ProfileError
+from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.profile.snapshots import Snapshot
+from nplm_keyboard.profile.training_text import TrainingText
+from nplm_keyboard.text.offensive import is_offensive
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.detection import LanguageCode, has_words_of
 
@@ -31,64 +29,42 @@ class Follower:
         self,
         predictor: Predictor,
         language: LanguageCode | None,
-        database: Database,
+        profile: Profile,
         tell: Callable[[str], None],
     ) -> None:
         """With a language, text and words that are wholly in the other are left out."""
         self._language = language
-        self._predictor, self._database, self._tell = predictor, database, tell
-        self._signature: tuple[int, ...] | None = ()
-        self._loaded: dict[str, str] = {}
+        self._predictor, self._profile, self._tell = predictor, profile, tell
+        self._snapshot = Snapshot()
         self._tuned_words: list[str] | None = None
-        self._trouble = ""
-        self.choices = Database(None, tell).read(WordChoices.load)
+        self.choices = self._snapshot.choices
+
+    def _allows(self, key: str) -> bool:
+        return not self.choices.bars(key) and (key in self.choices.added or not is_offensive(key))
 
     def _own(self, texts: Iterable[str]) -> Iterable[str]:
         language = self._language
         return (text for text in texts if has_words_of(language, text)) if language else texts
 
     def refresh(self) -> None:
-        """Typing goes on with what is loaded if the profile cannot be read."""
-        signature = self._database.signature()
-        if signature is not None and signature == self._signature:
-            return
-        try:
-            self._database.read(self._load)
-        except ProfileError as error:
-            if str(error) != self._trouble:
-                self._tell(str(error))
-            self._trouble = str(error)
-        self._signature = signature
-
-    def apply(self, change: Change) -> None:
-        """Take in this process's own change without reading all the text again."""
-        if change.after and self._loaded.get(Part.TEXT) == change.before:
-            personal = self._predictor.sources.personal
-            personal.learn(self._own(change.added))
-            personal.learn(self._own(change.removed), times=-1)
-            self._loaded[Part.TEXT] = change.after
-            self._install(personal)
-
-    def _load(self, connection: sqlite3.Connection) -> None:
-        current = revisions(connection)
-        stale = {part for part in Part if current.get(part) != self._loaded.get(part)}
-        if not stale:
+        old, new = self._snapshot, self._profile.snapshots.current()
+        if new is old:
             return
         predictor = self._predictor
         personal = predictor.sources.personal
-        if Part.TEXT in stale:
+        if new.memory is not old.memory and (new.memory.tokens or old.memory.tokens):
             personal = PersonalModel(predictor.model.vocabulary, predictor.sources.ngram.frequency)
-            personal.learn(self._own(text for _, text in counted_sentences(connection)))
-        self.choices = WordChoices.load(connection)
-        if Part.CHECKPOINTS in stale:
-            self._load_network(connection)
+            text = self._profile.database.read(TrainingText.load)
+            personal.learn(self._own(one.text for one in text.sentences))
+        self._snapshot, self.choices = new, new.choices
+        if new.checkpoints != old.checkpoints:
+            self._load_network()
         self._install(personal)
-        self._loaded = current
 
-    def _load_network(self, connection: sqlite3.Connection) -> None:
+    def _load_network(self) -> None:
         model = self._predictor.model
         weights, self._tuned_words = model.network, None
-        if tuned := live_network(connection, model.identity):
+        if tuned := self._profile.snapshots.network(model.identity):
             size = len(model.vocabulary) + len(tuned.new_words)
             try:
                 weights = unpack_network(tuned.network, model.design, size)
@@ -101,7 +77,7 @@ class Follower:
 
     def _install(self, personal: PersonalModel) -> None:
         personal.update(self._own(self.choices.added.values()), self._tuned_words)
-        self._predictor.is_allowed = self.choices.allows
+        self._predictor.is_allowed = self._allows
         self._predictor.use_personal(personal)
 
     def word_list(self, search: str) -> list[WordEntry]:
@@ -116,7 +92,7 @@ class Follower:
             if search not in key:
                 continue
             index, count = uses.get(key, (vocabulary.id_of(key), 0))
-            word, offered = key, choices.allows(key)
+            word, offered = key, self._allows(key)
             if key in vocabulary:
                 word = vocabulary.spellings[index]
             elif count:

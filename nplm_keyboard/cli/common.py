@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 import typer
 
-from nplm_keyboard.profile.locations import profile_folder
-from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.assistant import Upkeep, open_upkeep
+from nplm_keyboard.cli.paths import path_option
+from nplm_keyboard.system.errors import UserError
 
 ModelOption = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="A model to use in place of the bundled one.")
+    Path | None, path_option("A model to use in place of the bundled one.", metavar="DIR")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
@@ -21,8 +23,24 @@ def tell(message: str) -> None:
     typer.echo(message, err=True)
 
 
-def open_profile() -> Profile:
-    return Profile(profile_folder(), tell)
+def open_profile() -> Upkeep:
+    upkeep = open_upkeep(tell)
+    tell_of_secrets(upkeep)
+    return upkeep
+
+
+def tell_of_secrets(upkeep: Upkeep) -> None:
+    with suppress(UserError):  # the command itself meets the same trouble, and reports it
+        if notice := upkeep.secrets_notice():
+            tell(f"{notice} To delete such sentences, run: nplm-keyboard profile delete-secrets")
+
+
+def finish(problems: Sequence[str]) -> None:
+    """Fail if any entry of a batch was bad, now that the rest are done."""
+    for problem in problems:
+        tell(problem)
+    if problems:
+        raise typer.Exit(1)
 
 
 def print_json(value: object) -> None:

@@ -1,11 +1,53 @@
-"""Forgotten words, of which only salted hashes are kept."""
+"""Forgotten words, of which only salted hashes are kept, and the forms in which they are found."""
 
 import secrets
-import sqlite3
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, lru_cache
 from hashlib import blake2b
+from itertools import combinations
+from sqlite3 import Connection
+from typing import Self
 
+import regex
+
+from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced, segment
+from nplm_keyboard.text.language import installed_languages
+from nplm_keyboard.text.scrubbing import FORGOTTEN, Scrubber
+from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, UNSPACED, is_unspaced, segment
+
+MAX_PARTS = 24
+# What is known of a word is stored as the hash of the word behind one of these.
+_PLURAL = "~"  # of a forgotten word
+_COINED = "*"  # no lexicon holds it, so it is part of no other word
+_SPARED = "!"  # a real word that only looks like a forgotten one with a clitic: o'clock
+_PARTS = "#"  # behind this, a number: some forgotten compound has so many parts
+_LONGEST_ELISION = 2  # d', qu'
+_SHORTEST_COINED = 4
+
+_LETTERS = rf"[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]+"
+_PART = regex.compile(rf"{_LETTERS}(?:['’]{_LETTERS})*|[{UNSPACED}]+", regex.V1)
+_JOINT = regex.compile(r"^|$|(?<=\p{Ll})\p{Lu}|(?<=\p{Lu})\p{Lu}(?=\p{Ll})|(?<=\d)\D|(?<=\D)\d")
+
+
+def parts_of(word: str) -> list[str]:
+    """The keys of what stands between its spaces, hyphens and other marks."""
+    return _PART.findall(key_of(word))
+
+
+@cache
+def _clitics() -> frozenset[str]:
+    return frozenset(one for language in installed_languages().values() for one in language.clitics)
+
+
+def stems_of(key: str) -> list[str]:
+    """The word itself, and what is left without the clitics at its end."""
+    stem, mark, ending = key.rpartition("'")
+    return [key, *stems_of(stem)] if stem and mark + ending in _clitics() else [key]
+
+
+def _plurals(key: str) -> set[str]:
+    return {key + end for language in installed_languages().values() for end in language.plurals}
 
 
 def _hash(key: str, salt: bytes) -> bytes:
@@ -17,13 +59,19 @@ class Forgotten:
     """A profile has one salt, and one more for each other profile imported into it.
 
     Chinese has no spaces to find a word by, so the lengths of such words are stored too, each as
-    the hash of its digits, and every stretch of those lengths is tried.
+    the hash of its digits, and every stretch of those lengths is tried. Compounds are found alike.
     """
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._rows = set(connection.execute("SELECT salt, hash FROM forgotten"))
+    def __init__(self, rows: Iterable[tuple[bytes, bytes]] = ()) -> None:
+        self._rows = set(rows)
         self._salts = sorted({salt for salt, _ in self._rows})
-        self._han_lengths = [n for n in range(1, MAX_UNSPACED_WORD + 1) if self._has(str(n))]
+        self._lengths = [n for n in range(1, MAX_UNSPACED_WORD + 1) if self._has(str(n))]
+        self._compounds = [n for n in range(MAX_PARTS, 1, -1) if self._has(f"{_PARTS}{n}")]
+        self._verdicts = lru_cache(20_000)(self._holds)
+
+    @classmethod
+    def load(cls, connection: Connection) -> Self:
+        return cls(connection.execute("SELECT salt, hash FROM forgotten"))
 
     def __bool__(self) -> bool:
         return bool(self._rows)
@@ -32,13 +80,22 @@ class Forgotten:
         return any((salt, _hash(key, salt)) in self._rows for salt in self._salts)
 
     def holds(self, key: str) -> bool:
-        """Whether this is a forgotten word, or a Chinese one with a forgotten word inside it."""
-        return self._has(key) or (is_unspaced(key) and bool(self._stretches(key)))
+        """Whether this is a form of a forgotten word, or a Chinese word with one inside it."""
+        return bool(self._rows) and self._verdicts(key)
+
+    def _holds(self, key: str) -> bool:
+        stems = stems_of(key)
+        front, _, rest = stems[-1].partition("'")
+        elided = len(front) <= _LONGEST_ELISION or f"{front}'" in _clitics()
+        if rest and elided and not self._has(_SPARED + stems[-1]):
+            stems.append(rest)
+        found = (self._has(s) or self._has(_PLURAL + s) for s in stems if not s.isdigit())
+        return any(found) or (is_unspaced(key) and bool(self._stretches(key)))
 
     def spans_in(self, run: str) -> list[range]:
         spans = self._stretches(run)
         # One character is part of too many other words, so it goes only where it stands alone.
-        if 1 in self._han_lengths and any(self._has(key_of(one)) for one in run):
+        if 1 in self._lengths and any(self._has(key_of(one)) for one in run):
             start = 0
             for word in segment(run):
                 if len(word) == 1 and self._has(key_of(word)):
@@ -49,18 +106,69 @@ class Forgotten:
     def _stretches(self, run: str) -> list[range]:
         return [
             range(start, start + length)
-            for length in self._han_lengths
+            for length in self._lengths
             if length > 1
             for start in range(len(run) - length + 1)
             if self._has(key_of(run[start : start + length]))
         ]
 
-    def add(self, connection: sqlite3.Connection, key: str) -> None:
+    def blank_compounds(self, text: str) -> str:
+        for length in self._compounds:
+            parts = list(_PART.finditer(text))
+            keys, end = [key_of(part[0]) for part in parts], len(parts)
+            while end >= length:
+                if self._holds(" ".join(keys[end - length : end])):
+                    before, after = parts[end - length].start(), parts[end - 1].end()
+                    text, end = text[:before] + FORGOTTEN + text[after:], end - length + 1
+                end -= 1
+        return text
+
+    def blank_name(self, name: str) -> str:
+        """In a file's name or an address, words are also run together."""
+        if not self._rows:
+            return name
+        name = _PART.sub(lambda part: self._blank_part(part[0]), self.blank_compounds(name))
+        return Scrubber(self).without_forgotten(name)
+
+    def _blank_part(self, part: str) -> str:
+        joints = {joint.start() for joint in _JOINT.finditer(part)}
+        longest_first = sorted(combinations(range(len(part) + 1), 2), key=lambda s: s[0] - s[1])
+        for start, stop in longest_first if len(part) <= 2 * MAX_WORD else ():
+            key = key_of(part[start:stop])
+            if self._holds(key) if {start, stop} <= joints else self._has(_COINED + key):
+                return self._blank_part(part[:start]) + FORGOTTEN + self._blank_part(part[stop:])
+        return part
+
+    def add(self, connection: Connection, words: Iterable[str], lexicon: Collection[str]) -> None:
+        """`lexicon` has the keys of real words, which go only if they are named themselves."""
         salt = self._salts[0] if self._salts else secrets.token_bytes(16)
-        keys = [key, str(len(key))] if is_unspaced(key) else [key]
-        rows = [(salt, _hash(one, salt)) for one in keys]
+        elisions = [key for key in lexicon if "'" in key[: _LONGEST_ELISION + 1]]
+        entries = [entry for word in words for entry in _entries(word, lexicon)]
+        entries += [_SPARED + key for key in elisions if key.partition("'")[2] in entries]
+        rows = [(salt, _hash(entry, salt)) for entry in entries]
         connection.executemany("REPLACE INTO forgotten VALUES (?, ?)", rows)
 
-    def remove(self, connection: sqlite3.Connection, key: str) -> None:
-        rows = [(salt, _hash(key, salt)) for salt in self._salts]
+    def remove(self, connection: Connection, word: str) -> None:
+        key = " ".join(parts_of(word))
+        # Counts of parts and of characters may be another word's too.
+        entries = [e for e in _entries(word, ()) if not e.lstrip(_PARTS).isdigit()]
+        entries = [*(entries if self._has(key) else ()), _PLURAL + key]
+        rows = [(salt, _hash(entry, salt)) for salt in self._salts for entry in entries]
         connection.executemany("DELETE FROM forgotten WHERE salt = ? AND hash = ?", rows)
+
+
+def _entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
+    parts = parts_of(word)
+    key = " ".join(parts).removesuffix("'s")
+    yield key
+    if len(parts) > 1:
+        yield f"{_PARTS}{len(parts)}"
+        for part in parts:
+            if len(part) >= _SHORTEST_COINED and stems_of(part)[-1] not in lexicon:
+                yield from _entries(part, lexicon) if not part.isdigit() else ()
+    elif is_unspaced(key):
+        yield str(len(key))
+    else:
+        yield from (_PLURAL + plural for plural in _plurals(key) if plural not in lexicon)
+        if len(key) >= _SHORTEST_COINED and key not in lexicon:
+            yield _COINED + key

@@ -1,206 +1,190 @@
-"""The writer's stored sentences, and the sources that they came from."""
+"""The three ways in which text is stored: from a script, from a file, and as it is typed."""
 
-import sqlite3
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date
-from zlib import crc32
+from sqlite3 import Connection
 
-from nplm_keyboard.profile.database import Database, Part, revisions, touch
-from nplm_keyboard.profile.forgotten import Forgotten
+from nplm_keyboard.profile.database import Database
+from nplm_keyboard.profile.documents import (
+    Stored,
+    delete_documents,
+    digest_of,
+    digests,
+    lacking,
+    mark_used,
+    new_document,
+    read_document,
+    write_document,
+)
+from nplm_keyboard.profile.removal import after_replacing, after_retyping, delete_source
+from nplm_keyboard.profile.schema import number
+from nplm_keyboard.profile.screening import Screen, storable
+from nplm_keyboard.profile.sources import (
+    GIVEN,
+    TYPED,
+    TYPED_ELSEWHERE,
+    Source,
+    documents_of,
+    find_namesakes,
+    find_source,
+    identity_of,
+    list_sources,
+    need_source,
+)
 from nplm_keyboard.system.errors import ProfileError
 from nplm_keyboard.system.translation import tr
-from nplm_keyboard.text.scrubbing import Scrubber
-from nplm_keyboard.text.sentences import sentences
 from nplm_keyboard.text.tokeniser import count_words
 
-TYPED = "Typed in the editor"
-GIVEN = "Given by a script"
 MAX_WORDS = 20_000_000
 
 
 @dataclass(frozen=True)
-class Source:
-    id: int
-    name: str
-    added: str
+class Learned:
+    """What a call added to the profile."""
+
     words: int
+    sentences: int
+    withheld: int  # stretches left out, as they may hold a secret
 
 
 @dataclass(frozen=True)
-class Change:
-    """Sentences that came to count or ceased to, between two revisions of the text."""
+class Replacement:
+    """What learning a file changed."""
 
-    before: str | None
-    after: str | None
-    added: list[str]
-    removed: list[str]
-
-
-def checksum(sentence: str) -> int:
-    # Whether a sentence opens a line depends on how a file was wrapped, so it is left out.
-    return crc32(sentence[1:].encode())
+    words: int  # that are new or, if the file is now empty, that were removed
+    removed_text: bool = False
+    checkpoints: int = 0  # that were trained on the removed text, and went with it
 
 
-def scrubbed_sentences(connection: sqlite3.Connection, texts: Iterable[str]) -> list[str]:
-    scrubber = Scrubber(Forgotten(connection))
-    # A lone surrogate, as from a mis-decoded argument, cannot be stored.
-    lines = (line for text in texts for line in text.encode(errors="replace").decode().splitlines())
-    return [sentence for line in lines for sentence in sentences(scrubber.scrub(line))]
-
-
-def counted_sentences(connection: sqlite3.Connection) -> Iterator[tuple[int, str]]:
-    """Ids and texts. One that is in several sources counts as in the one that uses it most."""
-    most: dict[int, int] = {}
-    uses: dict[tuple[int, int], int] = {}
-    for number, source, text in connection.execute("SELECT id, source, text FROM sentences"):
-        identity = hash(text[1:])
-        uses[source, identity] = count = uses.get((source, identity), 0) + 1
-        if count > most.get(identity, 0):
-            most[identity] = count
-            yield number, text
-
-
-def _uses(connection: sqlite3.Connection, sentence: str) -> Counter[int]:
-    query = "SELECT source FROM sentences WHERE checksum = ? AND substr(text, 2) = ?"
-    return Counter(row[0] for row in connection.execute(query, (checksum(sentence), sentence[1:])))
-
-
-def source_id(connection: sqlite3.Connection, name: str) -> int:
-    row = connection.execute("SELECT id FROM sources WHERE name = ?", (name,)).fetchone()
-    if row:
-        return int(row[0])
-    query = "INSERT INTO sources (name, added) VALUES (?, ?)"
-    return connection.execute(query, (name, date.today().isoformat())).lastrowid or 0
-
-
-def _insert(connection: sqlite3.Connection, source: int, new: list[str]) -> int:
-    rows = [(source, checksum(text), count_words(text), text) for text in new]
-    connection.executemany("INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?)", rows)
-    return sum(row[2] for row in rows)
-
-
-def _without(wanted: list[str], present: Counter[str]) -> list[str]:
-    """The sentences of `wanted` that `present` lacks. Those that it has are taken out of it."""
-    missing = []
-    for sentence in wanted:
-        if present[sentence[1:]] > 0:
-            present[sentence[1:]] -= 1
-        else:
-            missing.append(sentence)
-    return missing
-
-
-def merge(connection: sqlite3.Connection, name: str, new: list[str], *, replace: bool) -> int:
-    """Give a source the sentences that it lacks, and return how many words that adds."""
-    source = source_id(connection, name)
-    rows = connection.execute("SELECT id, text FROM sentences WHERE source = ?", (source,))
-    stored = rows.fetchall()
-    unmatched = Counter(text[1:] for _, text in stored)
-    words = _insert(connection, source, _without(new, unmatched))
-    if replace:
-        for number, text in stored:
-            if unmatched[text[1:]] > 0:
-                unmatched[text[1:]] -= 1
-                connection.execute("DELETE FROM sentences WHERE id = ?", (number,))
-    touch(connection, Part.TEXT)
-    return words
-
-
-def _check_room(connection: sqlite3.Connection) -> None:
+def check_room(connection: Connection) -> None:
     # Pages are counted at once, words only by a scan; no word takes under two bytes.
-    pages, size = (connection.execute(f"PRAGMA page_{p}").fetchone()[0] for p in ("count", "size"))
-    total = "SELECT total(words) FROM sentences"
-    if pages * size > 2 * MAX_WORDS and connection.execute(total).fetchone()[0] > MAX_WORDS:
+    size = number(connection, "PRAGMA page_count") * number(connection, "PRAGMA page_size")
+    if size > 2 * MAX_WORDS and number(connection, "SELECT sum(words) FROM documents") > MAX_WORDS:
         raise ProfileError(
             tr("A profile holds up to {0:,} words; remove a source first.", MAX_WORDS)
         )
 
 
 class Texts:
+    """Each call is one transaction. The caller then brings the index up to date."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def import_text(self, name: str, text: str) -> int:
-        """Make `text` all that the source holds. Returns how many words are new to it."""
-
-        def work(connection: sqlite3.Connection) -> int:
-            plain_name = name.encode(errors="replace").decode()
-            shown = Scrubber(Forgotten(connection)).without_forgotten(plain_name)
-            words = merge(connection, shown, scrubbed_sentences(connection, [text]), replace=True)
-            _check_room(connection)
-            return words
-
-        return self._database.write(work)
-
-    def give(self, text: str) -> Change:
-        """Add text from a script. What it has been given before is not counted again."""
-
-        def work(connection: sqlite3.Connection) -> Change:
-            source = source_id(connection, GIVEN)
-            new = scrubbed_sentences(connection, [text])
-            present = Counter({s[1:]: _uses(connection, s)[source] for s in set(new)})
-            return _revise(connection, source, [], _without(new, present))
-
-        return self._database.write(work)
-
-    def revise_typed(self, old: Iterable[str], new: Iterable[str]) -> Change:
-        """Replace typed passages by what the writer has since made of them."""
-        old, new = list(old), list(new)
-
-        def work(connection: sqlite3.Connection) -> Change:
-            before, after = (scrubbed_sentences(connection, texts) for texts in (old, new))
-            removed = _without(before, Counter(sentence[1:] for sentence in after))
-            added = _without(after, Counter(sentence[1:] for sentence in before))
-            return _revise(connection, source_id(connection, TYPED), removed, added)
-
-        return self._database.write(work)
-
     def sources(self) -> list[Source]:
-        query = """SELECT sources.id, name, added, sum(words) FROM sources
-            JOIN sentences ON source = sources.id GROUP BY sources.id"""
-        return self._database.read(lambda c: [Source(*row) for row in c.execute(query)])
+        return self._database.read(list_sources)
 
-    def remove_source(self, source: int) -> None:
-        """Delete its text, and every checkpoint that may have been trained on it."""
+    def give(self, text: str) -> Learned:
+        """Store a document from a script, unless it is there. One that goes on from it grows."""
 
-        def work(connection: sqlite3.Connection) -> None:
-            connection.execute(
-                """DELETE FROM checkpoints
-                WHERE last_sentence >= (SELECT min(id) FROM sentences WHERE source = ?)""",
-                (source,),
-            )
-            if not connection.execute("DELETE FROM sources WHERE id = ?", (source,)).rowcount:
-                raise ProfileError(tr("There is no source number {0}.", source))
-            touch(connection, Part.TEXT, Part.REMOVALS, Part.CHECKPOINTS)
+        def work(connection: Connection) -> Learned:
+            screen = Screen(connection)
+            new = screen.document(text)
+            added = _give(connection, new) if new else []
+            check_room(connection)
+            return Learned(sum(map(count_words, added)), len(added), screen.withheld)
 
-        self._database.write(work, compact=True)
+        return self._database.write(work)
+
+    def replace_file(self, name: str, documents: Sequence[str], sender: str = "") -> Replacement:
+        """Make `documents` all that a file holds from this sender."""
+
+        def work(connection: Connection) -> Replacement:
+            if not documents:
+                return _remove_file(connection, name, sender)
+            screen = Screen(connection)
+            new = {digest_of(one): one for one in map(screen.document, documents) if one}
+            shown = screen.forgotten.blank_name(storable(name))
+            identity = identity_of(name, sender)
+            if not find_source(connection, identity):
+                _adopt(connection, identity, {name, shown}, list(new.values()))
+            replacement = _replace(connection, need_source(connection, identity, shown), new)
+            check_room(connection)
+            return replacement
+
+        return self._database.write(work)
+
+    def store_typed(
+        self, sitting: str, passages: Sequence[str], program: str, may_learn: Callable[[], bool]
+    ) -> bool:
+        """Make the sitting's document match `passages`. With no consent it can only shrink."""
+
+        def find(connection: Connection) -> int:
+            return number(connection, "SELECT id FROM documents WHERE sitting = ?", sitting)
+
+        def work(connection: Connection) -> bool:
+            consent, document, screen = may_learn(), find(connection), Screen(connection)
+            query = "SELECT sentences FROM removed_sittings WHERE sitting = ?"
+            new = screen.passages(passages)[number(connection, query, sitting) :]
+            old = list(read_document(connection, document).values())
+            if not consent:
+                present = " ".join(one.text for one in new)
+                new = [one for one in old if one.text in present]
+            if new != old:
+                name = TYPED_ELSEWHERE.format(program) if program else TYPED
+                source = need_source(connection, identity_of(name), name, program)
+                document = document or new_document(connection, source, sitting)
+                write_document(connection, document, new)
+                if not new:
+                    delete_documents(connection, [document])
+                after_retyping(connection, source, lacking(old, new))
+                if len(new) > len(old):
+                    check_room(connection)
+            return consent
+
+        program = storable(program)
+        # With no consent, not even an empty store is made.
+        return (may_learn() or bool(self._database.read(find))) and self._database.write(work)
 
 
-def _revise(
-    connection: sqlite3.Connection, source: int, removed: list[str], added: list[str]
-) -> Change:
-    before = revisions(connection).get(Part.TEXT)
-    touched = {sentence[1:]: sentence for sentence in removed + added}.values()
+def _give(connection: Connection, new: list[Stored]) -> list[str]:
+    """Returns the sentences that were added."""
+    source = need_source(connection, identity_of(GIVEN), GIVEN)
+    marks = digests(one.text for one in new)
+    query = """SELECT document FROM sentences CROSS JOIN documents ON documents.id = document
+        WHERE sentences.digest = ? AND source = ?"""
+    if whole := number(connection, query, marks[-1], source):
+        mark_used(connection, whole)
+        return []
+    query = "SELECT id FROM documents WHERE digest = ? AND +source = ?"
+    draft = next(filter(None, (number(connection, query, m, source) for m in reversed(marks))), 0)
+    old = read_document(connection, draft).values()
+    write_document(connection, draft or new_document(connection, source), new)
+    return lacking(new, old)
 
-    def counted() -> Counter[str]:
-        return Counter({s: max(_uses(connection, s).values(), default=0) for s in touched})
 
-    counted_before = counted()
-    connection.executemany(
-        """DELETE FROM sentences WHERE id = (SELECT max(id) FROM sentences
-        WHERE +source = ? AND checksum = ? AND substr(text, 2) = ?)""",
-        [(source, checksum(sentence), sentence[1:]) for sentence in removed],
-    )
-    if _insert(connection, source, added):
-        _check_room(connection)
-    counted_after = counted()
-    if counted_after != counted_before:
-        touch(connection, Part.TEXT)
-    return Change(
-        before,
-        revisions(connection).get(Part.TEXT),
-        list((counted_after - counted_before).elements()),
-        list((counted_before - counted_after).elements()),
-    )
+def _replace(connection: Connection, source: int, new: dict[int, list[Stored]]) -> Replacement:
+    stored = documents_of(connection, source)
+    present = set(stored.values())
+    fresh = [document for digest, document in new.items() if digest not in present]
+    stale = [document for document, digest in stored.items() if digest not in new]
+    old = [one for document in stale for one in read_document(connection, document).values()]
+    # An edited file keeps its document, so that what it still begins with stays indexed.
+    edited = stale.pop() if len(stale) == len(fresh) == 1 else 0
+    delete_documents(connection, stale)
+    for document in fresh:
+        write_document(connection, edited or new_document(connection, source), document)
+    now = [one for document in fresh for one in document]
+    gone, come = lacking(old, now), lacking(now, old)
+    checkpoints = after_replacing(connection, source, gone, come)
+    return Replacement(sum(map(count_words, come)), bool(gone), checkpoints)
+
+
+def _remove_file(connection: Connection, name: str, sender: str) -> Replacement:
+    own = [find_source(connection, identity_of(name, sender))]
+    sources = list(filter(None, own)) if sender else find_namesakes(connection, name)
+    query = "SELECT sum(words) FROM documents WHERE source = ?"
+    words = sum(number(connection, query, source) for source in sources)
+    return Replacement(words, bool(sources), sum(delete_source(connection, s) for s in sources))
+
+
+def _adopt(
+    connection: Connection, identity: bytes, names: set[str], new: list[list[Stored]]
+) -> None:
+    """A migrated source knows no sender, nor the forgotten part of its name: its text tells."""
+    for source in filter(None, (find_source(connection, identity_of(name)) for name in names)):
+        documents = documents_of(connection, source)
+        old = [one for document in documents for one in read_document(connection, document).values()]
+        if 2 * len(lacking(old, (one for document in new for one in document))) < len(old):
+            connection.execute("UPDATE sources SET identity = ? WHERE id = ?", (identity, source))
+            return

@@ -1,163 +1,230 @@
 """The writer's choices about single words: added, hidden, forgotten and abbreviated."""
 
-import json
-import math
-import sqlite3
-from collections.abc import Callable
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from sqlite3 import Connection
+from typing import Self, TypeVar
 
-from nplm_keyboard.profile.database import Database, Part, touch
-from nplm_keyboard.profile.forgotten import Forgotten
-from nplm_keyboard.profile.texts import GIVEN, TYPED, checksum
+from nplm_keyboard.profile.database import Database
+from nplm_keyboard.profile.forgetting import Forgetting, scrub_forgotten
+from nplm_keyboard.profile.forgotten import MAX_PARTS, Forgotten, parts_of, stems_of
+from nplm_keyboard.profile.schema import Part, number, touch
+from nplm_keyboard.profile.screening import storable
 from nplm_keyboard.system.errors import ProfileError
-from nplm_keyboard.system.translation import tr
+from nplm_keyboard.system.translation import tr, tr_count
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import key_of, tidy
-from nplm_keyboard.text.offensive import is_offensive
-from nplm_keyboard.text.scrubbing import Scrubber
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced
-from nplm_keyboard.text.tokeniser import Kind, tokenise
 
+MAX_ENTRY = 100
 MAX_EXPANSION = 2000
+MAX_ADDED_WORDS = 1_000_000
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class WordChoices:
-    added: dict[str, str]  # key -> spelling
-    hidden: frozenset[str]
-    forgotten: Forgotten
-    abbreviations: dict[str, str]
+    added: dict[str, str] = field(default_factory=dict)  # key -> spelling
+    hidden: frozenset[str] = frozenset()
+    forgotten: Forgotten = field(default_factory=Forgotten)
+    abbreviations: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, connection: sqlite3.Connection) -> "WordChoices":
-        rows = connection.execute("SELECT key, added_spelling, hidden FROM words").fetchall()
+    def load(cls, connection: Connection, added: dict[str, str] | None = None) -> Self:
+        """Give `added` if it is known not to have changed."""
+        query = "SELECT key, added_spelling FROM words WHERE added_spelling NOT NULL"
         return cls(
-            {key: spelling for key, spelling, _ in rows if spelling},
-            frozenset(key for key, _, hidden in rows if hidden),
-            Forgotten(connection),
+            dict(connection.execute(query).fetchall()) if added is None else added,
+            frozenset(key for (key,) in connection.execute("SELECT key FROM words WHERE hidden")),
+            Forgotten.load(connection),
             dict(connection.execute("SELECT key, expansion FROM abbreviations").fetchall()),
         )
 
-    def allows(self, key: str) -> bool:
-        if key in self.hidden or key.removesuffix("'s") in self.hidden:
-            return False
-        if self.forgotten and self.forgotten.holds(key):
-            return False
-        return key in self.added or not is_offensive(key)
+    def bars(self, key: str) -> bool:
+        """Whether it is hidden or forgotten, in any form."""
+        if self.hidden and not self.hidden.isdisjoint(stems_of(key)):
+            return True
+        return self.forgotten.holds(key) and key not in self.added
+
+    @cached_property
+    def short_lengths(self) -> list[int]:
+        """Of the abbreviations, longest first."""
+        return sorted(set(map(len, self.abbreviations)), reverse=True)
 
 
-def _key(word: str) -> str:
-    word = word.strip()
-    if is_unspaced(word):
-        if len(word) > MAX_UNSPACED_WORD:
-            raise ProfileError(
-                tr("A Chinese word may have up to {0} characters.", MAX_UNSPACED_WORD)
-            )
-    elif [token.kind for token in tokenise(word)] != [Kind.WORD] or len(word) > MAX_WORD:
-        raise ProfileError(tr("“{0}” is not one word of letters and apostrophes.", word[:MAX_WORD]))
-    return key_of(word)
+@dataclass
+class WordReport:
+    """Of a batch, in which a bad entry stops no other."""
+
+    done: int = 0
+    problems: list[str] = field(default_factory=list)  # a sentence for each bad entry
+
+    @property
+    def message(self) -> str:
+        done = tr_count(self.done, "{0} entry", "{0:,} entries")
+        return tr("Took in {0}; skipped {1:,}.", done, len(self.problems))
+
+
+def _entry(word: str) -> str:
+    """A word of any shape, as it is stored."""
+    word = tidy(storable(" ".join(word.split())))
+    if not word:
+        raise ProfileError(tr("An empty entry is not a word."))
+    if len(word) > MAX_ENTRY:
+        raise ProfileError(
+            tr("“{0}…” is too long: an entry may have {1} characters.", word[:20], MAX_ENTRY)
+        )
+    if not word.isprintable() and any(unicodedata.category(one) == "Cc" for one in word):
+        raise ProfileError(tr("{0} holds a control character.", ascii(word)))
+    if len(word) > MAX_UNSPACED_WORD and is_unspaced(word):
+        raise ProfileError(tr("A Chinese word may have up to {0} characters.", MAX_UNSPACED_WORD))
+    return word
+
+
+def _word(word: str) -> str:
+    word = _entry(word)
+    if not any(map(str.isalnum, word)):
+        raise ProfileError(tr("“{0}” is not a word: it has no letter or digit.", word))
+    return word
+
+
+def _forgettable(word: str) -> str:
+    word = _word(word)
+    if len(parts_of(word)) > MAX_PARTS:
+        raise ProfileError(tr("“{0}” has too many parts; forget them one by one.", word))
+    return word
+
+
+def _abbreviation(pair: tuple[str, str]) -> tuple[str, str]:
+    short, expansion = _entry(pair[0]), "\n".join(storable(pair[1]).strip().splitlines())
+    if " " in short or len(short) > MAX_WORD:
+        raise ProfileError(
+            tr("“{0}” cannot be an abbreviation: use up to {1} characters and no space.", short, MAX_WORD)
+        )
+    if not 0 < len(expansion) <= MAX_EXPANSION:
+        raise ProfileError(
+            tr("The expansion of “{0}” needs from 1 to {1:,} characters.", short, MAX_EXPANSION)
+        )
+    return key_of(short), expansion
+
+
+def _sift(entries: Iterable[T], check: Callable[[T], T]) -> tuple[list[T], WordReport]:
+    good, problems = [], []
+    for entry in entries:
+        try:
+            good.append(check(entry))
+        except ProfileError as error:
+            problems.append(str(error))
+    return good, WordReport(len(good), problems)
+
+
+def _unforget(connection: Connection, words: list[str]) -> None:
+    if forgotten := Forgotten.load(connection):
+        for word in words:
+            forgotten.remove(connection, word)
 
 
 class Words:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def choices(self) -> WordChoices:
-        return self._database.read(WordChoices.load)
+    def _change(
+        self,
+        entries: Iterable[T],
+        check: Callable[[T], T],
+        work: Callable[[Connection, list[T]], object],
+    ) -> WordReport:
+        good, report = _sift(entries, check)
 
-    def _change(self, work: Callable[[sqlite3.Connection], object]) -> None:
-        def change(connection: sqlite3.Connection) -> None:
-            work(connection)
+        def change(connection: Connection) -> None:
+            work(connection, good)
             touch(connection, Part.WORDS)
 
-        self._database.write(change)
+        if good:
+            self._database.write(change)
+        return report
 
-    def add(self, word: str) -> None:
-        """Offer a word, spelled like this, whatever held it back."""
-        key = _key(word)
+    def add(self, words: Iterable[str]) -> WordReport:
+        """Offer them, spelled like this, whatever held them back."""
 
-        def work(connection: sqlite3.Connection) -> None:
-            Forgotten(connection).remove(connection, key)
-            connection.execute("REPLACE INTO words VALUES (?, ?, 0)", (key, tidy(word.strip())))
+        def work(connection: Connection, words: list[str]) -> None:
+            _unforget(connection, words)
+            rows = sorted({key_of(word): word for word in words}.items())
+            connection.executemany("REPLACE INTO words VALUES (?, ?, 0)", rows)
+            if number(connection, "SELECT count(*) FROM words") > MAX_ADDED_WORDS:
+                raise ProfileError(tr("A profile holds up to {0:,} added words.", MAX_ADDED_WORDS))
+            touch(connection, Part.ADDED)
 
-        self._change(work)
+        return self._change(words, _word, work)
 
-    def hide(self, word: str) -> None:
-        key = _key(word)
-        query = "INSERT INTO words VALUES (?, NULL, 1) ON CONFLICT DO UPDATE SET hidden = 1"
-        self._change(lambda connection: connection.execute(query, (key,)))
+    def hide(self, words: Iterable[str]) -> WordReport:
+        query = "INSERT INTO words VALUES (?, NULL, 1) ON CONFLICT (key) DO UPDATE SET hidden = 1"
+        return self._change(words, _word, lambda c, ws: c.executemany(query, zip(map(key_of, ws))))
 
-    def allow(self, word: str) -> None:
-        """Undo hiding, or let a forgotten word be offered and learned anew."""
-        key = _key(word)
+    def allow(self, words: Iterable[str]) -> WordReport:
+        """Undo hiding, or let forgotten words be offered and learned anew."""
 
-        def work(connection: sqlite3.Connection) -> None:
-            Forgotten(connection).remove(connection, key)
-            connection.execute("UPDATE words SET hidden = 0 WHERE key = ?", (key,))
+        def work(connection: Connection, words: list[str]) -> None:
+            _unforget(connection, words)
+            query = "UPDATE words SET hidden = 0 WHERE key = ?"
+            connection.executemany(query, zip(map(key_of, words)))
             connection.execute("DELETE FROM words WHERE added_spelling IS NULL AND NOT hidden")
 
-        self._change(work)
+        return self._change(words, _word, work)
 
-    def forget(self, word: str) -> None:
-        key = _key(word)
+    def forget(self, words: Iterable[str], lexicon: Collection[str]) -> Forgetting:
+        """Only the store itself is scrubbed here; `Profile.forget` sees to the other files."""
+        good, report = _sift(words, _forgettable)
 
-        def work(connection: sqlite3.Connection) -> None:
-            Forgotten(connection).add(connection, key)
-            scrub_forgotten(connection, key.removesuffix("'s"))
+        def work(connection: Connection) -> Forgetting:
+            Forgotten.load(connection).add(connection, good, lexicon)
+            hints = [stems_of(part)[-1] for word in good for part in parts_of(word)]
+            return scrub_forgotten(connection, hints)
 
-        self._database.write(work, compact=True)
+        gone = self._database.write(work) if good else Forgetting()
+        named = set(map(key_of, good))
+        gone.added_words = [word for word in gone.added_words if key_of(word) not in named]
+        gone.words, gone.problems = good, report.problems
+        return gone
 
-    def abbreviate(self, short: str, expansion: str) -> None:
-        row = (_key(short), expansion.strip().encode(errors="replace").decode())
-        if not 0 < len(row[1]) <= MAX_EXPANSION:
-            raise ProfileError(tr("An expansion needs from 1 to {0:,} characters.", MAX_EXPANSION))
-        self._change(lambda c: c.execute("REPLACE INTO abbreviations VALUES (?, ?)", row))
+    def abbreviate(self, expansions: Mapping[str, str]) -> WordReport:
+        query = "REPLACE INTO abbreviations VALUES (?, ?)"
+        return self._change(expansions.items(), _abbreviation, lambda c, r: c.executemany(query, r))
+
+    def take_in(
+        self, words: list[str], hidden: list[str], expansions: Mapping[str, str]
+    ) -> WordReport:
+        """From a list, which is no reason to bring back a word that was hidden or forgotten."""
+        choices = self._database.read(WordChoices.load)
+
+        def has_forgotten(text: str) -> bool:
+            return choices.forgotten.blank_name(text) != text
+
+        def is_barred(word: str) -> bool:
+            return choices.bars(key_of(word)) or (not word.isalpha() and has_forgotten(word))
+
+        barred = dict.fromkeys(filter(is_barred, words))
+        spoiled = [short for short, text in expansions.items() if has_forgotten(f"{short} {text}")]
+        reports = (
+            self.add(word for word in words if word not in barred),
+            self.hide(hidden),
+            self.abbreviate({s: text for s, text in expansions.items() if s not in spoiled}),
+        )
+        problems = [
+            tr("Skipped “{0}”: it is hidden, or holds a forgotten word.", entry)
+            for entry in (*barred, *spoiled)
+        ]
+        problems += (problem for report in reports for problem in report.problems)
+        return WordReport(sum(report.done for report in reports), problems)
 
     def remove_abbreviation(self, short: str) -> None:
-        key = _key(short)
-
-        def work(connection: sqlite3.Connection) -> None:
-            if not connection.execute("DELETE FROM abbreviations WHERE key = ?", (key,)).rowcount:
+        def work(connection: Connection) -> None:
+            query = "DELETE FROM abbreviations WHERE key = ?"
+            if not connection.execute(query, (key_of(_entry(short)),)).rowcount:
                 raise ProfileError(tr("There is no abbreviation “{0}”.", short))
+            touch(connection, Part.WORDS)
 
-        self._change(work)
-
-
-def has_seen(trained: list[str], forgotten: Forgotten, text_changed: bool, hint: str = "") -> bool:
-    """Whether a checkpoint was trained on a forgotten word.
-
-    A Chinese word may have been cut into pieces, so there a change to its text counts as well.
-    """
-    if text_changed and any(map(is_unspaced, trained)):
-        return True
-    return any(hint in key and forgotten.holds(key) for key in trained)
-
-
-def scrub_forgotten(connection: sqlite3.Connection, hint: str = "") -> None:
-    """Take forgotten words out of everything. Only text that holds `hint` is looked at."""
-    forgotten = Forgotten(connection)
-    scrubber = Scrubber(forgotten)
-
-    def changed(query: str) -> list[tuple[str, int | str]]:
-        rows = [row for row in connection.execute(query) if hint in key_of(row[1])]
-        scrubbed = ((scrubber.without_forgotten(text), text, key) for key, text in rows)
-        return [(new, key) for new, old, key in scrubbed if new != old]
-
-    sentences = changed("SELECT id, text FROM sentences")
-    connection.executemany(
-        "UPDATE sentences SET text = ?, checksum = ? WHERE id = ?",
-        [(text, checksum(text), key) for text, key in sentences],
-    )
-    connection.executemany(
-        "UPDATE sources SET name = ? WHERE id = ? AND name NOT IN (?, ?)",
-        [(*row, TYPED, GIVEN) for row in changed("SELECT id, name FROM sources")],
-    )
-    for table, text in (("words", "key"), ("abbreviations", "key || ' ' || expansion")):
-        keys = [(key,) for _, key in changed(f"SELECT key, {text} FROM {table}")]
-        connection.executemany(f"DELETE FROM {table} WHERE key = ?", keys)
-    first_changed = min((number for _, number in sentences), default=math.inf)
-    query = "SELECT id, last_sentence, trained_words FROM checkpoints NATURAL JOIN checkpoint_data"
-    for number, last, trained in connection.execute(query).fetchall():
-        if has_seen(json.loads(trained), forgotten, last >= first_changed, hint):
-            connection.execute("DELETE FROM checkpoints WHERE id = ?", (number,))
-    touch(connection, *Part)
+        self._database.write(work)

@@ -11,6 +11,7 @@ import msgspec
 from nplm_keyboard.assistant.fine_tuning import FineTuneProgress, FineTuneReport, Outcome
 from nplm_keyboard.model.format import read_model
 from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.system.children import stop_with_parent
 from nplm_keyboard.system.errors import UserError
 from nplm_keyboard.text.detection import LanguageCode
 
@@ -18,11 +19,6 @@ from nplm_keyboard.text.detection import LanguageCode
 def _send(message: FineTuneProgress | FineTuneReport) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(message) + b"\n")
     sys.stdout.buffer.flush()
-
-
-def _stop_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
 
 
 def main(folder: Path, models: dict[LanguageCode | None, Path]) -> None:
@@ -33,8 +29,7 @@ def main(folder: Path, models: dict[LanguageCode | None, Path]) -> None:
 
     from nplm_keyboard.training.tuning.tune import fine_tune, worth_tuning
 
-    # Started late, as on Windows a thread that waits on stdin blocks the loading of libraries.
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    stop_with_parent()
     torch.set_num_threads(max(1, min(4, (os.cpu_count() or 1) // 2)))  # the rest are the writer's
     outcomes: list[Outcome] = []
     notices: list[str] = []

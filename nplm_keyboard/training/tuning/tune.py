@@ -1,7 +1,6 @@
 """Fine-tuning the network on the writer's stored text."""
 
 import math
-import sqlite3
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,10 +22,10 @@ from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.context import ContextReader
 from nplm_keyboard.prediction.predictor import Predictor
-from nplm_keyboard.profile.checkpoints import TunedNetwork, live_network
-from nplm_keyboard.profile.database import Part, revisions
+from nplm_keyboard.profile.checkpoint_data import TunedNetwork
+from nplm_keyboard.profile.checkpoints import Scores
 from nplm_keyboard.profile.profile import Profile
-from nplm_keyboard.profile.texts import counted_sentences
+from nplm_keyboard.profile.training_text import TrainingText
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.detection import LanguageCode, language_of
 from nplm_keyboard.text.segmenting import has_unspaced
@@ -58,15 +57,14 @@ Sentences = list[tuple[int, str]]  # ids and texts
 class _Snapshot:
     sentences: Sentences
     previous: TunedNetwork | None
-    removals: str | None
 
 
-def _sentences_in(connection: sqlite3.Connection, language: LanguageCode | None) -> Sentences:
+def _sentences_in(stored: TrainingText, language: LanguageCode | None) -> Sentences:
     own: deque[tuple[int, str]] = deque(maxlen=_MAX_SENTENCES)
-    for number, text in counted_sentences(connection):
+    for number, _, opens_line, text, _ in stored.sentences:
         found = language_of(text) if has_unspaced(text) else LanguageCode.ENGLISH
         if language in (None, found):
-            own.append((number, text))
+            own.append((number, ("\n" if opens_line else " ") + text))
     return list(own)
 
 
@@ -78,7 +76,8 @@ def worth_tuning(
     profile: Profile, languages: list[LanguageCode | None]
 ) -> list[LanguageCode | None]:
     """Those that have enough text or, to explain a refusal, the one that has most."""
-    words = profile.database.read(lambda c: {n: _words_in(_sentences_in(c, n)) for n in languages})
+    stored = profile.database.read(TrainingText.load)
+    words = {n: _words_in(_sentences_in(stored, n)) for n in languages}
     return [n for n in languages if words[n] >= MIN_WORDS] or [max(words, key=words.__getitem__)]
 
 
@@ -91,14 +90,8 @@ def fine_tune(
     if model.unit is Unit.CHAR or model.design.architecture is Architecture.NGRAM:
         return Outcome(Verdict.UNSUITED)
 
-    def read(connection: sqlite3.Connection) -> _Snapshot:
-        return _Snapshot(
-            _sentences_in(connection, language),
-            live_network(connection, model.identity),
-            revisions(connection).get(Part.REMOVALS),
-        )
-
-    stored = profile.database.read(read)
+    source = profile.database.read(TrainingText.load)
+    stored = _Snapshot(_sentences_in(source, language), profile.checkpoints.live_network(model.identity))
     training = [text for number, text in stored.sentences if not _is_held_out(number)]
     held_out = [text for number, text in stored.sentences if _is_held_out(number)]
     amount = _words_in(stored.sentences), len(stored.sentences)
@@ -133,8 +126,8 @@ def fine_tune(
         return Outcome(Verdict.DRIFTED, *amount, *perplexities)
     inherited = stored.previous.trained_words if stored.previous else []
     tuned = TunedNetwork(new_words, sorted({*trained_words, *inherited}), pack_network(best))
-    last = stored.sentences[-1][0]
-    added = profile.checkpoints.add(model.identity, tuned, last, perplexities, stored.removals)
+    last = source.last_sentence
+    added = profile.checkpoints.add(model.identity, tuned, last, Scores(*perplexities), source.is_current)
     return Outcome(Verdict.KEPT if added else Verdict.OUTDATED, *amount, *perplexities)
 
 

@@ -1,0 +1,203 @@
+"""All that can be done with the profile alone, for which no model is loaded."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nplm_keyboard.model.format import read_model
+from nplm_keyboard.profile.checkpoints import CheckpointInfo
+from nplm_keyboard.profile.forgetting import Forgetting, deletions
+from nplm_keyboard.profile.locations import profile_folder
+from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.profile.settings import Settings
+from nplm_keyboard.profile.sources import Source
+from nplm_keyboard.profile.texts import Learned, Replacement
+from nplm_keyboard.profile.words import WordChoices, WordReport
+from nplm_keyboard.system.bundled import MODELS
+from nplm_keyboard.system.errors import ModelError, ProfileError
+from nplm_keyboard.system.reading import MAX_DOCUMENT_BYTES
+from nplm_keyboard.system.translation import tr, tr_count
+from nplm_keyboard.text.language import installed_languages
+
+if TYPE_CHECKING:
+    from nplm_keyboard.documents.importers.report import ImportReport
+
+AnyPath = str | os.PathLike[str]
+Tell = Callable[[str], None]
+LOG = logging.getLogger("nplm_keyboard")
+
+
+def _several(words: str | Iterable[str]) -> Iterable[str]:
+    return [words] if isinstance(words, str) else words
+
+
+def _real_words() -> set[str]:
+    words: set[str] = set()
+    for name in installed_languages():
+        with suppress(ModelError):  # a damaged model must not stand in the way of forgetting
+            model = read_model(MODELS / name)
+            words.update(model.vocabulary.keys, model.lexicon.keys)
+    return words
+
+
+class Upkeep:
+    """Safe to call from several threads, and beside other processes that use the same profile."""
+
+    def __init__(self, profile: Profile, tell: Tell) -> None:
+        self.profile, self._tell = profile, tell
+
+    def settings(self) -> Settings:
+        return self.profile.settings.load()
+
+    def change_settings(self, **changes: object) -> None:
+        self.profile.settings.change(**changes)
+
+    def learn(self, text: str) -> Learned:
+        """Always learns. Each call is a document, and the same one given again counts once."""
+        if len(text) >= MAX_DOCUMENT_BYTES:
+            raise ProfileError(f"Give fewer than {MAX_DOCUMENT_BYTES:,} characters at a time.")
+        learned = self.profile.texts.give(text)
+        self.profile.update_index()
+        return learned
+
+    def store_typed(self, document: str, passages: Sequence[str], program: str = "") -> bool:
+        """Make the store hold these passages for one sitting. False if there is no consent.
+
+        A pause keeps consent for what was typed before it. Deletions are always taken back.
+        """
+
+        def may_learn() -> bool:
+            settings = self.settings()
+            allowed = not program or program in settings.learning_programs
+            return allowed and settings.learning in ("on", "paused")
+
+        consent = self.profile.texts.store_typed(document, passages, program, may_learn)
+        self.profile.update_index()
+        return consent
+
+    def learn_files(
+        self,
+        paths: AnyPath | Iterable[AnyPath],
+        senders: str | Iterable[str] = (),
+        progress: Callable[[int, int], None] = lambda done, total: None,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> "ImportReport":
+        """Files and folders of the writer's own. `senders` are their e-mail addresses."""
+        # The parsers cost time and memory that plain typing should not pay.
+        from nplm_keyboard.documents.importers.corpus import import_corpus
+
+        replacements: list[Replacement] = []
+
+        def store(name: str, documents: Sequence[str], sender: str) -> int:
+            replacements.append(self.profile.texts.replace_file(name, documents, sender))
+            return replacements[-1].words
+
+        files = map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths)
+        try:
+            return import_corpus(files, store, _several(senders), progress, cancelled)
+        finally:
+            self.profile.update_index()
+            if any(one.removed_text for one in replacements):
+                retired = sum(one.checkpoints for one in replacements)
+                if others := deletions(retired, self.profile.leave_no_trace()):
+                    self._tell(" ".join([tr("Some text is no longer in its file."), *others]))
+
+    def sources(self) -> list[Source]:
+        return self.profile.texts.sources()
+
+    def remove_sources(self, numbers: Iterable[int]) -> str:
+        """Delete their text, and the checkpoints trained on it. Says what went."""
+        return self.profile.remove_sources(sorted(set(numbers)))
+
+    def word_choices(self) -> WordChoices:
+        """Cheap, as it is what suggestions use: it stays as it was if the store cannot be read."""
+        return self.profile.snapshots.current().choices
+
+    def add_words(self, words: str | Iterable[str]) -> WordReport:
+        return self.profile.words.add(_several(words))
+
+    def hide_words(self, words: str | Iterable[str]) -> WordReport:
+        return self.profile.words.hide(_several(words))
+
+    def allow_words(self, words: str | Iterable[str]) -> WordReport:
+        return self.profile.words.allow(_several(words))
+
+    def forget_words(self, words: str | Iterable[str]) -> Forgetting:
+        """Never offer them again, and take them out of everything stored."""
+        return self.profile.forget(_several(words), _real_words())
+
+    def forget(self, word: str) -> Forgetting:
+        gone = self.forget_words(word)
+        if gone.problems:
+            raise ProfileError(gone.problems[0])
+        return gone
+
+    def abbreviations(self) -> dict[str, str]:
+        return self.profile.database.read(WordChoices.load).abbreviations
+
+    def abbreviate(self, short: str, expansion: str) -> None:
+        if problems := self.profile.words.abbreviate({short: expansion}).problems:
+            raise ProfileError(problems[0])
+
+    def unabbreviate(self, short: str) -> None:
+        self.profile.words.remove_abbreviation(short)
+
+    def import_words(self, path: AnyPath) -> WordReport:
+        """A list of words or abbreviations. Words that were hidden or forgotten stay so."""
+        from nplm_keyboard.documents.word_lists import read_word_list
+
+        entries = read_word_list(Path(path))
+        report = self.profile.words.take_in(entries.words, entries.hidden, entries.abbreviations)
+        return WordReport(report.done, entries.problems + report.problems)
+
+    def export_words(self, path: AnyPath, overwrite: bool = False) -> None:
+        """The added words and the abbreviations."""
+        from nplm_keyboard.documents.word_lists import WordList, write_word_list
+
+        choices = self.profile.database.read(WordChoices.load)
+        words = [choices.added[key] for key in sorted(choices.added.keys() - choices.hidden)]
+        write_word_list(Path(path), WordList(words, choices.abbreviations), overwrite)
+
+    def checkpoints(self) -> list[CheckpointInfo]:
+        """Oldest first."""
+        return self.profile.checkpoints.all()
+
+    def live_checkpoints(self) -> list[CheckpointInfo]:
+        return self.profile.checkpoints.live()
+
+    def roll_back(self, number: int | None = None) -> None:
+        self.profile.checkpoints.roll_back(number)
+
+    def count_secrets(self) -> int:
+        """Of stored sentences that may hold one, from before their cue was known."""
+        return self.profile.count_secrets()
+
+    def secrets_notice(self) -> str | None:
+        """Given only once. Whoever shows it offers `delete_secrets`."""
+        if not (count := self.profile.take_untold_secrets()):
+            return None
+        return tr_count(
+            count,
+            "{0} stored sentence may hold a password or another secret. It is no longer used.",
+            "{0:,} stored sentences may hold a password or another secret. They are no longer used.",
+        )
+
+    def delete_secrets(self) -> int:
+        """Those sentences, and the checkpoints trained on them. Returns how many sentences."""
+        return self.profile.delete_secrets()
+
+    def export_profile(self, path: AnyPath) -> None:
+        self.profile.export(Path(path))
+
+    def import_profile(self, path: AnyPath) -> None:
+        self.profile.import_from(Path(path))
+
+    def erase(self) -> None:
+        self.profile.erase()
+
+
+def open_upkeep(tell: Tell = LOG.warning) -> Upkeep:
+    return Upkeep(Profile(profile_folder(), tell), tell)

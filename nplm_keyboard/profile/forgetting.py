@@ -1,0 +1,111 @@
+"""Taking forgotten words out of everything that is stored."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from sqlite3 import Connection
+
+from nplm_keyboard.profile.checkpoints import retire_checkpoints, words_in
+from nplm_keyboard.profile.documents import reckon_again
+from nplm_keyboard.profile.forgotten import Forgotten
+from nplm_keyboard.profile.schema import Part, touch
+from nplm_keyboard.profile.sources import GIVEN, TYPED
+from nplm_keyboard.system.translation import tr, tr_count
+from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.scrubbing import Scrubber
+
+
+@dataclass
+class Forgetting:
+    """What went when words were forgotten."""
+
+    words: list[str] = field(default_factory=list)
+    sentences: int = 0  # that held one, and stay without it
+    sources: int = 0  # whose names held one
+    added_words: list[str] = field(default_factory=list)
+    abbreviations: list[str] = field(default_factory=list)
+    checkpoints: int = 0
+    copies: int = 0  # of a damaged store
+    problems: list[str] = field(default_factory=list)  # a sentence for each entry that was no word
+
+    @property
+    def message(self) -> str:
+        if not self.words:
+            return ""
+        sentences = tr_count(self.sentences, "{0} stored sentence", "{0:,} stored sentences")
+        told = [tr("Forgot {0}, in {1}.", _quoted(self.words), sentences)]
+        if self.sources:
+            told.append(tr_count(self.sources, "Renamed {0} source.", "Renamed {0:,} sources."))
+        if self.added_words:
+            told.append(tr("Removed from your added words: {0}.", _quoted(self.added_words)))
+        if self.abbreviations:
+            told.append(tr("Removed from your abbreviations: {0}.", _quoted(self.abbreviations)))
+        return " ".join(told + deletions(self.checkpoints, self.copies))
+
+
+def deletions(checkpoints: int, copies: int) -> list[str]:
+    """What had to go with some text, in a sentence each."""
+    retired = tr_count(
+        checkpoints,
+        "Deleted {0} checkpoint that was trained on it.",
+        "Deleted {0:,} checkpoints that were trained on it.",
+    )
+    deleted = tr_count(
+        copies,
+        "Deleted {0} set-aside copy of a damaged profile.",
+        "Deleted {0:,} set-aside copies of a damaged profile.",
+    )
+    return [retired] * bool(checkpoints) + [deleted] * bool(copies)
+
+
+def _quoted(words: list[str]) -> str:
+    return ", ".join(f"“{word}”" for word in words)
+
+
+def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> Forgetting:
+    """Only text that holds one of `hints` is looked at."""
+    forgotten = Forgotten.load(connection)
+    if not forgotten:
+        return Forgetting()
+    scrubber = Scrubber(forgotten)
+
+    def is_hinted(text: str) -> bool:
+        return any(map(key_of(text).__contains__, hints))
+
+    def changed(query: str, blank: Callable[[str], str]) -> list[tuple[int | str, str, str]]:
+        rows = ((key, old, blank(old)) for key, old in connection.execute(query) if is_hinted(old))
+        return [(key, old, new) for key, old, new in rows if new != old]
+
+    def delete(table: str, text: str) -> list[tuple[int | str, str, str]]:
+        rows = changed(f"SELECT key, {text} FROM {table}", forgotten.blank_name)
+        connection.executemany(f"DELETE FROM {table} WHERE key = ?", [row[:1] for row in rows])
+        return rows
+
+    sentences = changed(
+        "SELECT id, text FROM sentences",
+        lambda text: scrubber.without_forgotten(forgotten.blank_compounds(text)),
+    )
+    documents, query = set(), "UPDATE sentences SET text = ? WHERE id = ? RETURNING document"
+    for sentence, _, new in sentences:
+        documents.update(connection.execute(query, (new, sentence)))
+    for (document,) in sorted(documents):
+        reckon_again(connection, document)
+
+    names = changed(
+        f"SELECT id, name FROM sources WHERE name NOT IN ('{TYPED}', '{GIVEN}')",
+        forgotten.blank_name,
+    )
+    for source, _, name in names:
+        query = "UPDATE sources SET name = ?, program = iif(program = '', '', ?) WHERE id = ?"
+        connection.execute(query, (name, name.split(" ", 2)[-1], source))
+    added = [spelling for _, spelling, _ in delete("words", "coalesce(added_spelling, key)")]
+    shorts = [str(short) for short, _, _ in delete("abbreviations", "key || ' ' || expansion")]
+
+    # A checkpoint knows a compound or a Chinese word only by its pieces.
+    pieces = {key for _, old, new in sentences for key in words_in([old]) - words_in([new])}
+    first = min((int(sentence) for sentence, _, _ in sentences), default=0)
+    checkpoints = retire_checkpoints(connection, first, lambda seen: not pieces.isdisjoint(seen))
+    checkpoints += retire_checkpoints(
+        connection, 0, lambda seen: any(map(forgotten.holds, filter(is_hinted, seen)))
+    )
+    touch(connection, Part.WORDS, Part.REMOVALS, *[Part.ADDED] * bool(added))
+    return Forgetting([], len(sentences), len(names), added, shorts, checkpoints)

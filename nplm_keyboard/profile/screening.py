@@ -1,0 +1,98 @@
+"""Keeping secrets out: of new text on its way in, and of what is taught by text already stored."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from sqlite3 import Connection
+from zlib import crc32
+
+from nplm_keyboard.profile.documents import Stored, joined, read_document
+from nplm_keyboard.profile.forgotten import Forgotten
+from nplm_keyboard.profile.schema import Part, note, revisions, touch
+from nplm_keyboard.text.language import installed_languages
+from nplm_keyboard.text.scrubbing import Scrubber
+from nplm_keyboard.text.secrets import secret_spans
+from nplm_keyboard.text.sentences import sentences
+
+_CUES = "cues"
+#: In `revisions`: set while the writer has yet to hear of the secrets that were found.
+UNTOLD = "untold secrets"
+
+
+def storable(text: str) -> str:
+    """A lone surrogate, as from a mis-decoded argument, cannot be stored."""
+    return text.encode(errors="replace").decode()
+
+
+class Screen:
+    """All text is stored through this, which leaves out secrets and forgotten words."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.forgotten = Forgotten.load(connection)
+        self._scrubber = Scrubber(self.forgotten)
+        self.withheld = 0  # how many secrets it has left out
+
+    def document(self, text: str) -> list[Stored]:
+        return self.passages(["\n" + text])
+
+    def passages(self, passages: Sequence[str]) -> list[Stored]:
+        """Stretches of one document, each led by a line end if it opens a line."""
+        parts = [storable(p if p.startswith("\n") else " " + p) for p in passages]
+        text = "".join(parts)
+        spans = secret_spans(text)
+        self.withheld += len(spans)
+        secret = bytearray(len(text))
+        for span in spans:
+            secret[span.start : span.stop] = b"\1" * len(span)
+        edges = {0, *accumulate(map(len, parts))}
+        edges.update(edge for span in spans for edge in (span.start, span.stop))
+        stored, opens_line = [], False
+        for start, stop in pairwise(sorted(edges)):
+            if secret[start]:
+                continue
+            # The space keeps a line end at the very end from being lost.
+            for place, line in enumerate((text[start:stop] + " ").splitlines()):
+                opens_line = opens_line or place > 0
+                for sentence in self._sentences(line):
+                    stored.append(Stored(opens_line, sentence))
+                    opens_line = False
+        return stored
+
+    def _sentences(self, line: str) -> Iterator[str]:
+        return map(str.strip, sentences(self.forgotten.blank_compounds(self._scrubber.scrub(line))))
+
+
+def _cues() -> str:
+    cues = {cue for language in installed_languages().values() for cue in language.secret_cues}
+    return str(crc32("\n".join(sorted(cues)).encode()))
+
+
+def is_screened(connection: Connection) -> bool:
+    """Whether all stored text has been held against the cues that are now installed."""
+    return revisions(connection).get(_CUES) == _cues()
+
+
+def screen_stored_text(connection: Connection) -> None:
+    """Sentences in a secret's span stay, but teach nothing; nor do checkpoints that saw them."""
+    query = "UPDATE sentences SET is_secret = 1 WHERE id = ? AND NOT is_secret"
+    found = [
+        sentence
+        for (document,) in connection.execute("SELECT id FROM documents").fetchall()
+        for sentence in _secret_sentences(read_document(connection, document))
+        if connection.execute(query, (sentence,)).rowcount
+    ]
+    if found:
+        query = "UPDATE checkpoints SET active = 0, saw_secrets = 1 WHERE last_sentence >= ?"
+        connection.execute(query, (min(found),))
+        note(connection, UNTOLD, "yes")
+        touch(connection, Part.REMOVALS)
+    note(connection, _CUES, _cues())
+
+
+def _secret_sentences(document: dict[int, Stored]) -> Iterator[int]:
+    spans, start = sorted(secret_spans(joined(document.values())), key=lambda s: -s.start), 0
+    for sentence, (_, text) in document.items():
+        while spans and spans[-1].stop <= start:
+            spans.pop()
+        if spans and spans[-1].start < start + len(text):
+            yield sentence
+        start += len(text) + 1

@@ -1,0 +1,86 @@
+"""A segment of the index on disk: its arrays end to end, in a file that is mapped, not read."""
+
+import json
+import mmap
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from sqlite3 import Connection
+from typing import NamedTuple, Self
+from zlib import crc32
+
+import numpy as np
+
+from nplm_keyboard.model.memory import Segment
+from nplm_keyboard.system.atomic import OWNER_ONLY
+
+PATTERN = "index-*.bin"
+_ALIGNMENT = 8
+_BLOCK = 1 << 20
+
+
+class SegmentFile(NamedTuple):
+    """A row of the table `segments`."""
+
+    file: str
+    first: int  # it holds every sentence that teaches from this id
+    last: int  # to this one
+    words: int
+    checksum: int
+    written: int  # the file's time of change, in nanoseconds
+    layout: str  # in JSON, each array's type, length and offset
+
+    @classmethod
+    def write(cls, folder: Path, segment: Segment, first: int, last: int, words: int) -> Self:
+        path = folder / PATTERN.replace("*", secrets.token_hex(8))
+        layout, checksum = {}, 0
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, OWNER_ONLY)) as file:
+            for name, values in segment.arrays.items():
+                layout[name] = values.dtype.str, len(values), file.tell()
+                data = values.tobytes() + bytes(-values.nbytes % _ALIGNMENT)
+                checksum = crc32(data, checksum)
+                file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        written = path.stat().st_mtime_ns
+        return cls(path.name, first, last, words, checksum, written, json.dumps(layout))
+
+    def is_sound(self, folder: Path, *, thoroughly: bool = False) -> bool:
+        """Unless asked `thoroughly`, a file that has not been written to since is trusted."""
+        path, checksum = folder / self.file, 0
+        try:
+            if not thoroughly and path.stat().st_mtime_ns == self.written:
+                return True
+            with path.open("rb") as file:
+                while block := file.read(_BLOCK):
+                    checksum = crc32(block, checksum)
+        except FileNotFoundError:
+            return False
+        return checksum == self.checksum
+
+    def map(self, folder: Path) -> Segment | None:
+        """None if the file is missing or damaged."""
+        with suppress(OSError, ValueError, KeyError, TypeError, ZeroDivisionError):
+            if self.is_sound(folder):
+                with (folder / self.file).open("rb") as file:
+                    data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                places = json.loads(self.layout).items()
+                return Segment({name: np.frombuffer(data, *place) for name, place in places})
+        return None
+
+
+def list_segments(connection: Connection) -> list[SegmentFile]:
+    return [SegmentFile(*row) for row in connection.execute("SELECT * FROM segments ORDER BY first")]
+
+
+def destroy(path: Path) -> None:
+    """It is overwritten, since Windows cannot delete a file that another process has mapped."""
+    with suppress(FileNotFoundError), path.open("r+b") as file:
+        size = os.fstat(file.fileno()).st_size
+        for start in range(0, size, _BLOCK):
+            file.write(bytes(min(_BLOCK, size - start)))
+        file.flush()
+        os.fsync(file.fileno())
+    with suppress(PermissionError):
+        path.unlink(missing_ok=True)
