@@ -6,21 +6,17 @@ from pathlib import Path
 from typing import Self
 
 from nplm_keyboard.assistant.abbreviations import expand
-from nplm_keyboard.assistant.upkeep import LOG, AnyPath, Tell, Upkeep
 from nplm_keyboard.assistant.engines import Engine, Engines, Loader, load_predictor
 from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
 from nplm_keyboard.assistant.following import WordEntry
+from nplm_keyboard.assistant.upkeep import LOG, AnyPath, Tell, Upkeep
 from nplm_keyboard.prediction.phrases import THRESHOLD, complete_phrase
-from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
+from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
-from nplm_keyboard.profile.texts import Change
-from nplm_keyboard.system.errors import ProfileError
-from nplm_keyboard.system.reading import MAX_DOCUMENT_BYTES
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret, read_caret
 from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.text.detection import LanguageCode, language_at, language_of
-from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, last_unspaced_run
 
 MAX_K = 1000
 
@@ -76,7 +72,9 @@ class Assistant(Upkeep):
         return [self._engines.folders[language] for language in self._engines.loaded]
 
     def _engine_at(self, caret: Caret) -> Engine:
-        return self._engines.current(language_at(caret) or LanguageCode(self.settings().opening_language))
+        return self._engines.current(
+            language_at(caret) or LanguageCode(self.settings().opening_language)
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -134,7 +132,9 @@ class Assistant(Upkeep):
         """Whether a model has no checkpoint, though another in its language has one in use."""
         own, checkpoints = self._engines.identities(), self.profile.checkpoints
         tuned = {info.base for info in checkpoints.all()}
-        wanted = {language_of(" ".join(checkpoints.trained_words(c.id))) for c in checkpoints.live()}
+        wanted = {
+            language_of(" ".join(checkpoints.trained_words(c.id))) for c in checkpoints.live()
+        }
         return any(
             (language in wanted if language else bool(wanted)) and identity not in tuned
             for language, identity in own.items()

@@ -1,8 +1,5 @@
 """Fine-tuning as its caller sees it: a process that reports progress and can be stopped."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path

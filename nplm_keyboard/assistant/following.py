@@ -12,9 +12,9 @@ from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.profile.snapshots import Snapshot
 from nplm_keyboard.profile.training_text import TrainingText
-from nplm_keyboard.text.offensive import is_offensive
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.detection import LanguageCode, has_words_of
+from nplm_keyboard.text.offensive import is_offensive
 
 
 @dataclass(frozen=True)

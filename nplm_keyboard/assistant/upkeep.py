@@ -30,10 +30,6 @@ Tell = Callable[[str], None]
 LOG = logging.getLogger("nplm_keyboard")
 
 
-def _several(words: str | Iterable[str]) -> Iterable[str]:
-    return [words] if isinstance(words, str) else words
-
-
 def _real_words() -> set[str]:
     words: set[str] = set()
     for name in installed_languages():
@@ -96,8 +92,9 @@ class Upkeep:
             return replacements[-1].words
 
         files = map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths)
+        own = [senders] if isinstance(senders, str) else senders
         try:
-            return import_corpus(files, store, _several(senders), progress, cancelled)
+            return import_corpus(files, store, own, progress, cancelled)
         finally:
             self.profile.update_index()
             if any(one.removed_text for one in replacements):
@@ -117,17 +114,17 @@ class Upkeep:
         return self.profile.snapshots.current().choices
 
     def add_words(self, words: str | Iterable[str]) -> WordReport:
-        return self.profile.words.add(_several(words))
+        return self.profile.words.add(words)
 
     def hide_words(self, words: str | Iterable[str]) -> WordReport:
-        return self.profile.words.hide(_several(words))
+        return self.profile.words.hide(words)
 
     def allow_words(self, words: str | Iterable[str]) -> WordReport:
-        return self.profile.words.allow(_several(words))
+        return self.profile.words.allow(words)
 
     def forget_words(self, words: str | Iterable[str]) -> Forgetting:
         """Never offer them again, and take them out of everything stored."""
-        return self.profile.forget(_several(words), _real_words())
+        return self.profile.forget(words, _real_words())
 
     def forget(self, word: str) -> Forgetting:
         gone = self.forget_words(word)
@@ -181,8 +178,8 @@ class Upkeep:
             return None
         return tr_count(
             count,
-            "{0} stored sentence may hold a password or another secret. It is no longer used.",
-            "{0:,} stored sentences may hold a password or another secret. They are no longer used.",
+            "{0} stored sentence may hold a password or a key. It is no longer used.",
+            "{0:,} stored sentences may hold a password or a key. They are no longer used.",
         )
 
     def delete_secrets(self) -> int:

@@ -7,7 +7,15 @@ from typing import Annotated
 import typer
 
 from nplm_keyboard.assistant import Assistant, open_upkeep, profile_folder
-from nplm_keyboard.cli.common import JsonOption, finish, open_profile, print_json, print_table, tell, tell_of_secrets
+from nplm_keyboard.cli.common import (
+    JsonOption,
+    finish,
+    open_profile,
+    print_json,
+    print_table,
+    tell,
+    tell_of_secrets,
+)
 from nplm_keyboard.cli.paths import path_argument
 from nplm_keyboard.system.errors import UserError
 
@@ -161,7 +169,9 @@ def export(
 
 
 @profile.command("import")
-def import_profile(file: Annotated[Path, path_argument("An export, or a profile.sqlite3.")]) -> None:
+def import_profile(
+    file: Annotated[Path, path_argument("An export, or a profile.sqlite3.")],
+) -> None:
     """Add an exported profile, or a backup of a store, to this one."""
     open_profile().import_profile(file)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import TypeVar
 
-from nplm_keyboard.profile.locking import locked
+from nplm_keyboard.profile.locking import locked, signature_of
 from nplm_keyboard.profile.migration import migrate
 from nplm_keyboard.profile.salvage import in_memory, salvage
 from nplm_keyboard.profile.schema import SCHEMA_VERSION, note, schema_version
@@ -66,7 +66,7 @@ class Database:
     def read(self, work: Work[T], *, patience: float = BUSY_SECONDS) -> T:
         """Reading never creates the profile."""
         with self.blaming():
-            if self.path and self.path.exists():
+            if self.path and signature_of(self.path) != ():
                 return self._run(self.path, work, "BEGIN", patience)
         with closing(in_memory()) as empty:
             return work(empty)
@@ -151,11 +151,19 @@ class Database:
                 Path(f"{path}-journal").unlink(missing_ok=True)
                 write_atomically(path, store.serialize(), OWNER_ONLY)
         if saved:
-            self.tell(tr("The profile was damaged. What could be read was kept, and the damaged file "
-"was set aside as {0}.", aside))
+            self.tell(
+                tr(
+                    "The profile was damaged. What could be read was kept, and the damaged file "
+                    "was set aside as {0}.",
+                    aside,
+                )
+            )
         elif data:
             self.tell(
-                tr("The profile was damaged, so it was set aside as {0} and a new one begun.", aside)
+                tr(
+                    "The profile was damaged, so it was set aside as {0} and a new one begun.",
+                    aside,
+                )
             )
         elif damaged is not None:
             self.tell(tr("The profile's file {0} was empty, so a new one was begun.", path))

@@ -43,7 +43,9 @@ def digest_of(sentences: Sequence[Stored]) -> int:
 def read_document(connection: Connection, document: int) -> dict[int, Stored]:
     """By id, which is also their order."""
     query = "SELECT id, opens_line, text FROM sentences WHERE document = ? ORDER BY id"
-    return {n: Stored(bool(opens), text) for n, opens, text in connection.execute(query, (document,))}
+    return {
+        n: Stored(bool(opens), text) for n, opens, text in connection.execute(query, (document,))
+    }
 
 
 def new_document(connection: Connection, source: int, sitting: str | None = None) -> int:

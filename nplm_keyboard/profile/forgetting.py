@@ -84,7 +84,8 @@ def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> For
         "SELECT id, text FROM sentences",
         lambda text: scrubber.without_forgotten(forgotten.blank_compounds(text)),
     )
-    documents, query = set(), "UPDATE sentences SET text = ? WHERE id = ? RETURNING document"
+    documents: set[tuple[int]] = set()
+    query = "UPDATE sentences SET text = ? WHERE id = ? RETURNING document"
     for sentence, _, new in sentences:
         documents.update(connection.execute(query, (new, sentence)))
     for (document,) in sorted(documents):

@@ -18,8 +18,8 @@ from nplm_keyboard.profile.documents import joined
 from nplm_keyboard.profile.locking import locked
 from nplm_keyboard.profile.schema import COUNTED, has_changed, last_change, last_sentence, number
 from nplm_keyboard.profile.segment_files import PATTERN, SegmentFile, destroy, list_segments
-from nplm_keyboard.system.errors import UserError
 from nplm_keyboard.system.children import start_module, stop_with_parent
+from nplm_keyboard.system.errors import UserError
 
 TAIL_WORDS = 600
 # The newest text is still being corrected, which would spoil a segment at every key.
@@ -62,7 +62,10 @@ def read_sentences(connection: Connection, first: int, last: int) -> list[Senten
 
 def _spans(connection: Connection, segments: list[SegmentFile]) -> Iterator[Span]:
     """The segments, and the gaps between them that are due to be indexed."""
-    covered, query = 0, f"SELECT sum(max(words, 1)) FROM sentences WHERE id BETWEEN ? AND ? AND {COUNTED}"
+    covered, query = (
+        0,
+        f"SELECT sum(max(words, 1)) FROM sentences WHERE id BETWEEN ? AND ? AND {COUNTED}",
+    )
     for segment in segments:
         if words := number(connection, query, covered + 1, segment.first - 1):
             yield Span(covered + 1, segment.first - 1, words)
@@ -99,13 +102,16 @@ class Index:
         """
         folder = self._database.folder
         with self._database.blaming():
-            if folder is None or not (self._unlisted(folder) or self._database.read(_plan)):
+            if folder is None or not self._is_due(folder):
                 return
             with suppress(TimeoutError), locked(folder / "index.lock", wait=wait):
                 self._sweep(folder)
                 if sum(span.words for span in self._database.read(_plan)) > _WORDS_FOR_OWN_PROCESS:
                     _build_apart(folder)
                 self.build(folder)
+
+    def _is_due(self, folder: Path) -> bool:
+        return bool(self._unlisted(folder)) or self._database.read(_plan) != []
 
     def unlist(self, damaged: list[str]) -> None:
         query = "DELETE FROM segments WHERE file = ?"

@@ -48,7 +48,9 @@ def migrate(connection: Connection) -> None:
     for statement in _COPYING.split(";"):
         connection.execute(statement)
     _date_sources(connection)
-    for checkpoint, new, trained, network in connection.execute("SELECT * FROM old_checkpoint_data"):
+    for checkpoint, new, trained, network in connection.execute(
+        "SELECT * FROM old_checkpoint_data"
+    ):
         with suppress(ValueError, TypeError):  # with no data, it will be found to be damaged
             tuned = TunedNetwork(json.loads(new), json.loads(trained), network)
             write_network(connection, checkpoint, tuned)

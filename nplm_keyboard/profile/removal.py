@@ -22,7 +22,8 @@ def delete_source(connection: Connection, source: int) -> int:
     connection.execute(
         """INSERT INTO removed_sittings SELECT sitting, count(*) FROM documents
         JOIN sentences ON document = documents.id WHERE source = ? AND sitting NOT NULL
-        GROUP BY sitting ON CONFLICT (sitting) DO UPDATE SET sentences = sentences + excluded.sentences""",
+        GROUP BY sitting
+        ON CONFLICT (sitting) DO UPDATE SET sentences = sentences + excluded.sentences""",
         (source,),
     )
     delete_documents(connection, documents_of(connection, source))

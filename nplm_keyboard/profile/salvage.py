@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from nplm_keyboard.profile.checkpoint_data import read_network
 from nplm_keyboard.profile.documents import reckon_again
 from nplm_keyboard.profile.migration import OLD_TABLES, migrate
-from nplm_keyboard.profile.schema import Part, create_schema, number, touch
+from nplm_keyboard.profile.schema import TABLES, Part, create_schema, number, touch
 from nplm_keyboard.profile.sources import identity_of, need_source
 
 SALVAGED = "Salvaged from a damaged profile"
@@ -63,7 +63,8 @@ def salvage(data: bytes) -> Salvage | None:
 def _repairs(data: bytes) -> Iterator[bytes]:
     """As it is; then with a new header; then with a whole new first page."""
     yield data
-    with closing(in_memory()) as empty:
+    with closing(sqlite3.connect(":memory:")) as empty:
+        empty.executescript(";".join(TABLES))
         start = bytearray(empty.serialize()[:_PAGE_BYTES])
     start[_PAGE_COUNT], start[_FREE_LIST] = bytes(4), bytes(8)  # SQLite then goes by the size
     for length in (_HEADER_BYTES, _PAGE_BYTES):

@@ -16,9 +16,9 @@ _ON_CHANGE = f"""BEGIN
     DELETE FROM changes WHERE id <= last_insert_rowid() - {_LOGGED_CHANGES};
 END"""
 
-# Tables come first, as after a VACUUM, so each starts on the same page in every store. Salvage
-# relies on that when the first page is lost.
-_STATEMENTS = f"""
+#: These are made first, as in a VACUUM, so each starts on the same page in every store; and they
+#: fit on one page. Salvage relies on both when the schema is lost.
+TABLES = """
 CREATE TABLE revisions (part TEXT PRIMARY KEY, token TEXT NOT NULL)
 
 CREATE TABLE forgotten (salt BLOB NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (salt, hash))
@@ -63,7 +63,8 @@ CREATE TABLE checkpoint_data (
     new_words TEXT NOT NULL, trained_words TEXT NOT NULL, network BLOB NOT NULL)
 
 CREATE INDEX hidden_words ON words (key, hidden) WHERE hidden
-
+""".split("\n\n")
+_INDEXES_AND_TRIGGERS = f"""
 CREATE INDEX sources_by_identity ON sources (identity)
 
 CREATE INDEX documents_by_source ON documents (source)
@@ -84,7 +85,7 @@ CREATE TRIGGER sentence_deleted AFTER DELETE ON sentences {_ON_CHANGE}
 
 CREATE TRIGGER sentence_changed
 AFTER UPDATE OF text, opens_line, is_repeat, is_secret ON sentences {_ON_CHANGE}
-""".strip().split("\n\n")
+""".split("\n\n")
 
 #: In SQL, the sentences that teach.
 COUNTED = "NOT is_repeat AND NOT is_secret"
@@ -97,7 +98,7 @@ class Part(StrEnum):
 
 
 def create_schema(connection: Connection) -> None:
-    for statement in _STATEMENTS:
+    for statement in TABLES + _INDEXES_AND_TRIGGERS:
         connection.execute(statement)
     connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
     touch(connection, *Part)

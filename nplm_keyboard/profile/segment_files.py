@@ -71,7 +71,9 @@ class SegmentFile(NamedTuple):
 
 
 def list_segments(connection: Connection) -> list[SegmentFile]:
-    return [SegmentFile(*row) for row in connection.execute("SELECT * FROM segments ORDER BY first")]
+    return [
+        SegmentFile(*row) for row in connection.execute("SELECT * FROM segments ORDER BY first")
+    ]
 
 
 def destroy(path: Path) -> None:

@@ -69,7 +69,9 @@ class SettingsFile:
     def change(self, **changes: object) -> None:
         """Only the changes are written, so two running editors keep each other's."""
         if self.path is None:
-            raise ProfileError("This assistant was opened without a profile, so it has no settings.")
+            raise ProfileError(
+                "This assistant was opened without a profile, so it has no settings."
+            )
         stored, fault = self._read()
         try:
             make_private_folder(self.path.parent)

@@ -184,7 +184,9 @@ def _adopt(
     """A migrated source knows no sender, nor the forgotten part of its name: its text tells."""
     for source in filter(None, (find_source(connection, identity_of(name)) for name in names)):
         documents = documents_of(connection, source)
-        old = [one for document in documents for one in read_document(connection, document).values()]
+        old = [
+            one for document in documents for one in read_document(connection, document).values()
+        ]
         if 2 * len(lacking(old, (one for document in new for one in document))) < len(old):
             connection.execute("UPDATE sources SET identity = ? WHERE id = ?", (identity, source))
             return

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from sqlite3 import Connection
-from typing import Self, TypeVar
+from typing import Self, TypeVar, cast
 
 from nplm_keyboard.profile.database import Database
 from nplm_keyboard.profile.forgetting import Forgetting, scrub_forgotten
@@ -102,7 +102,11 @@ def _abbreviation(pair: tuple[str, str]) -> tuple[str, str]:
     short, expansion = _entry(pair[0]), "\n".join(storable(pair[1]).strip().splitlines())
     if " " in short or len(short) > MAX_WORD:
         raise ProfileError(
-            tr("“{0}” cannot be an abbreviation: use up to {1} characters and no space.", short, MAX_WORD)
+            tr(
+                "“{0}” cannot be an abbreviation: use up to {1} characters and no space.",
+                short,
+                MAX_WORD,
+            )
         )
     if not 0 < len(expansion) <= MAX_EXPANSION:
         raise ProfileError(
@@ -113,7 +117,8 @@ def _abbreviation(pair: tuple[str, str]) -> tuple[str, str]:
 
 def _sift(entries: Iterable[T], check: Callable[[T], T]) -> tuple[list[T], WordReport]:
     good, problems = [], []
-    for entry in entries:
+    # One word is not a batch of its letters.
+    for entry in cast("list[T]", [entries]) if isinstance(entries, str) else entries:
         try:
             good.append(check(entry))
         except ProfileError as error:

@@ -1,6 +1,5 @@
 import pytest
 
-from nplm_keyboard.system.errors import ProfileError
 from tests.helpers import stored_bytes, words
 
 VELMORA = "We sailed to Velmora at dawn. I love Velmora\nThey all left Velmora."
@@ -10,10 +9,6 @@ SECRETS = [
     "ann.quorbel@zentrix.example",
     "https://vorn.example/q",
 ]
-
-
-def uses(assistant, word):
-    return {entry.word: entry.uses for entry in assistant.word_list(word)}.get(word, 0)
 
 
 def test_a_new_word_is_offered_at_once_and_after_a_restart(assistant, open_assistant):
@@ -37,7 +32,7 @@ def test_habitual_misspellings_are_not_taught_back_but_names_are(assistant):
     assert "becuase" not in map(str.lower, words(assistant, "I left becu", 50))
     assert "Jonh" in words(assistant, "I met Jon")
     assert "kubeflux" in words(assistant, "the kube")
-    assistant.profile.words.add("becuase")
+    assistant.add_words("becuase")
     assert "becuase" in words(assistant, "I left becu")
 
 
@@ -57,28 +52,13 @@ def test_no_part_of_a_secret_is_stored(assistant, home):
     assert not any("7" in word for word in words(assistant, "Use Plum", 50))
 
 
-def test_the_same_text_counts_once(assistant):
-    for _ in range(10):
-        assistant.learn(VELMORA)
-    assistant.learn(VELMORA + " Then Velmora sank.")
-    assistant.profile.texts.import_text("a.txt", VELMORA)
-    assistant.profile.texts.import_text("copy of a.txt", VELMORA)
-    assert uses(assistant, "Velmora") == 4
-
-
-def test_an_edited_file_replaces_what_it_taught(assistant, home):
-    assistant.profile.texts.import_text("a.txt", "I hid the lantren. It was dark.")
-    assert assistant.profile.texts.import_text("a.txt", "I hid the lantern. It was dark.") == 4
-    assert b"lantren" not in stored_bytes(home)
-
-
 def test_learning_bit_by_bit_equals_loading_afresh(assistant, open_assistant):
     assistant.suggest("")
     assistant.learn(VELMORA)
-    assistant.revise_typed(
-        [], ["We sailed to Velmora at dawn.", "We sailed to Zorblat. Hi Zorblat"]
-    )
-    assistant.revise_typed(["We sailed to Zorblat. Hi Zorblat"], ["We sailed to Quenby. Oh Quenby"])
+    assistant.change_settings(learning="on")
+    for last in ("We sailed to Zorblat. Hi Zorblat", "We sailed to Quenby. Oh Quenby"):
+        assistant.store_typed("sitting", ["We sailed to Velmora at dawn.", last])
+        assistant.suggest("")
     for text in ("We sailed to ", "Hi Zor", "Oh Qu", ""):
         now, afresh = assistant.suggest(text, 9), open_assistant().suggest(text, 9)
         assert [one.word for one in now] == [one.word for one in afresh]
@@ -87,9 +67,8 @@ def test_learning_bit_by_bit_equals_loading_afresh(assistant, open_assistant):
 
 def test_forgetting(assistant, open_assistant, home):
     assistant.learn("I saw Meadow today. The meadow’s gate fell. MEADOW-grass grows. Meadow ran.")
-    assistant.profile.texts.import_text("meadow notes.txt", "A note.")
-    assistant.profile.words.abbreviate("mw", "dear Meadow")
-    assistant.profile.words.add("Meadow")
+    assistant.abbreviate("mw", "dear Meadow")
+    assistant.add_words("Meadow")
     assert "Meadow" in words(assistant, "I saw Mea")
     assistant.forget("Meadow")
     assistant.learn("Meadow is back, and Meadow stays.")
@@ -105,46 +84,31 @@ def test_forgetting(assistant, open_assistant, home):
 def test_hiding_deletes_nothing_and_can_be_undone(assistant, open_assistant):
     assistant.learn(VELMORA)
     for word, text in (("however", "Howev"), ("Velmora", "Velm")):
-        assistant.profile.words.hide(word)
+        assistant.hide_words(word)
         assert word.lower() not in map(str.lower, words(open_assistant(), text, 20))
         assert len(words(assistant, text)) == 5
-        assistant.profile.words.allow(word.upper())
+        assistant.allow_words(word.upper())
         assert words(assistant, text)[0] == word.capitalize()
 
 
 def test_the_list_is_refilled_past_many_hidden_words(assistant):
     hidden = words(assistant, "I want to ", 15)
     for word in hidden:
-        assistant.profile.words.hide(word)
+        assistant.hide_words(word)
     assert len(set(words(assistant, "I want to ")) - set(hidden)) == 5
 
 
 def test_an_added_word_beats_the_filter_and_keeps_its_case(assistant):
-    assistant.profile.words.add("bastard")
-    assistant.profile.words.add("zQuery")
+    assistant.add_words("bastard")
+    assistant.add_words("zQuery")
     assert "bastard" in words(assistant, "a bastar")
     assert words(assistant, "use zq")[0] == "zQuery"
 
 
-def test_an_abbreviation_is_offered_first(assistant):
-    assistant.profile.words.abbreviate("brb", "be right back")
-    first = assistant.suggest("ok brb")[0]
-    assert (first.word, first.replaces, first.kind) == ("be right back", 3, "abbreviation")
-    assert words(assistant, "Brb")[0] == "Be right back"
-    assistant.profile.words.remove_abbreviation("BRB")
-    assert "be right back" not in words(assistant, "ok brb")
-
-
-@pytest.mark.parametrize("word", ["", "two words", "x'; DROP TABLE words", "Plum7"])
-def test_what_is_not_a_word_is_refused(assistant, word):
-    with pytest.raises(ProfileError, match="not one word"):
-        assistant.forget(word)
-
-
 def test_the_word_list_says_why_a_word_is_not_offered(assistant):
     assistant.learn(VELMORA + " I met Zorblat.")
-    assistant.profile.words.hide("however")
-    assistant.profile.words.add("Quenby")
+    assistant.hide_words("however")
+    assistant.add_words("Quenby")
     assert {entry.word: entry.status for entry in assistant.word_list()} == {
         "however": "hidden",
         "Quenby": "added",

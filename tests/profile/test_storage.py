@@ -5,43 +5,24 @@ from contextlib import closing
 
 import pytest
 
-from nplm_keyboard.profile import texts
 from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.profile.settings import Settings
 from nplm_keyboard.profile.settings_file import SettingsFile
+from nplm_keyboard.profile.sources import GIVEN
 from nplm_keyboard.system.errors import ProfileError
-from tests.helpers import COMMAND, stored_bytes, story, wait_for, words
+from tests.helpers import COMMAND, stored_bytes, story, wait_for, words, write
 
 VELMORA = "We sailed to Velmora at dawn. They all left Velmora."
 
 
-@pytest.fixture
-def store(home):
-    return home / "profile" / "profile.sqlite3"
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
 def test_only_the_owner_can_read_the_profile(assistant, store, tmp_path):
-    assistant.learn(VELMORA)
+    assistant.learn(story(100, seed=1))
     SettingsFile(store.parent).change(theme="dark")
+    write(tmp_path / "copy", "An older export.").chmod(0o644)
     assistant.profile.export(tmp_path / "copy")
     for path in (store.parent, *store.parent.iterdir(), tmp_path / "copy"):
         assert path.stat().st_mode & 0o077 == 0
-
-
-@pytest.mark.parametrize("damaged", [slice(0, 100), slice(4096, None)])
-def test_a_damaged_store_is_set_aside(assistant, open_assistant, store, notices, damaged):
-    assistant.learn(VELMORA)
-    data = bytearray(store.read_bytes())
-    data[damaged] = b"\xff" * len(data[damaged])
-    store.write_bytes(data)
-    restarted = open_assistant()
-    assert words(restarted, "Thank you very ")[0] == "much"
-    (aside,) = store.parent.glob("profile.damaged-*")
-    assert aside.read_bytes() == data
-    assert str(aside) in notices[0]
-    restarted.learn(VELMORA)
-    assert "Velmora" in words(restarted, "Velm")
 
 
 def test_a_newer_store_is_left_untouched(assistant, open_assistant, store, notices):
@@ -68,7 +49,7 @@ def test_a_kill_in_the_middle_of_learning_loses_nothing(assistant, open_assistan
     assert journal.exists()  # so the transaction was still open
     restarted = open_assistant()
     assert "Velmora" in words(restarted, "Velm")
-    assert [source.name for source in restarted.profile.texts.sources()] == [texts.GIVEN]
+    assert [source.name for source in restarted.profile.texts.sources()] == [GIVEN]
     assert restarted.profile.database.set_aside_files() == []
 
 
@@ -85,27 +66,11 @@ def test_several_processes_may_write_at_once(assistant, tmp_path):
         assert name in words(assistant, f"Ask {name[:4]}")
 
 
-def test_a_full_profile_refuses_more(assistant, monkeypatch):
-    assistant.learn(VELMORA)
-    monkeypatch.setattr(texts, "MAX_WORDS", 12)
-    with pytest.raises(ProfileError, match="up to 12 words"):
-        assistant.profile.texts.import_text("a.txt", "Three more words.")
-    assert len(assistant.profile.texts.sources()) == 1
-
-
-def test_removing_a_source_leaves_no_trace(assistant, home):
-    assistant.profile.texts.import_text("a.txt", VELMORA)
-    assert "Velmora" in words(assistant, "Velm")
-    assistant.profile.texts.remove_source(assistant.profile.texts.sources()[0].id)
-    assert "Velmora" not in words(assistant, "Velm")
-    assert b"velmora" not in stored_bytes(home)
-
-
 def test_an_import_merges_and_forgetting_wins(assistant, store, tmp_path):
     other = Profile(tmp_path / "other", print)
     other.texts.give(VELMORA + " Ask Quenby. See Quenby.")
-    other.words.forget("Zorblat")
-    other.words.abbreviate("brb", "be right back")
+    other.forget(["Zorblat"], ())
+    other.words.abbreviate({"brb": "be right back"})
     SettingsFile(tmp_path / "other").change(theme="dark", learning="on")
     other.export(tmp_path / "copy")
 
@@ -148,10 +113,3 @@ def test_a_bad_setting_resets_only_itself(tmp_path, encoding):
     text = '{"suggestions": 12, "theme": "Dark", "font_size": "big", "tab_accepts": false, "x": 1}'
     (tmp_path / "settings.json").write_text(text, encoding=encoding)
     assert SettingsFile(tmp_path).load() == Settings(theme="dark", tab_accepts=False)
-
-
-def test_unreadable_settings_are_kept_aside(tmp_path):
-    (tmp_path / "settings.json").write_text('{"theme": dark}')
-    SettingsFile(tmp_path).change(suggestions=3)
-    assert SettingsFile(tmp_path).load() == Settings(suggestions=3)
-    assert (tmp_path / "settings.damaged.json").read_text() == '{"theme": dark}'

@@ -91,7 +91,9 @@ def fine_tune(
         return Outcome(Verdict.UNSUITED)
 
     source = profile.database.read(TrainingText.load)
-    stored = _Snapshot(_sentences_in(source, language), profile.checkpoints.live_network(model.identity))
+    stored = _Snapshot(
+        _sentences_in(source, language), profile.checkpoints.live_network(model.identity)
+    )
     training = [text for number, text in stored.sentences if not _is_held_out(number)]
     held_out = [text for number, text in stored.sentences if _is_held_out(number)]
     amount = _words_in(stored.sentences), len(stored.sentences)
@@ -127,7 +129,9 @@ def fine_tune(
     inherited = stored.previous.trained_words if stored.previous else []
     tuned = TunedNetwork(new_words, sorted({*trained_words, *inherited}), pack_network(best))
     last = source.last_sentence
-    added = profile.checkpoints.add(model.identity, tuned, last, Scores(*perplexities), source.is_current)
+    added = profile.checkpoints.add(
+        model.identity, tuned, last, Scores(*perplexities), source.is_current
+    )
     return Outcome(Verdict.KEPT if added else Verdict.OUTDATED, *amount, *perplexities)
 
 

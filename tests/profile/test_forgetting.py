@@ -1,0 +1,138 @@
+import os
+import sys
+from functools import cache
+
+import pytest
+
+from nplm_keyboard.assistant import upkeep as upkeep_module
+from nplm_keyboard.system.errors import ProfileError
+from tests.helpers import run, stored_bytes, words
+from tests.profile.probes import add_checkpoint, learn_file, prose, texts, uses
+
+REAL_WORDS = cache(upkeep_module._real_words)
+
+
+@pytest.fixture(autouse=True)
+def read_the_lexicons_once(monkeypatch):
+    monkeypatch.setattr(upkeep_module, "_real_words", REAL_WORDS)
+
+
+def test_every_form_goes_from_every_file(assistant, open_assistant, home, tmp_path):
+    text = "I saw Velmora’s gate. Two Velmoras fell. VELMORA-grass grows. Velmora'll ask D'Velmora."
+    assistant.learn(text + prose(1000, seed=1))
+    for name in ("letterToVelmora.txt", "myvelmoranotes2024.txt"):
+        learn_file(assistant, tmp_path / name, f"A note. {name[:2]}")
+    assistant.abbreviate("mw", "write to velmora99@example.org")
+    assistant.add_words(["Velmora", "Velmora-Tarnowick"])
+    add_checkpoint(assistant)
+    assert "Velmora" in words(assistant, "I saw Velm")
+    gone = assistant.forget("velmora")
+    for told in ("“mw”", "“Velmora-Tarnowick”", "2 sources", "1 checkpoint", "4 stored sentences"):
+        assert told in gone.message
+    assistant.learn("Again: " + text)
+    for current in (assistant, open_assistant()):
+        for typed in ("velm", "Velm", "VELM", "Velmroa"):
+            assert "velmora" not in str(words(current, f"{text} I saw {typed}", 9)).lower()
+    assert b"velmora" not in stored_bytes(home)
+    assert uses(assistant, "gate") == 2
+
+
+def test_no_other_real_word_goes(upkeep, tmp_path):
+    learn_file(upkeep, tmp_path / "marketForMark.txt", "Mark'll put marks on d'Mark's market.")
+    upkeep.learn("Don, don't go at one o'clock.")
+    upkeep.forget_words(["Mark", "Don", "clock"])
+    assert texts(upkeep) == ["□ put marks on □ market.", "□, don't go at one o'clock."]
+    assert upkeep.sources()[0].name.endswith("marketFor□.txt")
+
+
+def test_a_compound_goes_with_its_own_names_but_not_its_real_words(upkeep):
+    upkeep.learn("Ask Smith-Jonezz. Ask Smith. Ask Jonezz. A well-known man is well in New York.")
+    upkeep.forget_words(["Smith-Jonezz", "well-known", "new york"])
+    upkeep.learn("It is well-known, and new.")
+    assert texts(upkeep) == [
+        "Ask □.",
+        "Ask Smith.",
+        "Ask □.",
+        "A □ man is well in □.",
+        "It is □, and new.",
+    ]
+    upkeep.allow_words("smith-jonezz")
+    upkeep.learn("See Smith-Jonezz.")
+    assert texts(upkeep)[-1] == "See Smith-Jonezz."
+
+
+def test_a_bad_entry_stops_no_other(upkeep):
+    upkeep.learn("Ask Velmora, Smith-Jonez and Quenby.")
+    result = run("words", "forget", "Velmora", "?!", "Smith-Jonez", "Quenby")
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert "“?!”" in result.stderr
+    assert "“Quenby”" in result.stdout
+    assert texts(upkeep) == ["Ask □, □ and □."]
+    with pytest.raises(ProfileError, match="not a word"):
+        upkeep.forget(" ")
+
+
+@pytest.mark.parametrize("names", [("Anna", "Bella"), ("\udcff", "\udcfe")])
+def test_sources_whose_names_come_to_look_alike_stay_apart(upkeep, tmp_path, names):
+    if sys.platform != "linux" and not names[0].isalpha():
+        pytest.skip("Only Linux has names that are not Unicode")
+    for name, text in zip(names, ("One letter.", "Another letter."), strict=True):
+        learn_file(upkeep, tmp_path / "b" / f"{name}.txt", text)
+    upkeep.forget_words(["Anna", "Bella"])
+    upkeep.learn_files(tmp_path / "b")
+    assert len(upkeep.sources()) == 2
+    assert texts(upkeep) == ["One letter.", "Another letter."]
+
+
+def test_a_checkpoint_goes_with_text_that_left_its_file(upkeep, tmp_path, home, notices):
+    learn_file(upkeep, tmp_path / "diary.txt", "I regret Zorblat.")
+    add_checkpoint(upkeep)
+    learn_file(upkeep, tmp_path / "diary.txt", "It rained. I regret Zorblat.")
+    assert upkeep.checkpoints()
+    learn_file(upkeep, tmp_path / "diary.txt", "All is well.")
+    assert "1 checkpoint" in notices[0]
+    assert b"zorblat" not in stored_bytes(home)
+
+
+def test_a_checkpoint_goes_with_a_source_whose_text_was_rearranged(upkeep, tmp_path):
+    learn_file(upkeep, tmp_path / "diary.txt", "I regret Zorblat.")
+    add_checkpoint(upkeep)
+    learn_file(upkeep, tmp_path / "diary.txt", "Zorblat I regret.")
+    learn_file(upkeep, tmp_path / "later.txt", "All is well.")
+    assert upkeep.remove_sources([2]) == "Removed 1 source."
+    assert "1 checkpoint" in upkeep.remove_sources([1])
+    assert upkeep.checkpoints() == []
+
+
+def test_typing_costs_a_checkpoint_only_if_it_alone_would_keep_a_word(upkeep, home):
+    upkeep.change_settings(learning="on")
+    upkeep.learn("It is very late.")
+    upkeep.store_typed("sitting", ["I very much regret Zorblat"])
+    add_checkpoint(upkeep)
+    for text in ("I much regret Zorblat adn", "I much regret Zorblat and"):
+        upkeep.store_typed("sitting", [text])
+    assert upkeep.checkpoints()
+    upkeep.store_typed("sitting", ["I much regret"])
+    assert b"zorblat" not in stored_bytes(home)
+
+
+def test_several_sources_go_at_once_or_not_at_all(upkeep, tmp_path, home):
+    for name in ("Velmora", "Quenby", "Zorblat"):
+        learn_file(upkeep, tmp_path / f"{name[0]}.txt", f"Ask {name}. " + prose(500, seed=name))
+    with pytest.raises(ProfileError, match="number 9"):
+        upkeep.remove_sources([1, 9])
+    assert len(upkeep.sources()) == 3
+    assert run("profile", "remove-source", 1, 3).stdout == "Removed 2 sources.\n"
+    assert [uses(upkeep, key) for key in ("velmora", "quenby", "zorblat")] == [0, 1, 0]
+    assert b"velmora" not in stored_bytes(home)
+
+
+def test_forgetting_reaches_set_aside_copies_and_stray_files(upkeep, store):
+    upkeep.learn("Ask Velmora. Ask Quenby.")
+    store.write_bytes(b"\0" * 16 + store.read_bytes()[16:])
+    upkeep.sources()
+    (aside,) = store.parent.glob("profile.damaged-*")
+    os.link(aside, store.with_name(".profile.sqlite3.0123abcd.tmp"))
+    assert "1 set-aside copy" in upkeep.forget("Velmora").message
+    assert b"velmora" not in stored_bytes(store.parent)
+    assert texts(upkeep) == ["Ask □.", "Ask Quenby."]
