@@ -47,7 +47,7 @@ def stems_of(key: str) -> list[str]:
 
 
 def _plurals(key: str) -> set[str]:
-    return {key + end for language in installed_languages().values() for end in language.plurals}
+    return {key + end for language in installed_languages().values() for end in getattr(language, "plurals", ())}
 
 
 def _hash(key: str, salt: bytes) -> bytes:

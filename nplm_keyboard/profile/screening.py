@@ -10,8 +10,15 @@ from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.schema import Part, note, revisions, touch
 from nplm_keyboard.text.language import installed_languages
 from nplm_keyboard.text.scrubbing import Scrubber
-from nplm_keyboard.text.secrets import secret_spans
 from nplm_keyboard.text.sentences import sentences
+
+try:
+    from nplm_keyboard.text.secrets import secret_spans
+except ImportError:  # until that module exists
+
+    def secret_spans(text: str) -> list[range]:
+        return []
+
 
 _CUES = "cues"
 #: In `revisions`: set while the writer has yet to hear of the secrets that were found.
