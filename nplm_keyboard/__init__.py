@@ -5,20 +5,26 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nplm_keyboard.assistant import Assistant
+    from nplm_keyboard.keyboard.applying import apply_suggestion
     from nplm_keyboard.prediction.suggestion import Suggestion
     from nplm_keyboard.system.errors import UserError
 
-__all__ = ["Assistant", "Suggestion", "UserError"]
+    __version__: str
+
+__all__ = ["Assistant", "Suggestion", "UserError", "__version__", "apply_suggestion"]
 
 _HOMES = {
     "Assistant": "assistant",
     "Suggestion": "prediction.suggestion",
     "UserError": "system.errors",
+    "apply_suggestion": "keyboard.applying",
 }
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that a command can set NumPy's threads before NumPy starts.
+    if name == "__version__":
+        return import_module("importlib.metadata").version("nplm-keyboard")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,45 @@
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import nplm_keyboard
+from nplm_keyboard import Suggestion, apply_suggestion
+
+ONLY_THE_PROFILE = """
+from nplm_keyboard.assistant import open_upkeep
+opened = []
+__import__("sys").addaudithook(lambda event, values: event == "open" and opened.append(values[0]))
+upkeep = open_upkeep()
+upkeep.learn("Ask Velmora.")
+upkeep.add_words("Quenby")
+print(len(upkeep.sources()), [name for name in opened if str(name).endswith(".safetensors")])
+"""
+
+
+def test_the_version_is_the_projects():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    assert nplm_keyboard.__version__ == project["project"]["version"]
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "replaces", "result"),
+    [
+        ("see you tom", "tomorrow", 3, "see you tomorrow "),
+        ("Done.", "Then", 0, "Done. Then "),
+        ("我们", "明天", 0, "我们明天"),
+    ],
+)
+def test_a_suggestion_is_applied_as_in_the_editor(text, word, replaces, result):
+    suggestion = Suggestion(word, replaces, 1.0, "next")
+    assert apply_suggestion(text, suggestion) == result
+    assert apply_suggestion(text, suggestion, automatic_space=False) == result.rstrip()
+
+
+def test_upkeep_loads_no_model():
+    script = subprocess.run(
+        [sys.executable, "-c", ONLY_THE_PROFILE], capture_output=True, text=True
+    )
+    assert script.stdout == "1 []\n", script.stderr
