@@ -60,6 +60,10 @@ def test_gboard_as_text_and_as_it_is_shared(tmp_path):
         ("a.csv", 'Mine,\n,\nABBREVIATION, Expansion\nomw, on my way\nsry, "Sorry, I am late"'),
         ("a.csv", 'Phrase,Note,Shortcut\non my way,old,omw\n"Sorry, I am late",,sry'),
         ("a.csv", ',omw,on my way,\n,sry,"Sorry, I am late",'),
+        ("a.csv", 'on my way,omw\n"Sorry, I am late",sry'),
+        ("a.csv", 'omw,on\xa0my way,from work\nsry,"Sorry, I am late",'),
+        ("a.csv", '```csv\nomw,on my way\nsry,"Sorry, I am late"\n```\n'),
+        ("a.txt", "# Gboard Dictionary version:1;;\nomw;on my way;en-US\nsry;Sorry, I am late;"),
         ("a.txt", "omw\ton my way\nsry\tSorry, I am late"),
         ("a.txt", 'omw,on my way\nsry,"Sorry, I am late"'),
         ("a.prepl", "personal_repl-1.1 en 0\nomw on my way\nsry Sorry, I am late"),
@@ -74,6 +78,17 @@ def test_a_bad_line_is_named_and_stops_no_other(tmp_path):
     found = read(tmp_path / "a.csv", text)
     assert found.abbreviations == {"omw": "on my way", "ty": "thank you"}
     assert [problem[:6] for problem in found.problems] == ["Line 2", "Line 3", "Line 4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("My short forms\nomw,on my way", "Line 1 was taken for a title."),
+        ("Shortcut,Phrase\nomw,on my way\nty,", "Line 3 has no expansion for “ty”."),
+    ],
+)
+def test_a_lone_cell_that_may_be_no_word_is_named(tmp_path, text, problem):
+    assert read(tmp_path / "a.csv", text) == WordList([], {"omw": "on my way"}, [], [problem])
 
 
 def test_a_workbook_is_refused_with_the_remedy(tmp_path):
@@ -102,7 +117,7 @@ def test_an_export_is_private_and_replaces_a_file_only_when_told(tmp_path):
     assert sys.platform == "win32" or path.stat().st_mode & 0o777 == 0o600
 
 
-PIECES = st.sampled_from([*"aZé好 1,;|\t\n\"'=@#*/-", "word", "sep=", "# Gboard", "text"])
+PIECES = st.sampled_from([*"aZé好 \xa01,;|\t\n\"'=@#*/-", "word", "sep=", "# Gboard", "text"])
 CELLS = st.lists(PIECES, max_size=5).map("".join).map(str.strip).filter(bool)
 
 

@@ -121,7 +121,7 @@ class _Import:
             self._report.skipped.append(tr("Skipped {0}: it holds no prose.", path))
         else:
             self._report.skipped.append(
-                tr("Skipped {0}: it holds no mail from {1}.", path, ", ".join(own))
+                tr("Skipped {0}: it holds no mail from {1} with any prose.", path, ", ".join(own))
             )
 
     def _own_mail(self, path: Path, own: list[str]) -> dict[str, list[str]]:

@@ -100,7 +100,7 @@ def _paragraphs(page: BeautifulSoup) -> Iterator[str]:
 
 def markdown_prose(markdown: str) -> str:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    body = _EXTENSIONS.sub(r"\1\2", _FRONT_MATTER.sub("", markdown))
+    body = _EXTENSIONS.sub(r"\1\2", _FRONT_MATTER.sub("", markdown.replace("\xa0", " ")))
     tokens = parser.parse(body)
     for token in tokens:
         # An indented block is code by the standard, but many writers indent their paragraphs.

@@ -19,8 +19,8 @@ from nplm_keyboard.system.translation import tr
 
 _MAX_OFFICE_BYTES = 500 * MEGABYTE  # mostly pictures
 _OFFICE_READERS = {".docx": docx_prose, ".odt": odt_prose, ".rtf": rtf_prose, ".pdf": pdf_prose}
-# Soft hyphens and the like, which steer layout from inside a word.
-_INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
+# Soft hyphens and the like, which steer layout from inside a word, and a terminal's colours.
+_INVISIBLE = re.compile(r"[\xad\u200b\u2060\ufeff]|\x1b\[[\d;]*m")
 
 
 @contextmanager

@@ -22,7 +22,7 @@ from nplm_keyboard.documents.importers.quoted_headers import (
 _RULE = re.compile(r"[-_=*—─ ]{5,}")
 _TITLED_RULE = re.compile(r"(?:[-_=—]{2,}|>>>) ?(?P<title>[^-_=—>\s].*?) ?(?:[-_=—]{2,}|>>>)")
 # Some clients start the quoted part on the writer's last line.
-_RULE_IN_LINE = re.compile(r"(-{4,} ?[^-\s][^-]{2,40}-{4,})")
+_RULE_IN_LINE = re.compile(r"(?<!-)(-{4,}+ ?[^-\s][^-]{2,40}-{4,})")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _COLONS = (":", "：")
 _SENTENCE_ENDS = (".", "!", "?", "。", "！", "？")
