@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from nplm_keyboard.model.format import read_model
 from nplm_keyboard.profile.checkpoints import CheckpointInfo
 from nplm_keyboard.profile.forgetting import Forgetting, deletions
@@ -17,7 +19,7 @@ from nplm_keyboard.profile.sources import Source
 from nplm_keyboard.profile.texts import Learned, Replacement
 from nplm_keyboard.profile.words import WordChoices, WordReport
 from nplm_keyboard.system.bundled import MODELS
-from nplm_keyboard.system.errors import ModelError, ProfileError
+from nplm_keyboard.system.errors import ModelError, ProfileError, reason
 from nplm_keyboard.system.reading import MAX_DOCUMENT_BYTES
 from nplm_keyboard.system.translation import tr, tr_count
 from nplm_keyboard.text.language import installed_languages
@@ -49,6 +51,13 @@ class Upkeep:
         return self.profile.settings.load()
 
     def change_settings(self, **changes: object) -> None:
+        """Unlike a bad value in the file, which only resets itself, one given here is refused."""
+        try:
+            if unknown := sorted(changes.keys() - set(Settings.__struct_fields__)):
+                raise ProfileError(tr("There is no setting “{0}”.", unknown[0]))
+            msgspec.convert(changes, Settings)
+        except msgspec.ValidationError as error:
+            raise ProfileError(tr("Cannot change the settings: {0}.", reason(error))) from error
         self.profile.settings.change(**changes)
 
     def learn(self, text: str) -> Learned:

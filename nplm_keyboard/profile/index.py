@@ -21,9 +21,9 @@ from nplm_keyboard.profile.segment_files import PATTERN, SegmentFile, destroy, l
 from nplm_keyboard.system.children import start_module, stop_with_parent
 from nplm_keyboard.system.errors import UserError
 
-TAIL_WORDS = 600
+TAIL_WORDS = 300
 # The newest text is still being corrected, which would spoil a segment at every key.
-_UNSETTLED_WORDS = 150
+_UNSETTLED_WORDS = 80
 _MAX_SEGMENTS, _MIN_RATIO = 3, 4
 # Indexing more than this would keep the keys of this process waiting for the interpreter.
 _WORDS_FOR_OWN_PROCESS = 150_000

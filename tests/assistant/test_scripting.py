@@ -43,3 +43,11 @@ def test_upkeep_loads_no_model():
         [sys.executable, "-c", ONLY_THE_PROFILE], capture_output=True, text=True
     )
     assert script.stdout == "1 []\n", script.stderr
+
+
+@pytest.mark.parametrize("change", [{"suggestions": 99}, {"them": "dark"}])
+def test_a_bad_setting_is_refused_by_name(assistant, change):
+    with pytest.raises(nplm_keyboard.UserError, match=next(iter(change))):
+        assistant.change_settings(**change)
+    assistant.change_settings(suggestions=3)
+    assert assistant.settings().suggestions == 3

@@ -75,7 +75,7 @@ def test_a_reader_maps_what_is_large_and_keeps_what_is_unchanged(upkeep):
 
 def test_a_forgotten_word_leaves_even_a_mapped_file_and_a_later_context(upkeep, home):
     upkeep.change_settings(learning="on")
-    start = prose(5000, seed=1) + " Ask Velmora. " + prose(150, seed=2)
+    start = prose(5000, seed=1) + " Ask Velmora. " + prose(80, seed=2)
     for text in (start, start + " " + prose(600, seed=3)):
         upkeep.store_typed("sitting", [text])
     *mapped, _ = memory_of(open_upkeep()).segments
