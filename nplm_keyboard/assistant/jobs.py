@@ -26,7 +26,6 @@ class Jobs:
     def __init__(self, opener: Opener, loop: Loop) -> None:
         """`opener` is given a function to tell the writer of trouble with."""
         self.loop = loop
-        self.preferences = Preferences()
         self.ready: Event[[]] = Event()
         self.unavailable: Event[str] = Event()
         self.told: Event[str] = Event()
@@ -43,7 +42,7 @@ class Jobs:
         self._long_jobs = ThreadPoolExecutor(2, "long-job")
         self._retry: Future[None] | None = None
         self._upkeep = Delay(loop, self._keep_up)
-        self.preferences.failed.connect(self.told.emit)
+        self.preferences = Preferences(self._tell)
         # It is first in the queue, so every prediction finds the model open.
         self._predicting.submit(self._open, opener).add_done_callback(_report_bug)
         self.post(self._keep_up_soon)
@@ -130,7 +129,7 @@ class Jobs:
         def follow(assistant: Assistant) -> None:
             if self.preferences.is_stale:
                 self.post(self.preferences.reload)
-            getattr(assistant, "refresh", bool)()
+            assistant.refresh()
 
         if self._trouble and (self._retry is None or self._retry.done()):
             self._retry = self._submit(

@@ -1,13 +1,31 @@
 """The settings in force, for a program that keeps running."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 
 from nplm_keyboard.assistant.events import Event
 from nplm_keyboard.profile.locations import profile_folder
+from nplm_keyboard.profile.settings import (
+    MAX_FONT_SIZE,
+    MAX_SECONDS,
+    MAX_SUGGESTIONS,
+    MIN_FONT_SIZE,
+    MIN_SECONDS,
+)
 from nplm_keyboard.profile.settings_file import SettingsFile
 from nplm_keyboard.system.errors import ProfileError
+
+__all__ = [
+    "MAX_FONT_SIZE",
+    "MAX_SECONDS",
+    "MAX_SUGGESTIONS",
+    "MIN_FONT_SIZE",
+    "MIN_SECONDS",
+    "Preferences",
+    "focus_lock_path",
+]
 
 
 def focus_lock_path() -> Path:
@@ -17,10 +35,10 @@ def focus_lock_path() -> Path:
 class Preferences:
     """They are at hand before the model has opened, and if it never does."""
 
-    def __init__(self) -> None:
+    def __init__(self, tell: Callable[[str], None] = lambda message: None) -> None:
         self.changed: Event[[]] = Event()
-        self.failed: Event[str] = Event()
-        self._file = SettingsFile(profile_folder())
+        self._tell = tell
+        self._file = SettingsFile(profile_folder(), tell)
         self._stored = self.now = self._file.load()
 
     def is_set(self, name: str) -> bool:
@@ -34,7 +52,7 @@ class Preferences:
             self._file.change(**changes)
             self._stored = self._file.load()
         except ProfileError as error:
-            self.failed.emit(str(error))
+            self._tell(str(error))
         self.changed.emit()
 
     def toggle_program(self, setting: str, program: str) -> None:

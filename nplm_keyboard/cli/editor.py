@@ -1,4 +1,4 @@
-"""`nplm-keyboard edit` and `install-desktop-entry`."""
+"""`nplm-keyboard edit`, `settings` and `install-desktop-entry`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from nplm_keyboard.cli.common import ModelOption
+from nplm_keyboard.cli.paths import paths_argument
 
 
 def edit(
-    files: Annotated[list[Path] | None, typer.Argument(help="Files to open or begin.")] = None,
+    files: Annotated[list[Path] | None, paths_argument("Files to open or begin.")] = None,
     model: ModelOption = None,
 ) -> None:
     """Open the editor."""
@@ -21,6 +22,16 @@ def edit(
     raise typer.Exit(run_editor(files or [], model))
 
 
+def settings() -> None:
+    """Open the settings, without the editor."""
+    from nplm_keyboard.frontends.widgets.system_check import check_system
+
+    check_system()
+    from nplm_keyboard.frontends.editor.application import run_settings
+
+    run_settings()
+
+
 def install_desktop_entry() -> None:
     """Add the editor to the Linux desktop's menu."""
     from nplm_keyboard.frontends.editor.desktop_entry import install
@@ -28,4 +39,4 @@ def install_desktop_entry() -> None:
     typer.echo(f"Installed {install()}.")
 
 
-COMMANDS = (edit, install_desktop_entry)
+COMMANDS = (edit, settings, install_desktop_entry)

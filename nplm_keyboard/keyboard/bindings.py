@@ -1,5 +1,6 @@
 """Which key does what."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -69,7 +70,10 @@ def conflicts(chords: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
 
 def chords_in_force(settings: Settings) -> Chords:
     """Each action's keys. Places past the list's end have none, and leave theirs to others."""
-    chords = {action: settings.keys.get(action, keys) for action, keys in DEFAULTS.items()}
+    usual = DEFAULTS
+    if sys.platform == "darwin":  # F11 shows the desktop there
+        usual = DEFAULTS | {"phrase": ("Shift+Tab",)}
+    chords = {action: settings.keys.get(action, keys) for action, keys in usual.items()}
     for place, action in enumerate(PICKS):
         digit = str(place + 1)
         switches = {

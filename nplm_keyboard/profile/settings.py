@@ -31,7 +31,7 @@ class Settings(Struct, frozen=True):
     scan_seconds: Seconds = 1.0
     dwell: bool = False
     dwell_seconds: Seconds = 1.0
-    opening_language: Literal["en", "zh"] = "en"  # offered in a document that has no words yet
+    opening_language: str = "en"  # offered in a document that has no words yet
     languages: tuple[str, ...] = ()  # the codes of those in use; empty for all that are installed
     model: str = ""  # the editor's model folder; empty for the bundled ones
     font_family: str = ""  # empty for the system's
@@ -44,10 +44,21 @@ class Settings(Struct, frozen=True):
     tab_programs: tuple[str, ...] = ()  # those in which Tab picks in any field
     hint_dismissed: bool = False
     recent_files: tuple[str, ...] = ()
+    open_files: tuple[str, ...] = ()  # when the editor last closed
+    window: str = ""  # its place and size, as Qt writes them
+    keys_saved: dict[str, int] = msgspec.field(default_factory=dict)  # by each week's Monday
 
 
 #: Settings that belong to one machine or to a consent given there, so no import brings them.
-LOCAL_SETTINGS = ("learning", "fine_tune_when_idle", "learning_programs", "recent_files", "model")
+LOCAL_SETTINGS = (
+    "learning",
+    "fine_tune_when_idle",
+    "learning_programs",
+    "recent_files",
+    "open_files",
+    "window",
+    "model",
+)
 
 
 def settings_from(stored: dict[str, Any]) -> Settings:
@@ -56,7 +67,9 @@ def settings_from(stored: dict[str, Any]) -> Settings:
     for field in msgspec.structs.fields(Settings):
         with suppress(KeyError, msgspec.ValidationError):
             value = stored[field.name]
-            if isinstance(value, str) and get_origin(field.type) is Literal:
+            if isinstance(value, str) and (
+                get_origin(field.type) is Literal or field.name == "opening_language"
+            ):
                 value = value.strip().lower()
             good[field.name] = msgspec.convert(value, field.type, strict=False)
     return Settings(**good)

@@ -10,8 +10,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nplm_keyboard import Assistant
+from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.editor.window import MainWindow
-from nplm_keyboard.frontends.widgets.service import AssistantService
+from nplm_keyboard.frontends.widgets.loop import QtLoop
 from nplm_keyboard.system.reading import read_text
 from tests.benchmarks.common import arguments, empty_home, show
 
@@ -35,11 +36,11 @@ def pause(seconds):
 
 def open_window():
     application = QApplication.instance() or QApplication([])
-    window = MainWindow(AssistantService(lambda tell: Assistant.open(tell=tell)))
+    window = MainWindow(Jobs(lambda tell: Assistant.open(tell=tell), QtLoop()))
     window.preferences.change(learning="on")
     window.show()
     window.start([])
-    while not window.workspace.current.suggester.suggestions:
+    while not window.workspace.current.keyboard.view.suggestions:
         pause(0.05)
     return application, window
 

@@ -1,6 +1,5 @@
 """The Linux desktop's menu entry and icon."""
 
-import re
 import sys
 from pathlib import Path
 
@@ -9,14 +8,9 @@ import platformdirs
 from nplm_keyboard.system.atomic import write_atomically
 from nplm_keyboard.system.bundled import RESOURCES
 from nplm_keyboard.system.errors import UserError, reason
+from nplm_keyboard.system.launching import desktop_command
 
 NAME = "nplm-keyboard"
-
-
-def _quoted(argument: str) -> str:
-    """The Desktop Entry Specification escapes twice: for the command, then for the file."""
-    escaped = re.sub(r'["`$\\]', r"\\\g<0>", argument)
-    return '"' + escaped.replace("\\", "\\\\").replace("%", "%%") + '"'
 
 
 def install() -> Path:
@@ -25,9 +19,8 @@ def install() -> Path:
     data = platformdirs.user_data_path()
     entry = data / "applications" / f"{NAME}.desktop"
     template = (RESOURCES / entry.name).read_text(encoding="utf-8")
-    command = f"{_quoted(sys.executable)} -P -m nplm_keyboard"
     files = {
-        entry: template.format(command=command).encode(),
+        entry: template.format(command=desktop_command()).encode(),
         data / "icons/hicolor/scalable/apps" / f"{NAME}.svg": (RESOURCES / "icon.svg").read_bytes(),
     }
     for path, content in files.items():

@@ -7,8 +7,7 @@ from PySide6.QtGui import QKeyEvent, QTextCharFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 from nplm_keyboard.frontends.editor.editor import Editor
-from nplm_keyboard.frontends.widgets.plain import plain_label
-from nplm_keyboard.frontends.widgets.strip import announce
+from nplm_keyboard.frontends.widgets.plain import announce, plain_label
 from nplm_keyboard.system.translation import tr
 
 _Flag = QTextDocument.FindFlag
@@ -120,11 +119,11 @@ class FindBar(QWidget):
         self.find_next()
 
     def replace_all(self) -> None:
-        undo_step = QTextCursor(self._editor().document())
-        undo_step.beginEditBlock()
-        count, found = 0, self._search(0, _Flag(0))
+        editor, spans = self._editor(), []
+        found = self._search(0, _Flag(0))
         while not found.isNull():
-            found.insertText(self.replacement.text(), QTextCharFormat())
-            count, found = count + 1, self._search(found, _Flag(0))
-        undo_step.endEditBlock()
-        self._report(tr("{0:,} replaced", count))
+            ends = found.selectionStart(), found.selectionEnd()
+            spans.append(range(*map(editor.places.from_qt, ends)))
+            found = self._search(found, _Flag(0))
+        editor.replace_spans(spans, self.replacement.text())
+        self._report(tr("{0:,} replaced", len(spans)))

@@ -3,31 +3,29 @@
 import threading
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QProgressDialog, QWidget
 
 from nplm_keyboard.assistant import Assistant
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.documents.importers.kinds import patterns
 from nplm_keyboard.documents.importers.report import ImportReport, SeveralSendersError
-from nplm_keyboard.frontends.widgets.plain import APP_NAME, message_box, show_error
-from nplm_keyboard.frontends.widgets.service import AssistantService
+from nplm_keyboard.frontends.widgets.plain import APP_NAME, show_error, show_report
 from nplm_keyboard.system.translation import tr
 
-_PATTERNS = "*.txt *.md *.html *.htm *.docx *.odt *.rtf *.pdf *.eml *.mbox"
 
-
-def choose_files(parent: QWidget, service: AssistantService) -> None:
-    kinds = tr("Documents and mail ({0})", _PATTERNS)
+def choose_files(parent: QWidget, jobs: Jobs) -> None:
+    kinds = tr("Documents and mail ({0});;All files (*)", patterns())
     if names := QFileDialog.getOpenFileNames(parent, tr("Learn from Files"), "", kinds)[0]:
-        import_paths(parent, service, [Path(name) for name in names])
+        import_paths(parent, jobs, [Path(name) for name in names])
 
 
-def choose_folder(parent: QWidget, service: AssistantService) -> None:
+def choose_folder(parent: QWidget, jobs: Jobs) -> None:
     if name := QFileDialog.getExistingDirectory(parent, tr("Learn from a Folder")):
-        import_paths(parent, service, [Path(name)])
+        import_paths(parent, jobs, [Path(name)])
 
 
 def import_paths(
-    parent: QWidget, service: AssistantService, paths: list[Path], senders: tuple[str, ...] = ()
+    parent: QWidget, jobs: Jobs, paths: list[Path], senders: tuple[str, ...] = ()
 ) -> None:
     cancelled = threading.Event()
     dialog = QProgressDialog(tr("Learning from your writing…"), tr("Cancel"), 0, 0, parent)
@@ -42,16 +40,12 @@ def import_paths(
             dialog.setValue(done)
 
     def work(assistant: Assistant) -> ImportReport | SeveralSendersError:
-        # The parsers cost time and memory that plain typing should not pay.
-        from nplm_keyboard.documents.importers.corpus import import_corpus
-
         try:
-            return import_corpus(
+            return assistant.learn_files(
                 paths,
-                assistant.profile.texts.import_text,
                 senders,
-                lambda done, total: service.post(lambda: show(done, total)),
-                lambda: cancelled.is_set() or service.closing.is_set(),
+                progress=lambda done, total: jobs.post(lambda: show(done, total)),
+                cancelled=lambda: cancelled.is_set() or jobs.closing.is_set(),
             )
         except SeveralSendersError as error:
             return error
@@ -62,15 +56,13 @@ def import_paths(
         if isinstance(outcome, str):
             show_error(parent, outcome)
         elif isinstance(outcome, ImportReport):
-            box = message_box(parent, outcome.summary)
-            box.setDetailedText("\n".join([*outcome.skipped, *outcome.learned_lines]))
-            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            box.open()
+            details = [*outcome.failure_lines, *outcome.skipped, *outcome.learned_lines]
+            show_report(parent, outcome.summary, details)
         else:
             addresses = [address for address, _ in outcome.senders.most_common()]
             question = tr("Only your own mail is learned. Which address is yours?")
             own, chosen = QInputDialog.getItem(parent, APP_NAME, question, addresses, 0, False)
             if chosen:
-                import_paths(parent, service, paths, (own,))
+                import_paths(parent, jobs, paths, (own,))
 
-    service.change(work, finish, finish, long=True)
+    jobs.change(work, finish, finish, long=True)

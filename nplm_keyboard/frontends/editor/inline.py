@@ -6,17 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPalette
 from PySide6.QtWidgets import QPlainTextEdit
 
-from nplm_keyboard.frontends.editor.editing import accept
-from nplm_keyboard.prediction.suggestion import Suggestion
-
 _PADDING = 6
-
-
-def rest_of(suggestion: Suggestion, before: str) -> str:
-    """What accepting would add, or an arrow and the word where it would replace what is typed."""
-    whole = accept(before, "", suggestion.word, suggestion.replaces, automatic_space=False).text
-    typed = before[len(before) - suggestion.replaces :]
-    return whole[len(typed) :] if whole.lower().startswith(typed.lower()) else f"  → {whole}"
 
 
 @dataclass(frozen=True)
@@ -27,7 +17,10 @@ class Inline:
     def paint(self, editor: QPlainTextEdit) -> None:
         palette, metrics, area = editor.palette(), editor.fontMetrics(), editor.cursorRect()
         text, room = self.text.partition("\n")[0], editor.viewport().rect()
+        leftwards = editor.textCursor().block().textDirection() is Qt.LayoutDirection.RightToLeft
+        side = Qt.AlignmentFlag.AlignLeft
         with QPainter(editor.viewport()) as painter:
+            painter.setFont(editor.font())
             painter.setPen(palette.color(QPalette.ColorRole.PlaceholderText))
             if self.below:
                 area.setWidth(metrics.horizontalAdvance(text) + 2 * _PADDING)
@@ -38,7 +31,11 @@ class Inline:
                 painter.drawRoundedRect(area, 4, 4)
                 area.translate(_PADDING, 0)
             else:
-                area.setLeft(area.left() + 1)
-                area.setRight(room.right())
+                if leftwards:
+                    area.setCoords(room.left(), area.top(), area.left() - 2, area.bottom())
+                    painter.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+                    side = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute
+                else:
+                    area.setCoords(area.left() + 1, area.top(), room.right(), area.bottom())
                 text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-            painter.drawText(area, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop, text)
+            painter.drawText(area, side | Qt.AlignmentFlag.AlignTop, text)

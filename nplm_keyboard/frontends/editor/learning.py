@@ -1,16 +1,15 @@
-"""Learning in the editor: consent, what is typed, and fine-tuning in the background."""
+"""Learning in the editor: consent, and fine-tuning in the background."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nplm_keyboard.assistant.fine_tuning import FineTuneResult
+from nplm_keyboard.assistant import FineTuneResult
+from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.editor.tab import Tab
 from nplm_keyboard.frontends.editor.workspace import Workspace
 from nplm_keyboard.frontends.widgets.notices import Notices
-from nplm_keyboard.frontends.widgets.preferences import Preferences
-from nplm_keyboard.frontends.widgets.service import AssistantService
-from nplm_keyboard.system.translation import tr
+from nplm_keyboard.frontends.widgets.settings_dialog import what_learning_stores
+from nplm_keyboard.system.translation import tr, tr_count
 
-_SETTLE_MS = 1500
 _IDLE_MS = 5 * 60_000
 _NEW_WORDS_FOR_IDLE_TUNING = 300
 
@@ -18,36 +17,23 @@ _NEW_WORDS_FOR_IDLE_TUNING = 300
 class Learning(QObject):
     status_changed = Signal()
 
-    def __init__(
-        self,
-        service: AssistantService,
-        preferences: Preferences,
-        workspace: Workspace,
-        notices: Notices,
-    ) -> None:
+    def __init__(self, jobs: Jobs, workspace: Workspace, notices: Notices) -> None:
         super().__init__(workspace)
-        self._service, self._preferences = service, preferences
+        self._jobs, self._preferences = jobs, jobs.preferences
         self._workspace, self._notices = workspace, notices
         self.tuning: float | None = None  # progress, while fine-tuning runs
         self._words_when_tuned = 0
-        self._edited: set[Tab] = set()
-        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle.timeout.connect(self._learn_edited)
         self.idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
         self.idle.timeout.connect(self._tune_if_worthwhile)
         workspace.tab_added.connect(self._watch)
-        preferences.changed.connect(self._follow_settings)
-        service.ready.connect(self._follow_settings)
-        service.ready.connect(self._rebuild_if_needed)
+        jobs.preferences.changed.connect(self._follow_settings)
+        jobs.ready.connect(self._follow_settings)
+        jobs.ready.connect(self._rebuild_if_needed)
+        jobs.ready.connect(self._look_at_profile)
 
     @property
     def is_on(self) -> bool:
-        return self._preferences.now.learning == "on" and not self._service.failed
-
-    @property
-    def _has_consent(self) -> bool:
-        """A pause keeps it for the text typed before; a no, or an erasure, does not."""
-        return self._preferences.now.learning in ("on", "paused")
+        return self._preferences.now.learning == "on" and not self._jobs.failed
 
     @property
     def status(self) -> str:
@@ -70,11 +56,7 @@ class Learning(QObject):
     def _ask(self) -> None:
         self._notices.post(
             "consent",
-            tr(
-                "Learn your words and phrases as you type? What you type is then stored on "
-                "this computer only, without numbers, addresses or anything that looks like"
-                " a password."
-            ),
+            f"{tr('Learn your words and phrases as you type?')} {what_learning_stores()}",
             {
                 tr("&Yes, learn"): lambda: self._preferences.change(learning="on"),
                 tr("&No"): lambda: self._preferences.change(learning="off"),
@@ -82,48 +64,34 @@ class Learning(QObject):
         )
 
     def _follow_settings(self) -> None:
-        for tab in self._workspace.tabs:
-            tab.authorship.recording = self.is_on
-            if not self._has_consent:
-                self.seal(tab)  # what is not stored yet never will be
         if self._preferences.now.learning != "ask":
             self._notices.withdraw("consent")
-        elif self._service.assistant and "consent" not in self._notices.shown:
+        elif self._jobs.assistant and "consent" not in self._notices.shown:
             self._ask()
         self.idle.start()
         self.status_changed.emit()
 
     def _watch(self, tab: Tab) -> None:
-        tab.authorship.recording = self.is_on
-        tab.textChanged.connect(lambda: self._note_edit(tab))
-        tab.about_to_drop_text.connect(lambda: self.seal(tab))
-        # Writers copy a message out and then clear the page, which must not unlearn it.
-        tab.copying.connect(lambda: self.seal(tab))
+        tab.textChanged.connect(lambda: self.idle.start())
 
-    def _note_edit(self, tab: Tab) -> None:
-        self._edited.add(tab)
-        self._settle.start()
-        self.idle.start()
+    def _tell_of_secrets(self, notice: str | None) -> None:
+        def deleted(count: int) -> None:
+            self._notices.tell(tr_count(count, "Deleted {0} sentence.", "Deleted {0:,} sentences."))
 
-    def _learn_edited(self) -> None:
-        for tab in list(self._edited):
-            if not tab.composing:
-                self._learn(tab)
+        def delete() -> None:
+            self._jobs.change(lambda assistant: assistant.delete_secrets(), deleted)
 
-    def _learn(self, tab: Tab) -> None:
-        self._edited.discard(tab)
-        gone, come = tab.authorship.changes(tab.textCursor().position())
-        if (gone or come) and self._has_consent:
-            self._service.learn(gone, come)
+        if notice:
+            self._notices.post("secrets", notice, {tr("&Delete them"): delete, tr("&Keep"): None})
 
-    def seal(self, tab: Tab) -> None:
-        self._learn(tab)
-        tab.authorship.seal()
+    def _look_at_profile(self) -> None:
+        self._jobs.read(lambda assistant: assistant.secrets_notice(), self._tell_of_secrets)
 
     def fine_tune(self, *, quietly: bool = False) -> None:
-        if self.tuning is not None or self._service.assistant is None:
+        if self.tuning is not None or self._jobs.assistant is None:
             return
-        self._learn_edited()
+        for tab in self._workspace.tabs:
+            tab.keyboard.store()
         self._show_progress(0)
 
         def finish(result: FineTuneResult) -> None:
@@ -132,11 +100,11 @@ class Learning(QObject):
                 self._notices.tell(result.message)
 
         def progress(done: float) -> None:
-            self._service.post(lambda: self._show_progress(done))
-            if self._service.closing.is_set():  # it began just as the editor closed
+            self._jobs.post(lambda: self._show_progress(done))
+            if self._jobs.closing.is_set():  # it began just as the editor closed
                 self.cancel_fine_tune()
 
-        self._service.change(
+        self._jobs.change(
             lambda assistant: assistant.fine_tune(progress),
             finish,
             lambda message: finish(FineTuneResult(False, message, failed=True)),
@@ -144,8 +112,8 @@ class Learning(QObject):
         )
 
     def cancel_fine_tune(self) -> None:
-        if self._service.assistant:
-            self._service.assistant.cancel_fine_tune()
+        if self._jobs.assistant:
+            self._jobs.assistant.cancel_fine_tune()
 
     def _show_progress(self, done: float | None) -> None:
         self.tuning = done
@@ -158,10 +126,10 @@ class Learning(QObject):
                 self.fine_tune(quietly=True)
 
         if self._preferences.now.fine_tune_when_idle:
-            self._service.read(lambda a: sum(s.words for s in a.profile.texts.sources()), decide)
+            self._jobs.read(lambda a: sum(s.words for s in a.sources()), decide)
 
     def _rebuild_if_needed(self) -> None:
-        self._service.read(
+        self._jobs.read(
             lambda assistant: assistant.needs_rebuild,
             lambda needed: self.fine_tune(quietly=True) if needed else None,
         )

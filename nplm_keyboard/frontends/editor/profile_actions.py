@@ -1,13 +1,15 @@
-"""Exporting, importing and erasing the whole profile from the editor."""
+"""The editor's commands that show, fill, export and erase the profile."""
 
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from nplm_keyboard.assistant import WordReport
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.frontends.editor import importing
 from nplm_keyboard.frontends.widgets.notices import Notices
-from nplm_keyboard.frontends.widgets.plain import ask
-from nplm_keyboard.frontends.widgets.preferences import Preferences
-from nplm_keyboard.frontends.widgets.service import AssistantService
+from nplm_keyboard.frontends.widgets.plain import ask, show_report
+from nplm_keyboard.frontends.widgets.profile_dialog import ProfileDialog
 from nplm_keyboard.system.translation import tr
 
 
@@ -16,11 +18,10 @@ def _filters() -> str:
 
 
 class ProfileActions:
-    def __init__(
-        self, parent: QWidget, service: AssistantService, preferences: Preferences, notices: Notices
-    ) -> None:
-        self._parent, self._service = parent, service
-        self._preferences, self._notices = preferences, notices
+    def __init__(self, parent: QWidget, jobs: Jobs, notices: Notices) -> None:
+        self._parent, self._jobs = parent, jobs
+        self._preferences, self._notices = jobs.preferences, notices
+        self._dialog: ProfileDialog | None = None
 
     def _finished(self, message: str) -> None:
         self._preferences.reload()
@@ -28,23 +29,56 @@ class ProfileActions:
 
     def hide_word(self, word: str) -> None:
         def allow() -> None:
-            self._service.change(lambda assistant: assistant.profile.words.allow(word))
+            self._jobs.change(lambda assistant: assistant.allow_words([word]))
 
-        choices = {tr("&Undo"): allow, tr("&OK"): None}
-        self._service.change(
-            lambda assistant: assistant.profile.words.hide(word),
-            lambda _: self._notices.post(
-                "hidden", tr("“{0}” is no longer offered.", word), {**choices}
-            ),
-        )
+        def hidden(report: WordReport) -> None:
+            if report.problems:
+                self._notices.tell(report.problems[0])
+            else:
+                said = tr("“{0}” is no longer offered.", word)
+                self._notices.post("hidden", said, {tr("&Undo"): allow, tr("&OK"): None})
+
+        self._jobs.change(lambda assistant: assistant.hide_words([word]), hidden)
+
+    def show(self) -> None:
+        # It is kept, as answers from the profile may arrive after it has closed.
+        self._dialog = self._dialog or ProfileDialog(self._parent, self._jobs)
+        self._dialog.open()
+
+    def learn_files(self) -> None:
+        importing.choose_files(self._parent, self._jobs)
+
+    def learn_folder(self) -> None:
+        importing.choose_folder(self._parent, self._jobs)
+
+    def import_words(self) -> None:
+        kinds = tr("Word lists ({0});;All files (*)", "*.txt *.csv *.tsv *.dic *.pws *.zip")
+        if name := QFileDialog.getOpenFileName(self._parent, tr("Import a Word List"), "", kinds)[
+            0
+        ]:
+            self._jobs.change(
+                lambda assistant: assistant.import_words(Path(name)),
+                lambda report: show_report(self._parent, report.message, report.problems),
+            )
+
+    def export_words(self) -> None:
+        kinds = tr("Word lists ({0});;All files (*)", "*.csv *.tsv")
+        start = str(Path.home() / "words.csv")
+        if name := QFileDialog.getSaveFileName(self._parent, tr("Export My Words"), start, kinds)[
+            0
+        ]:
+            self._jobs.change(
+                lambda assistant: assistant.export_words(Path(name), overwrite=True),
+                lambda _: self._notices.tell(tr("Exported to {0}.", name)),
+            )
 
     def export(self) -> None:
         start = str(Path.home() / "keyboard.nplm-profile")
         if name := QFileDialog.getSaveFileName(
             self._parent, tr("Export Profile"), start, _filters()
         )[0]:
-            self._service.change(
-                lambda assistant: assistant.profile.export(Path(name)),
+            self._jobs.change(
+                lambda assistant: assistant.export_profile(Path(name)),
                 lambda _: self._finished(
                     tr("Exported to {0}. It holds your text: keep it safe.", name)
                 ),
@@ -54,8 +88,8 @@ class ProfileActions:
         name = QFileDialog.getOpenFileName(self._parent, tr("Import Profile"), "", _filters())[0]
         question = tr("Add the text and words of {0} to your profile, and take its settings?", name)
         if name and ask(self._parent, question, tr("&Import")):
-            self._service.change(
-                lambda assistant: assistant.profile.import_from(Path(name)),
+            self._jobs.change(
+                lambda assistant: assistant.import_profile(Path(name)),
                 lambda _: self._finished(tr("The profile was imported.")),
             )
 
@@ -66,7 +100,7 @@ class ProfileActions:
         )
         if ask(self._parent, question, tr("&Erase Everything")):
             self._preferences.change(learning="off")
-            self._service.change(
-                lambda assistant: assistant.profile.erase(),
+            self._jobs.change(
+                lambda assistant: assistant.erase(),
                 lambda _: self._finished(tr("Everything was erased.")),
             )

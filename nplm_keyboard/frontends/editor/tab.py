@@ -6,25 +6,21 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
+from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.documents.document import Document, Encoding, Stamp, stamp_of
 from nplm_keyboard.frontends.editor.editor import Editor
-from nplm_keyboard.frontends.widgets.preferences import Preferences
-from nplm_keyboard.frontends.widgets.service import AssistantService
 from nplm_keyboard.system.translation import tr
 
 
 class Tab(Editor):
     file_changed = Signal()
-    about_to_drop_text = Signal()
 
-    def __init__(self, service: AssistantService, preferences: Preferences) -> None:
-        super().__init__(service, preferences)
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(jobs)
         self.path: Path | None = None
         self.encoding = Encoding()
         self.stamp: Stamp | None = None
-        self.noticed_stamp: Stamp | None = (
-            None  # the last state on disk that the writer was told of
-        )
+        self.noticed_stamp: Stamp | None = None  # the last that the writer was told of
         self.recovery_name = f"{time.time_ns()}-{secrets.token_hex(4)}"  # sorts by age
 
     @property
@@ -44,7 +40,6 @@ class Tab(Editor):
         return self.path is not None and stamp_of(self.path) != self.stamp
 
     def show_document(self, document: Document) -> None:
-        self.about_to_drop_text.emit()
         self.load(document.text)
         self.bind(document.path, document.encoding, document.stamp)
 

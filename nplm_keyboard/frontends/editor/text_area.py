@@ -1,12 +1,21 @@
 """A plain-text widget that gives back exactly what was put in it."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QMargins, QMimeData, Qt, Signal
-from PySide6.QtGui import QFont, QPalette, QResizeEvent, QTextCharFormat, QTextCursor, QWheelEvent
+from PySide6.QtGui import (
+    QFont,
+    QPaintEvent,
+    QPalette,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication, QFrame, QPlainTextEdit
 
 from nplm_keyboard.documents.document import too_large_to_edit
-from nplm_keyboard.frontends.editor.authorship import Authorship
-from nplm_keyboard.frontends.editor.editing import Edit
+from nplm_keyboard.frontends.editor.code_points import CodePoints
 from nplm_keyboard.frontends.editor.line_ends import PARAGRAPH, LineEnds
 from nplm_keyboard.frontends.editor.word_count import WordCount
 from nplm_keyboard.system.reading import MAX_DOCUMENT_BYTES, MEGABYTE
@@ -16,9 +25,10 @@ _COLUMN_CHARACTERS = 90
 _KEEP = QTextCursor.MoveMode.KeepAnchor
 
 
-def qt_length(text: str) -> int:
-    """Qt counts UTF-16 units, so an emoji is two."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+class Change(NamedTuple):
+    start: int
+    removed: int
+    added: str
 
 
 def dropped_files(data: QMimeData) -> list[str]:
@@ -30,6 +40,7 @@ class TextArea(QPlainTextEdit):
     files_dropped = Signal(list)
     zoomed = Signal(int)
     copying = Signal()
+    changed = Signal(object)  # a Change
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,7 +50,8 @@ class TextArea(QPlainTextEdit):
         self.setAutoFillBackground(True)
         self.setCursorWidth(2)
         self.word_count = WordCount(self.document())
-        self.authorship = Authorship(self.document())
+        self.places = CodePoints()
+        self.document().contentsChange.connect(self._follow_change)
         self.line_ends = LineEnds("")
         self._wheel = 0
 
@@ -56,26 +68,52 @@ class TextArea(QPlainTextEdit):
     def exact_text(self) -> str:
         return self.line_ends.text_of(self.document())
 
-    def text_around(self, characters: int) -> str:
-        """Up to this many characters after the caret, or before it if negative."""
-        cursor = self.textCursor()
-        cursor.clearSelection()
-        end = cursor.position() + 2 * characters
-        cursor.setPosition(min(max(end, 0), self.document().characterCount() - 1), _KEEP)
-        text = cursor.selectedText().replace(PARAGRAPH, "\n")
-        return text[characters:] if characters < 0 else text[:characters]
+    @property
+    def caret(self) -> int:
+        return self.places.from_qt(self.textCursor().position())
 
-    def apply(self, edit: Edit, style: QTextCharFormat) -> None:
-        """Make the edit as one step of undo."""
-        cursor = self.textCursor()
-        place = cursor.position()
-        cursor.beginEditBlock()
-        cursor.setPosition(place - qt_length(self.text_around(-edit.before)))
-        cursor.setPosition(place + qt_length(self.text_around(edit.after)), _KEEP)
-        cursor.insertText(edit.text, style)
-        cursor.endEditBlock()
-        cursor.setPosition(cursor.position() + edit.move)
-        self.setTextCursor(cursor)
+    def span(self, start: int, end: int) -> QTextCursor:
+        """A selection between two places, in code points."""
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(self.places.to_qt(min(max(0, start), self.places.length)))
+        cursor.setPosition(self.places.to_qt(min(max(0, end), self.places.length)), _KEEP)
+        return cursor
+
+    def between(self, start: int, end: int) -> str:
+        return self.span(start, end).selectedText().replace(PARAGRAPH, "\n")
+
+    def around(self, before: int, after: int) -> tuple[str, str]:
+        caret = self.caret
+        return self.between(caret - before, caret), self.between(caret, caret + after)
+
+    def _follow_change(self, position: int, _removed: int, added: int) -> None:
+        # Qt's counts may take in the end of the last paragraph, which is no character.
+        end = self.document().characterCount() - 1
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(min(position, end))
+        cursor.setPosition(min(position + added, end), _KEEP)
+        old_end = self.places.to_qt(self.places.length)
+        start = self.places.from_qt(cursor.anchor())
+        removed = self.places.from_qt(cursor.position() + old_end - end) - start
+        change = Change(start, removed, cursor.selectedText().replace(PARAGRAPH, "\n"))
+        self.places.replace(*change)
+        self.changed.emit(change)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._align_visible_lines()
+        super().paintEvent(event)
+
+    def _align_visible_lines(self) -> None:
+        """Qt's plain layout leaves right-to-left lines on the left, each time that it runs."""
+        block, offset, height = self.firstVisibleBlock(), self.contentOffset(), self.height()
+        top = offset.y()
+        while block.isValid() and top <= height:
+            top += self.blockBoundingRect(block).height()
+            if block.textDirection() is Qt.LayoutDirection.RightToLeft:
+                option = block.layout().textOption()
+                option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
+                block.layout().setTextOption(option)
+            block = block.next()
 
     def copy_selection(self, *, cut: bool = False) -> None:
         if self.textCursor().hasSelection():
@@ -103,13 +141,22 @@ class TextArea(QPlainTextEdit):
             self.files_dropped.emit(files)
             return
         text = source.text().replace("\0", "")
-        problem = too_large_to_edit(text)
+        cursor = self.textCursor()
+        first, last = (
+            self.document().findBlock(end)
+            for end in (cursor.selectionStart(), cursor.selectionEnd())
+        )
+        before = self.between(
+            *map(self.places.from_qt, (first.position(), cursor.selectionStart()))
+        )
+        line_end = last.position() + last.length() - 1
+        after = self.between(*map(self.places.from_qt, (cursor.selectionEnd(), line_end)))
+        problem = too_large_to_edit(before + text + after)
         if self.document().characterCount() + len(text) >= MAX_DOCUMENT_BYTES:
             problem = tr("the document would reach {0} MB", MAX_DOCUMENT_BYTES // MEGABYTE)
         if problem:
             self.refused.emit(tr("Cannot paste that: {0}.", problem))
         elif text:
-            cursor = self.textCursor()
             cursor.insertText(text, QTextCharFormat())
             self.setTextCursor(cursor)
 

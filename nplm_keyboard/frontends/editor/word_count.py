@@ -8,7 +8,7 @@ from PySide6.QtGui import QTextBlock, QTextDocument
 from nplm_keyboard.text.tokeniser import count_words
 
 
-def blocks_between(document: QTextDocument, start: int, end: int) -> Iterator[QTextBlock]:
+def _blocks_between(document: QTextDocument, start: int, end: int) -> Iterator[QTextBlock]:
     block = document.findBlock(start)
     while block.isValid() and block.position() <= end:
         yield block
@@ -30,7 +30,7 @@ class WordCount(QObject):
         if start == 0 and added >= document.characterCount() - 1:
             lines = document.toRawText().split("\u2029")
         else:
-            lines = [block.text() for block in blocks_between(document, start, start + added)]
+            lines = [block.text() for block in _blocks_between(document, start, start + added)]
         counts = [count_words(line) for line in lines]
         first = document.findBlock(start).blockNumber()
         old = slice(first, first + len(counts) + len(self._counts) - document.blockCount())

@@ -2,35 +2,30 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QTabBar, QTabWidget, QToolButton
 
+from nplm_keyboard.assistant import recovery_folder
+from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.documents.document import (
     Document,
-    Encoding,
-    UnencodableError,
+    can_be_recent,
     open_document,
-    save_document,
     stamp_of,
 )
 from nplm_keyboard.documents.recovery import Recovery
+from nplm_keyboard.frontends.editor import saving
 from nplm_keyboard.frontends.editor.safety_net import SafetyNet
 from nplm_keyboard.frontends.editor.tab import Tab
 from nplm_keyboard.frontends.widgets.notices import Notices
 from nplm_keyboard.frontends.widgets.plain import ask, menu_text, show_error, tooltip_text
-from nplm_keyboard.frontends.widgets.preferences import Preferences
-from nplm_keyboard.frontends.widgets.service import AssistantService
-from nplm_keyboard.profile.locations import recovery_folder
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.translation import tr, tr_count
 
 _RECENT_FILES = 10
-
-
-def _filters() -> str:
-    return tr("Text files (*.txt *.md *.text);;All files (*)")
 
 
 class Workspace(QTabWidget):
@@ -39,11 +34,9 @@ class Workspace(QTabWidget):
     tab_added = Signal(Tab)
     state_changed = Signal()
 
-    def __init__(
-        self, service: AssistantService, preferences: Preferences, notices: Notices
-    ) -> None:
+    def __init__(self, jobs: Jobs, notices: Notices) -> None:
         super().__init__()
-        self._service, self._preferences, self._notices = service, preferences, notices
+        self._jobs, self._preferences, self._notices = jobs, jobs.preferences, notices
         self.setDocumentMode(True)
         self.setMovable(True)
         self.setElideMode(Qt.TextElideMode.ElideMiddle)
@@ -69,7 +62,7 @@ class Workspace(QTabWidget):
         return self.tabs[self.currentIndex()]
 
     def new_tab(self) -> Tab:
-        tab = Tab(self._service, self._preferences)
+        tab = Tab(self._jobs)
         tab.file_changed.connect(self._refresh)
         tab.modificationChanged.connect(self._refresh)
         tab.refused.connect(self._notices.tell)
@@ -115,6 +108,12 @@ class Workspace(QTabWidget):
                 "recovered", tr("Recovered {0}. Save to keep, or close to discard.", what)
             )
 
+    def reopen(self, paths: list[Path]) -> None:
+        """A file that has gone or changed past reading since the last run is passed over."""
+        for path in paths:
+            with suppress(DocumentError):
+                self.open_file(path)
+
     def _tab_of(self, path: Path) -> Tab | None:
         real = os.path.realpath(path)
         return next((t for t in self.tabs if t.path and os.path.realpath(t.path) == real), None)
@@ -138,22 +137,19 @@ class Workspace(QTabWidget):
             except DocumentError as error:
                 show_error(self, str(error))
 
-    def _folder(self) -> Path:
-        return self.current.path.parent if self.current.path else Path.home()
-
     def choose_and_open(self) -> None:
+        folder = self.current.path.parent if self.current.path else Path.home()
         self.open_files(
-            QFileDialog.getOpenFileNames(self, tr("Open"), str(self._folder()), _filters())[0]
+            QFileDialog.getOpenFileNames(self, tr("Open"), str(folder), saving.file_filters())[0]
         )
 
     def _remember(self, path: Path) -> None:
         recent = tuple(dict.fromkeys([str(path), *self._preferences.now.recent_files]))
-        # A name that is not Unicode cannot be stored.
-        if recent != self._preferences.now.recent_files and str(path).isprintable():
+        if recent != self._preferences.now.recent_files and can_be_recent(path):
             self._preferences.change(recent_files=recent[:_RECENT_FILES])
 
     def reload(self, tab: Tab, codec: str | None = None) -> None:
-        tab.settle()
+        tab.keyboard.settle()
         question = tr("Reopen {0} and lose the changes that are not saved?", tab.title)
         if not tab.path or (tab.is_unsaved and not ask(self, question, tr("&Reopen"))):
             return
@@ -185,42 +181,26 @@ class Workspace(QTabWidget):
         )
 
     def save(self, tab: Tab) -> bool:
-        tab.settle()
+        tab.keyboard.settle()
         if tab.path is None:
             return self.save_as(tab)
-        if tab.changed_on_disk and os.path.exists(tab.path):
-            question = tr(
-                "{0} has been changed by another program. Replace those changes?", tab.title
-            )
-            if not ask(self, question, tr("&Replace")):
-                return False
-        return self._write(tab, tab.path, tab.encoding)
+        return saving.may_overwrite(tab, tab.path) and self._write(tab, tab.path)
 
     def save_as(self, tab: Tab) -> bool:
-        tab.settle()
-        start = tab.path or self._folder() / tr("Untitled.txt")
-        name = QFileDialog.getSaveFileName(self, tr("Save As"), str(start), _filters())[0]
-        return bool(name) and self._write(tab, Path(name), tab.encoding)
+        tab.keyboard.settle()
+        path = saving.choose_path(tab)
+        return path is not None and self._write(tab, path)
 
-    def _write(self, tab: Tab, path: Path, encoding: Encoding) -> bool:
-        try:
-            stamp = save_document(path, tab.exact_text(), encoding)
-        except DocumentError as error:
-            if isinstance(error, UnencodableError) and encoding != Encoding():
-                agreed = ask(
-                    self, tr("{0} Save as UTF-8 instead?", error), tr("Save as &UTF-8"), safe=True
-                )
-                return bool(agreed) and self._write(tab, path, Encoding())
-            show_error(self, tr("{0} Your text is still here, and the file is as it was.", error))
+    def _write(self, tab: Tab, path: Path) -> bool:
+        if not saving.write(tab, path, tab.encoding):
             return False
-        tab.bind(path, encoding, stamp)
         self._safety_net.drop(tab)
         self._notices.withdraw(tab.recovery_name)
         self._remember(path)
         return True
 
     def _may_drop(self, tab: Tab) -> bool:
-        tab.settle()
+        tab.keyboard.settle()
         if not tab.is_unsaved:
             return True
         self.setCurrentWidget(tab)
@@ -230,9 +210,8 @@ class Workspace(QTabWidget):
         return self.save(tab) if answer == tr("&Save") else answer is not None
 
     def _let_go(self, tab: Tab) -> None:
-        tab.about_to_drop_text.emit()
-        tab.suggester.stop()
         tab.blockSignals(True)
+        tab.keyboard.close()
         self._safety_net.drop(tab)
         self._notices.withdraw(tab.recovery_name)
 

@@ -13,9 +13,12 @@ def follow_locale(application: QCoreApplication, locale: QLocale) -> list[QTrans
     ours, qts = QTranslator(application), QTranslator(application)
     # Only the first language counts: Qt would otherwise prefer a second choice to English.
     first = QLocale(next(iter(locale.uiLanguages()), "en"))
-    if not ours.load(first, CONTEXT, "_", str(RESOURCES / "translations")):
+    # A country with no catalogue of its own gets that of its language and script: zh_SG, zh_CN's.
+    choices = first, QLocale(first.language(), first.script())
+    if not any(ours.load(one, CONTEXT, "_", str(RESOURCES / "translations")) for one in choices):
         return []
-    qts.load(first, "qtbase", "_", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    any(qts.load(one, "qtbase", "_", folder) for one in choices)
     for translator in (qts, ours):
         application.installTranslator(translator)
     use_catalogue(lambda text: QCoreApplication.translate(CONTEXT, text))

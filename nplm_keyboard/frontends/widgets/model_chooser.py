@@ -4,17 +4,16 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QPushButton, QWidget
 
+from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.widgets.plain import show_error
-from nplm_keyboard.frontends.widgets.preferences import Preferences
-from nplm_keyboard.frontends.widgets.service import AssistantService
 from nplm_keyboard.system.translation import tr
 
 
 class ModelChooser(QWidget):
-    def __init__(self, service: AssistantService, preferences: Preferences) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         super().__init__()
-        self._service, self._preferences = service, preferences
-        self.folder = QLineEdit(readOnly=True, placeholderText=tr("English and Chinese"))
+        self._jobs, self._preferences = jobs, jobs.preferences
+        self.folder = QLineEdit(readOnly=True, placeholderText=tr("The bundled ones"))
         self.folder.setAccessibleName(tr("Model"))
         self.choose, self.reset = QPushButton(tr("Choose…")), QPushButton(tr("Use Bundled"))
         row = QHBoxLayout(self)
@@ -27,7 +26,7 @@ class ModelChooser(QWidget):
         self.choose.clicked.connect(self._choose)
         self.reset.clicked.connect(lambda: self._use(""))
         self.setFocusProxy(self.choose)
-        self.setEnabled(not service.failed)
+        self.setEnabled(not jobs.failed)
 
     def show_folder(self, folder: str) -> None:
         self.folder.setText(folder)
@@ -40,7 +39,7 @@ class ModelChooser(QWidget):
     def _use(self, folder: str) -> None:
         """The choice is kept only once the model has loaded. The dialog may be gone by then."""
         preferences, window = self._preferences, self.window().parentWidget() or self
-        self._service.change(
+        self._jobs.change(
             lambda assistant: assistant.use_model(Path(folder) if folder else None),
             lambda _: preferences.change(model=folder),
             lambda message: show_error(window, message),

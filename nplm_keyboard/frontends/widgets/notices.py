@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from nplm_keyboard.frontends.widgets.plain import plain_label
-from nplm_keyboard.frontends.widgets.strip import announce
+from nplm_keyboard.frontends.widgets.plain import announce, plain_label
 from nplm_keyboard.system.translation import tr
 
+_MESSAGES_SHOWN = 3
 Choices = dict[str, Callable[[], object] | None]
 
 
@@ -60,7 +60,10 @@ class Notices(QWidget):
         announce(self.window(), text)
 
     def tell(self, text: str) -> None:
-        self.post("message", text)
+        """Messages that come together are all shown, up to a few."""
+        earlier = self.shown["message"].label.text().split("\n") if "message" in self.shown else []
+        lines = [*(line for line in earlier if line != text), text]
+        self.post("message", "\n".join(lines[-_MESSAGES_SHOWN:]))
 
     def withdraw(self, topic: str) -> None:
         if notice := self.shown.pop(topic, None):

@@ -4,7 +4,8 @@ import html
 import re
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QDialog, QLabel, QMessageBox, QWidget
 
 APP_NAME = "NPLM Keyboard"
 
@@ -29,6 +30,21 @@ def command_name(title: str) -> str:
 
 def tooltip_text(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>"
+
+
+def announce(widget: QWidget, text: str) -> None:
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+
+
+def present(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def show_report(parent: QWidget, text: str, details: list[str]) -> None:
+    box = message_box(parent, text)
+    box.setDetailedText("\n".join(details))
+    present(box)
 
 
 def message_box(parent: QWidget, text: str) -> QMessageBox:

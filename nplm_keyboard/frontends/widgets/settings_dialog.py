@@ -1,109 +1,101 @@
-"""The settings. Each change applies at once and is kept."""
+"""The settings, on a few pages."""
 
-from collections.abc import Callable
-from typing import Any
-
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QLabel,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.assistant.preferences import MAX_FONT_SIZE, MAX_SUGGESTIONS, MIN_FONT_SIZE
+from nplm_keyboard.frontends.widgets.anywhere_page import AnywherePage
+from nplm_keyboard.frontends.widgets.dialog_parts import button, fill_dialog
+from nplm_keyboard.frontends.widgets.forms import Form
+from nplm_keyboard.frontends.widgets.keys_dialog import Commands, KeysDialog
+from nplm_keyboard.frontends.widgets.language_chooser import LanguageChooser
 from nplm_keyboard.frontends.widgets.model_chooser import ModelChooser
-from nplm_keyboard.frontends.widgets.plain import command_name
-from nplm_keyboard.frontends.widgets.preferences import Preferences
-from nplm_keyboard.frontends.widgets.service import AssistantService
-from nplm_keyboard.profile.settings import MAX_FONT_SIZE, MAX_SUGGESTIONS, MIN_FONT_SIZE
+from nplm_keyboard.frontends.widgets.plain import plain_label, present
 from nplm_keyboard.system.translation import tr
-from nplm_keyboard.text.detection import LanguageCode, language_name
+from nplm_keyboard.text.language import installed_languages
+
+
+def what_learning_stores() -> str:
+    return tr(
+        "What you type is stored on this computer only, unencrypted. Digits, e-mail and web "
+        "addresses, and sentences that mention a password or PIN are left out. Names, streets and "
+        "other words are kept."
+    )
 
 
 class SettingsDialog(QDialog):
-    def __init__(
-        self, parent: QWidget, service: AssistantService, preferences: Preferences
-    ) -> None:
+    def __init__(self, parent: QWidget | None, jobs: Jobs, commands: Commands) -> None:
+        """`commands` are those of the window, whose keys can be changed from here too."""
         super().__init__(parent)
-        self.setWindowTitle(tr("Settings"))
-        self._preferences = preferences
+        self._jobs, self._commands = jobs, commands
         self.controls: dict[str, QWidget] = {}
-        self._setters: dict[str, Callable[[Any], None]] = {}
-        self._form = QFormLayout()
-        self._form.setVerticalSpacing(8)
+        self.pages = QTabWidget(usesScrollButtons=False)
+        self.pages.tabBar().setAccessibleName(tr("Settings"))
+        for title, fill in {
+            tr("Suggestions"): self._suggestions,
+            tr("Typing"): self._typing,
+            tr("Picking"): self._picking,
+            tr("Appearance"): self._appearance,
+            tr("Learning"): self._learning,
+        }.items():
+            form = Form(jobs.preferences)
+            fill(form)
+            self.controls |= form.controls
+            self.pages.addTab(form, title)
+        self.anywhere = AnywherePage(jobs)
+        self.pages.addTab(self.anywhere, tr("Other Programs"))
+        fill_dialog(self, tr("Settings"), self.pages)
 
-        self._heading(tr("Suggestions"))
-        self._choice(
-            "suggestions", tr("How &many"), {n: str(n) for n in range(1, MAX_SUGGESTIONS + 1)}
-        )
+    def _suggestions(self, form: Form) -> None:
+        counts = {count: str(count) for count in range(1, MAX_SUGGESTIONS + 1)}
+        form.choice("suggestions", tr("How &many"), counts)
         places = {
-            "both": tr("Strip and caret"),
-            "strip": tr("In the strip only"),
-            "inline": tr("At the caret only"),
+            "both": tr("A list and grey text"),
+            "strip": tr("Only a list"),
+            "inline": tr("Only grey text"),
         }
-        self._choice("placement", tr("&Where"), places)
-        languages = {language.value: language_name(language) for language in LanguageCode}
-        self._choice("opening_language", tr("In an &empty document"), languages)
-        self.controls["model"] = model = ModelChooser(service, preferences)
-        self._setters["model"] = model.show_folder
-        self._form.addRow(tr("Mode&l"), model)
-        self._switch("automatic_space", tr("Add a &space after an accepted word"))
-        self._heading(tr("Keys"))
-        self._switch("tab_accepts", tr("&Tab takes the first suggestion"))
-        self._switch("function_keys_pick", tr("&F1 to F9 pick"))
-        self._switch("control_digits_pick", tr("&Ctrl+1 to Ctrl+9 pick"))
-        self._switch("bare_digits_pick", tr("&Digits pick (press Esc first to type one)"))
-        self._heading(tr("Appearance"))
+        form.choice("placement", tr("&Show"), places)
+        positions = {"strip": tr("In a fixed strip"), "caret": tr("At the caret")}
+        form.choice("list_position", tr("&Where the list stands"), positions)
+        form.choice("list_direction", tr("It &runs"), {"across": tr("Across"), "down": tr("Down")})
+        names = {code: language.name for code, language in installed_languages().items()}
+        languages = LanguageChooser(self._jobs.preferences, names)
+        form.add("languages", tr("Lan&guages"), languages, languages.show_codes)
+        form.choice("opening_language", tr("In an &empty document"), names)
+        model = ModelChooser(self._jobs)
+        form.add("model", tr("Mode&l"), model, model.show_folder)
+
+    def _typing(self, form: Form) -> None:
+        form.switch("automatic_space", tr("Add a &space after an accepted word"))
+        form.switch("automatic_capitals", tr("Begin each sentence with a &capital"))
+        form.switch("backspace_undoes_pick", tr("&Backspace undoes a pick"))
+        form.switch("skip_passed_over", tr("&Drop words from the list once I have typed past them"))
+
+    def _picking(self, form: Form) -> None:
+        form.switch("tab_accepts", tr("&Tab takes the first suggestion"))
+        form.switch("function_keys_pick", tr("&F1 to F9 pick"))
+        form.switch("control_digits_pick", tr("&Ctrl+1 to Ctrl+9 pick"))
+        form.switch("bare_digits_pick", tr("&Digits pick (press Esc first to type one)"))
+        form.switch("scanning", tr("&Step the highlight along the list, for one switch"))
+        form.seconds("scan_seconds", tr("St&ep every"))
+        form.switch("dwell", tr("Pick by &resting the pointer on a word"))
+        form.seconds("dwell_seconds", tr("Rest f&or"))
+        form.rows.addRow(button(tr("Change &Keys…"), self._show_keys))
+
+    def _show_keys(self) -> None:
+        present(KeysDialog(self, self._jobs.preferences, self._commands))
+
+    def _appearance(self, form: Form) -> None:
         themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
-        self._choice("theme", tr("T&heme"), themes | {"high-contrast": tr("High contrast")})
+        form.choice("theme", tr("T&heme"), themes | {"high-contrast": tr("High contrast")})
         families = {family: family for family in QFontDatabase.families()}
-        self._choice("font_family", tr("F&ont"), {"": tr("The system’s")} | families)
+        form.choice("font_family", tr("F&ont"), {"": tr("The system’s")} | families)
         sizes = {size: tr("{0} pt", size) for size in range(MIN_FONT_SIZE, MAX_FONT_SIZE + 1)}
-        self._choice("font_size", tr("Si&ze"), sizes)
-        self._heading(tr("Learning"))
+        form.choice("font_size", tr("Si&ze"), sizes)
+
+    def _learning(self, form: Form) -> None:
         states = {"ask": tr("Ask me"), "on": tr("On"), "paused": tr("Paused"), "off": tr("Off")}
-        self._choice("learning", tr("Le&arn as I type"), states)
-        self._switch("fine_tune_when_idle", tr("F&ine-tune when I have stopped typing"))
-
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(18, 10, 18, 14)
-        column.addLayout(self._form)
-        column.addWidget(buttons)
-        preferences.changed.connect(self._show_values)
-        self._show_values()
-
-    def _heading(self, text: str) -> None:
-        label = QLabel(f"<b>{text}</b>")
-        label.setContentsMargins(0, 8, 0, 0)
-        self._form.addRow(label)
-
-    def _choice(self, name: str, title: str, options: dict[Any, str]) -> None:
-        box = self.controls[name] = QComboBox()
-        box.setAccessibleName(command_name(title))
-        box.setMinimumHeight(30)
-        for value, text in options.items():
-            box.addItem(text, value)
-        box.currentIndexChanged.connect(
-            lambda: self._preferences.change(**{name: box.currentData()})
-        )
-        self._setters[name] = lambda value: box.setCurrentIndex(max(0, box.findData(value)))
-        self._form.addRow(title, box)
-
-    def _switch(self, name: str, title: str) -> None:
-        box = self.controls[name] = QCheckBox(title)
-        box.setMinimumHeight(24)
-        box.toggled.connect(lambda on: self._preferences.change(**{name: on}))
-        self._setters[name] = box.setChecked
-        self._form.addRow(box)
-
-    def _show_values(self) -> None:
-        for name, setter in self._setters.items():
-            with QSignalBlocker(self.controls[name]):
-                setter(getattr(self._preferences.now, name))
+        form.choice("learning", tr("Le&arn as I type"), states)
+        form.rows.addRow(plain_label(what_learning_stores(), wrap=True))
+        form.switch("fine_tune_when_idle", tr("F&ine-tune when I have stopped typing"))

@@ -1,10 +1,12 @@
-"""Colours. Every pair of text and ground has a contrast of at least 4.5 to 1."""
+"""Colours and type. Every pair of text and ground has a contrast of at least 4.5 to 1."""
 
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
+
+from nplm_keyboard.assistant import Settings
 
 
 class Colours(NamedTuple):
@@ -37,7 +39,8 @@ QDialogButtonBox QPushButton { min-height: 24px; min-width: 70px }
 _EMPTY_BOXES = "QCheckBox::indicator:unchecked { border: 1px solid #9aa2ad; border-radius: 2px }"
 # Fusion derives outlines from the window's colour, which leaves none to see on black.
 _OUTLINES = """
-QPushButton, QComboBox, QLineEdit, QMenu, QTabBar::tab, QHeaderView::section, QTreeView
+QPushButton, QComboBox, QDoubleSpinBox, QLineEdit, QMenu, QTabBar::tab,
+QHeaderView::section, QTreeView
     { border: 1px solid white; padding: 5px 10px; background: black; color: white }
 QCheckBox::indicator { border: 1px solid white; width: 14px; height: 14px }
 QCheckBox::indicator:checked, QMenu::item:selected, QTabBar::tab:selected
@@ -49,6 +52,14 @@ QLineEdit { placeholder-text-color: #5cf2ff }
 QPushButton:disabled, QMenu::item:disabled { color: gray; border-color: gray }
 """
 _EXTRA_STYLES = {"high-contrast": _OUTLINES, "dark": _EMPTY_BOXES}
+
+
+def text_font(settings: Settings) -> QFont:
+    font = QApplication.font()
+    if settings.font_family:
+        font.setFamily(settings.font_family)
+    font.setPointSize(settings.font_size)
+    return font
 
 
 def _system_theme() -> str:

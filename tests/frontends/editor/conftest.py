@@ -3,19 +3,22 @@ import threading
 
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QTextCursor
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMessageBox
 
-from nplm_keyboard.frontends.editor.text_area import qt_length
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.frontends.editor.code_points import qt_length
 from nplm_keyboard.frontends.editor.window import MainWindow
-from nplm_keyboard.frontends.widgets.service import AssistantService
+from nplm_keyboard.frontends.widgets.key_events import sequence_of
+from nplm_keyboard.frontends.widgets.loop import QtLoop
 from tests.helpers import wait_for
+from tests.keyboard.driver import Driver, gated
 
 SPECIAL = {"\n": Qt.Key.Key_Return, "\t": Qt.Key.Key_Tab, "\b": Qt.Key.Key_Backspace}
 NONE = Qt.KeyboardModifier.NoModifier
 
 
-class Writer:
+class Writer(Driver):
     """A person at the real window."""
 
     def __init__(self, qtbot, opener, files=()):
@@ -23,18 +26,12 @@ class Writer:
         self.predictor_runs = threading.Event()
         self.predictor_runs.set()
 
-        def open_gated(tell):
-            assistant = opener(tell)
-            suggest = assistant.suggest
-            assistant.suggest = lambda *given: self.predictor_runs.wait() and suggest(*given)
-            return assistant
-
-        self.window = MainWindow(AssistantService(open_gated))
+        self.window = MainWindow(Jobs(gated(opener, self.predictor_runs), QtLoop()))
         with qtbot.waitActive(self.window):
             self.window.show()
             self.window.activateWindow()
         self.problems = self.window.start(list(files))
-        self.wait(lambda: self.window.service.assistant or self.window.service.failed)
+        self.wait(lambda: self.window.jobs.assistant or self.window.jobs.failed)
         self.look()
 
     @property
@@ -43,14 +40,14 @@ class Writer:
 
     @property
     def text(self):
-        return self.tab.text_around(-10_000) + "‸" + self.tab.text_around(10_000)
+        return "‸".join(self.tab.around(10_000, 10_000))
 
     def wait(self, condition):
         wait_for(lambda: QApplication.processEvents() or condition(), seconds=30)
 
     def look(self):
         QApplication.processEvents()
-        self.wait(lambda: not self.tab.suggester.pending)
+        self.wait(lambda: not (self.tab.keyboard.view.pending or self.tab.keyboard.waiting))
         return self.window.strip.words
 
     def put(self, text):
@@ -60,7 +57,21 @@ class Writer:
         cursor.setPosition(qt_length(before))
         self.tab.setTextCursor(cursor)
 
+    def send(self, key):
+        combination = sequence_of(key.chord)[0]
+        code, modifiers = combination.key(), combination.keyboardModifiers()
+        if key.repeat:
+            text = "\t" * (key.name == "Tab")
+            event = QKeyEvent(QEvent.Type.KeyPress, code, modifiers, text, True)
+            QApplication.sendEvent(self.tab, event)
+        else:
+            self.press(code, modifiers)
+
     def press(self, key, modifiers=NONE):
+        """A Qt key, or a chord's name; the table gives those with whether they repeat."""
+        if isinstance(key, str) and len(key) > 1:
+            super().press(key, repeat=modifiers is True)
+            return
         self.qtbot.keyClick(QApplication.focusWidget() or self.tab, key, modifiers)
 
     def control(self, key, extra=NONE):
@@ -74,8 +85,21 @@ class Writer:
                 event = QKeyEvent(QEvent.Type.KeyPress, 0, modifiers, character)
                 QApplication.sendEvent(self.tab, event)
 
-    def accept(self, word):
-        self.press(Qt.Key(Qt.Key.Key_F1 + self.look().index(word)))
+    def configure(self, **settings):
+        self.window.preferences.change(**settings)
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.control(Qt.Key.Key_V)
+
+    def compose(self, composing):
+        QApplication.sendEvent(self.tab, QInputMethodEvent("´" * composing, []))
+
+    def copy_all(self):
+        self.command("copy_all")
+
+    def leave(self):
+        self.quit()
 
     def command(self, name):
         self.window.menus.actions[name].trigger()
@@ -117,7 +141,7 @@ class Writer:
     def quit(self):
         self.predictor_runs.set()
         for tab in self.window.workspace.tabs:
-            tab.settle()
+            tab.keyboard.settle()
             tab.document().setModified(False)
         assert self.window.close()
 

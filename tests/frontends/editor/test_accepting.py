@@ -3,7 +3,14 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from tests.keyboard.table import ROWS
+
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
+
+
+@pytest.mark.parametrize("row", ROWS, ids=str)
+def test_the_shared_table(writer, open_assistant, home, row):
+    row.run(writer, open_assistant, home)
 
 
 def test_tab_takes_the_first_suggestion(writer):
@@ -28,45 +35,11 @@ def test_function_keys_control_digits_and_clicks_pick(writer, qtbot):
         assert writer.tab.hasFocus()
 
 
-@pytest.mark.parametrize(
-    ("keys", "result"),
-    [*((mark, mark) for mark in ".,!?;:)]"), (" :", " :"), ("\n", "\n"), (" x", " x"), ("(", " (")],
-)
-def test_the_key_after_an_accepted_word(writer, keys, result):
-    writer.type("Open the windo")
-    writer.accept("window")
-    writer.type(keys)
-    assert writer.text == f"Open the window{result}‸"
-
-
-def test_a_space_is_not_taken_back_once_the_caret_has_moved(writer):
-    writer.type("Open the windo")
-    writer.accept("window")
-    writer.press(Key.Key_Left)
-    writer.press(Key.Key_Right)
-    writer.type(":")
-    assert writer.text == "Open the window :‸"
-
-
-@pytest.mark.parametrize("start_of_line", ["", "🎉 👩‍👩‍👧 "])
-def test_accepting_inside_a_word(writer, start_of_line):
-    writer.put(f"{start_of_line}a yel‸ow kite")
-    writer.accept("yellow")
-    assert writer.text == f"{start_of_line}a yellow ‸kite"
-
-
 def test_going_back_into_a_typed_word_replaces_all_of_it(writer):
     writer.type("I need helo")
     writer.press(Key.Key_Left)
     writer.accept("help")
     assert writer.text == "I need help ‸"
-
-
-def test_a_word_typed_in_front_of_another_spares_it(writer):
-    writer.put("a ‸kite")
-    writer.type("yel")
-    writer.accept("yellow")
-    assert writer.text == "a yellow ‸kite"
 
 
 @pytest.mark.parametrize(("typed", "word"), [("my bicy", "bicycle"), ("Thank you very ", "much")])
@@ -137,15 +110,6 @@ def test_no_list_after_a_dead_key(writer):
     assert "café" in writer.look()
 
 
-def test_a_tab_pressed_early_waits_and_keeps_the_key_order(writer):
-    writer.predictor_runs.clear()
-    writer.type("Thank you very \t. Please find att\tthe")
-    assert writer.text == "Thank you very ‸"
-    writer.predictor_runs.set()
-    writer.wait(lambda: writer.text.endswith("the‸"))
-    assert writer.text == "Thank you very much. Please find attached the‸"
-
-
 def test_an_early_tab_with_no_result_types_nothing(writer):
     writer.type("ъъъъъъъъъ\t!")
     writer.wait(lambda: "!" in writer.text)
@@ -170,7 +134,7 @@ def test_fast_keys_never_wait_for_a_slow_predictor(writer, qtbot, english):
     qtbot.mouseClick(writer.window.strip.slots[0], Qt.MouseButton.LeftButton)
     assert writer.text == text + "‸"
     shown = []
-    writer.tab.suggester.changed.connect(lambda: shown.append(writer.window.strip.words))
+    writer.tab.view_changed.connect(lambda: shown.append(writer.window.strip.words))
     writer.predictor_runs.set()
     writer.look()
     assert shown[0] == [suggestion.word for suggestion in english.suggest(text)]
@@ -181,7 +145,7 @@ def test_grey_text_is_drawn_but_is_no_part_of_the_document(writer):
     writer.look()
     assert writer.tab.inline.text == "orrow"
     with_grey = writer.tab.viewport().grab().toImage()
-    writer.command("Copy Whole Text")
+    writer.command("copy_all")
     assert QApplication.clipboard().text() == writer.tab.exact_text() == "see you tom"
     writer.window.preferences.change(placement="strip")
     writer.look()

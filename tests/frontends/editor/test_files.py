@@ -94,9 +94,9 @@ def test_text_that_does_not_fit_offers_utf8(start, path):
     writer = start(path)
     writer.type("→")
     said = writer.answer("Cancel", "Save as UTF-8")
-    writer.command("Save")
+    writer.command("save")
     assert path.read_bytes() == b"caf\xe9"
-    writer.command("Save")
+    writer.command("save")
     assert path.read_bytes() == "→café".encode()
     assert "Windows-1252 has no “→”" in said[0]
 
@@ -129,7 +129,7 @@ def test_unsaved_work_is_dropped_only_when_asked(writer, tmp_path):
     assert not writer.window.close()
     assert [tab.exact_text() for tab in writer.window.workspace.tabs] == ["first", "second"]
     writer.answer("Save", tmp_path / "second.txt")
-    writer.command("Close")
+    writer.command("close")
     assert (tmp_path / "second.txt").read_text() == "second"
     assert writer.text == "first‸"
 
@@ -139,7 +139,7 @@ def test_a_change_on_disk_is_noticed_and_never_overwritten_unasked(start, path):
     path.write_bytes(b"their text")
     notice = writer.notice(writer.tab.recovery_name)
     writer.answer("Cancel")
-    writer.command("Save")
+    writer.command("save")
     notice.buttons["Re&load"].click()
     assert writer.text == "‸their text"
     path.unlink()
@@ -212,10 +212,11 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from nplm_keyboard import Assistant
-from nplm_keyboard.frontends.widgets.service import AssistantService
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.frontends.widgets.loop import QtLoop
 from nplm_keyboard.frontends.editor.window import MainWindow
 application = QApplication([])
-window = MainWindow(AssistantService(lambda tell: Assistant.open()))
+window = MainWindow(Jobs(lambda tell: Assistant.open(), QtLoop()))
 window.start([Path(sys.argv[1])])
 QTest.keyClicks(window.workspace.current, "edited ")
 QTest.keyClicks(window.workspace.new_tab(), "never saved")
@@ -240,7 +241,7 @@ def test_work_is_recovered_after_a_real_kill(start, path, home):
     assert "2 unsaved documents" in writer.notice("recovered").label.text()
     texts = [tab.exact_text() for tab in writer.window.workspace.tabs]
     assert texts == ["edited café\r\n", "never saved"]
-    writer.command("Save")
+    writer.command("save")
     assert path.read_bytes() == b"edited caf\xe9\r\n"
     writer.answer("Discard")
     assert writer.window.close()

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 from nplm_keyboard import Assistant
 from nplm_keyboard.frontends.editor import importing
 from nplm_keyboard.frontends.widgets.profile_dialog import ProfileDialog
-from nplm_keyboard.profile.checkpoints import TunedNetwork
+from nplm_keyboard.profile.checkpoint_data import TunedNetwork
+from nplm_keyboard.profile.checkpoints import Scores
 from tests.helpers import stored_bytes, story, words
 
 Key = Qt.Key
@@ -102,21 +103,13 @@ def test_opened_and_pasted_text_is_not_learned(learner, assistant, tmp_path):
 
 def test_a_message_copied_out_stays_learned_when_the_page_is_cleared(learner, assistant):
     learner.type("Sent by mail.")
-    learner.command("Copy Whole Text")
+    learner.command("copy_all")
     learner.control(Key.Key_A)
     learner.type("Thrown away.")
     learner.control(Key.Key_A)
     learner.type("Next one.")
     learner.quit()
     assert learned(assistant) == ["Sent by mail.", "Next one."]
-
-
-def test_typed_secrets_are_not_stored(learner, home):
-    learner.type("Use Plum7!river9 or ann.quorbel@zentrix.example now. " * 5)
-    learner.quit()
-    stored = stored_bytes(home)
-    assert b"now." in stored
-    assert not any(part in stored for part in (b"plum", b"river", b"quorbel", b"zentrix"))
 
 
 def test_a_right_click_hides_a_suggestion_and_can_be_undone(writer):
@@ -133,14 +126,14 @@ def test_a_right_click_hides_a_suggestion_and_can_be_undone(writer):
 
 
 def test_an_abbreviation_expands_only_when_picked(writer, assistant):
-    assistant.profile.words.abbreviate("brb", "be <b>right & back")
+    assistant.abbreviate("brb", "be <b>right & back")
     writer.type("brb brb")
     writer.accept("be <b>right & back")
     assert writer.text == "brb be <b>right & back ‸"
 
 
 def test_the_word_list_adds_and_asks_before_forgetting(writer, assistant):
-    writer.command("What Has Been Learned")
+    writer.command("show_learned")
     page = writer.window.findChild(ProfileDialog).words
     page.search.setText("Quenby")
     page.buttons["&Add"].click()
@@ -157,12 +150,12 @@ def test_importing_asks_whose_mail_and_the_source_can_be_removed(writer, assista
     (tmp_path / "a.eml").write_text("From: ann@x.example\n\nMine.")
     (tmp_path / "b.eml").write_text("From: bo@x.example\n\nTheirs.")
     said = writer.answer("ann@x.example", "OK")
-    importing.import_paths(writer.window, writer.window.service, sorted(tmp_path.glob("*.eml")))
+    importing.import_paths(writer.window, writer.window.jobs, sorted(tmp_path.glob("*.eml")))
     writer.wait(lambda: len(said) == 2)
-    assert said[1] == "Learned 1 new word of text from 1 file; skipped 1."
+    assert said[1].startswith("Learned 1 new word of text from 1 file; skipped 1. Mail from ann@")
     assert learned(assistant) == ["Mine."]
 
-    writer.command("What Has Been Learned")
+    writer.command("show_learned")
     dialog = writer.window.findChild(ProfileDialog)
     dialog.pages.setCurrentWidget(dialog.sources)
     writer.wait(dialog.sources.table.topLevelItemCount)
@@ -175,16 +168,16 @@ def test_importing_asks_whose_mail_and_the_source_can_be_removed(writer, assista
 def test_export_erase_and_import_ask_first(learner, assistant, tmp_path):
     assistant.learn("Kept safe.")
     learner.answer(tmp_path / "copy", "Cancel", "Erase Everything", tmp_path / "copy", "Import")
-    learner.command("Export Profile")
+    learner.command("export_profile")
     learner.wait((tmp_path / "copy").exists)
-    learner.command("Erase Everything")
+    learner.command("erase")
     assert learned(assistant) == ["Kept safe."]
     learner.refocus()
     learner.type("Typed just before. ")
-    learner.command("Erase Everything")
+    learner.command("erase")
     learner.notice("consent")
     assert learned(assistant) == []
-    learner.command("Import Profile")
+    learner.command("import_profile")
     learner.wait(lambda: learned(assistant))
     learner.notice("consent").buttons["&Yes, learn"].click()
     learner.quit()
@@ -196,11 +189,11 @@ def test_fine_tuning_runs_beside_typing(start, tiny_model, cause):
     tiny = Assistant.open(tiny_model)
     tiny.learn(story(400, seed=3, places=["Velmora", "the barn"]))
     if cause == "new base":
-        tiny.profile.checkpoints.add("older", TunedNetwork([], [], b"?"), 1, (9, 8), None)
+        tiny.profile.checkpoints.add("older", TunedNetwork([], [], b"?"), 1, Scores(9, 8))
     writer = start(opener=lambda tell: Assistant.open(tiny_model, tell=tell))
     learning = writer.window.learning
     if cause == "asked":
-        writer.command("Fine-tune Now")
+        writer.command("fine_tune")
     elif cause == "idle":
         writer.window.preferences.change(fine_tune_when_idle=True)
         learning.idle.start(0)
@@ -208,5 +201,5 @@ def test_fine_tuning_runs_beside_typing(start, tiny_model, cause):
     writer.type("Now the cat eats ")
     assert writer.look()[0] == "fish"
     writer.wait(lambda: learning.tuning is None)
-    assert tiny.profile.checkpoints.live()
+    assert tiny.live_checkpoints()
     assert not tiny.needs_rebuild

@@ -8,7 +8,7 @@ SAVED_CHOICE = partial(open_assistant, None)
 
 
 def chooser_of(writer):
-    writer.command("Settings")
+    writer.command("settings")
     return writer.window.findChild(SettingsDialog).controls["model"]
 
 

@@ -1,11 +1,17 @@
 import subprocess
 import sys
-from collections import Counter
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QColor, QPalette
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QWidget,
+)
 
 from nplm_keyboard.frontends.widgets.keys_dialog import KeysDialog
 from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog
@@ -14,7 +20,7 @@ from nplm_keyboard.frontends.widgets.theme import THEMES
 
 
 def test_settings_apply_at_once_and_are_kept(writer, start):
-    writer.command("Settings")
+    writer.command("settings")
     dialog = writer.window.findChild(SettingsDialog)
     dialog.controls["suggestions"].setCurrentText("9")
     dialog.controls["theme"].setCurrentText("Dark")
@@ -65,25 +71,22 @@ def test_the_hint_shows_until_it_is_dismissed(writer, start):
 
 
 def test_help_lists_the_keys_and_none_clash(writer):
-    writer.command("Keys")
+    writer.command("keys")
     table = writer.window.findChild(KeysDialog).table
-    effects = [table.topLevelItem(row).text(1) for row in range(table.topLevelItemCount())]
-    assert {"Take the first suggestion", "Save", "Pause or Resume Learning"} <= set(effects)
-    actions = writer.window.menus.actions.values()
-    keys = Counter(key.toString() for action in actions for key in action.shortcuts())
-    keys.update(f"{start}{n}" for start in ("F", "Ctrl+") for n in range(1, 10))
-    assert max(keys.values()) == 1
+    effects = [table.topLevelItem(row).text(0) for row in range(table.topLevelItemCount())]
+    assert {"Take the highlighted suggestion", "Save", "Pause or Resume Learning"} <= set(effects)
+    assert writer.window.findChild(KeysDialog).warning.text() == ""
 
 
 def test_every_control_has_an_accessible_name(writer):
-    for name in ("Find and Replace", "Settings", "What Has Been Learned", "Keys"):
+    for name in ("find", "settings", "show_learned", "keys", "keys_saved"):
         writer.command(name)
     kinds = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, type(writer.tab))
     controls = [
         control
         for control in writer.window.findChildren(QWidget)
         if isinstance(control, kinds)
-        and control.isVisible()
+        and (control.isVisible() or isinstance(control, (QCheckBox, QComboBox)))
         and not control.inherits("QHeaderView")
     ]
     names = [QAccessible.queryAccessibleInterface(c).text(QAccessible.Text.Name) for c in controls]
@@ -142,7 +145,7 @@ def test_typing_and_learning_use_neither_torch_nor_the_network(tmp_path, assista
     result = run_real_program(tmp_path / "a.txt")
     assert (result.returncode, result.stdout) == (0, "False [] False\n"), result.stderr
     assert (tmp_path / "a.txt").read_text() == "Thank you very much for the fone. "
-    assert assistant.profile.texts.sources()[0].words == 7
+    assert assistant.sources()[0].words == 7
 
 
 def test_the_editor_exits_with_failure_when_its_model_is_missing(tmp_path):
