@@ -2,12 +2,18 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from enum import IntEnum
 
 import regex
 
 _LONGEST_ACRONYM = 5
+SOFT_HYPHEN = "\u00ad"
 _DECORATION = regex.compile(r"['\u0300-\u036f]")
+# Letters that Unicode does not take apart, as a keyboard that lacks them would type them.
+_PLAIN_LETTERS = str.maketrans(
+    {"ı": "i", "ß": "ss", "ø": "o", "ł": "l", "đ": "d", "œ": "oe", "æ": "ae"}
+)
 
 
 class Shape(IntEnum):
@@ -23,15 +29,21 @@ def key_of(word: str) -> str:
 
 
 def tidy(word: str) -> str:
-    """A spelling as it is stored: composed, and with a straight apostrophe."""
-    return unicodedata.normalize("NFC", word.replace("’", "'"))
+    """A spelling as it is stored: composed, with a straight apostrophe and no soft hyphen."""
+    return unicodedata.normalize("NFC", word.replace("’", "'").replace(SOFT_HYPHEN, ""))
+
+
+def caseless(key: str) -> str:
+    """A key in which Turkish İ and ı are both i, as their other cases are in other languages."""
+    return key if key.isascii() else key.replace("i\u0307", "i").replace("ı", "i")
 
 
 def bare(key: str) -> str:
     """A key without the apostrophes and accents that writers often leave out."""
     if key.isascii():
         return key.replace("'", "")
-    return unicodedata.normalize("NFC", _DECORATION.sub("", unicodedata.normalize("NFD", key)))
+    plain = _DECORATION.sub("", unicodedata.normalize("NFD", key)).translate(_PLAIN_LETTERS)
+    return unicodedata.normalize("NFC", plain)
 
 
 def shape_of(word: str) -> Shape:
@@ -49,6 +61,17 @@ def reshape(spelling: str, shape: Shape) -> str:
     return spelling if shape_of(spelling) == Shape.CAPITAL else spelling.capitalize()
 
 
+def usual_spelling(votes: Mapping[str, float]) -> str:
+    """The way of writing a word that has most votes. In a tie, small letters win."""
+    return max(sorted(votes, reverse=True), key=votes.__getitem__)
+
+
+def is_written_as_name(spelling: str) -> bool:
+    """Whether a word that is written so in mid-sentence is a name, and not merely shouted."""
+    shape = shape_of(spelling)
+    return shape == Shape.CAPITAL or (shape == Shape.UPPER and len(spelling) <= _LONGEST_ACRONYM)
+
+
 class Usage:
     """How one writer has capitalised one word."""
 
@@ -64,12 +87,9 @@ class Usage:
 
     @property
     def spelling(self) -> str:
-        votes = self._free or self._forced
-        return max(sorted(votes, reverse=True), key=votes.__getitem__)
+        return usual_spelling(self._free or self._forced)
 
     @property
     def is_name(self) -> bool:
         """Capitalised by choice: not just to open a sentence, nor in shouted text."""
-        shape = shape_of(self.spelling)
-        short = len(self.spelling) <= _LONGEST_ACRONYM
-        return bool(self._free) and (shape == Shape.CAPITAL or (shape == Shape.UPPER and short))
+        return bool(self._free) and is_written_as_name(self.spelling)

@@ -1,27 +1,32 @@
-"""Taking secrets and forgotten words out of text before it is stored."""
+"""Taking numbers, addresses, codes and forgotten words out of text before it is stored."""
 
 import re
+from collections.abc import Callable, Iterator
+from itertools import combinations, pairwise, starmap
 from typing import Protocol
 
 import regex
 
 from nplm_keyboard.text.caret import MAX_WORD
-from nplm_keyboard.text.segmenting import UNSPACED_RUN, WIDE_MARKS, is_unspaced
+from nplm_keyboard.text.casing import SOFT_HYPHEN, key_of
+from nplm_keyboard.text.forms import PART_JOINERS, forms_of
+from nplm_keyboard.text.marks import without_marks
+from nplm_keyboard.text.segmenting import UNSPACED, UNSPACED_RUN, is_unspaced
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 
 # Each stand-in reads as the kind of token that it replaces, so the words around it still count.
 _ADDRESS, _NUMBER, _CODE, FORGOTTEN = "@", "0", "x0", "□"
-_OPENING, _CLOSING = "([{\"'“‘«¿¡*_", ".,;:!?)]}\"'”’»…*_"
 _JOINERS = re.compile(r"[-–—]+|\.{2,}|…|[/,'’]")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}[.&])+[^\W\d_]{1,2}")
 _NUMERIC = re.compile(r"[\W\d]*(?:st|nd|rd|th|s|am|pm)?")
 _CASE_CHANGE = re.compile(r"[a-z][A-Z]")
-_NAMED_SECRET = re.compile(
-    r"(\b(?:pass(?:word|code|phrase)|pin|pwd|pw)(?: is:?| ?[:=]) )\S+", re.IGNORECASE
-)
-_NAMED_CHINESE_SECRET = regex.compile(
-    rf"((?:密码|口令|验证码)(?:(?:[是为]|改[成为]|[:：=])+ ?| ?(?=[!-~])))[^\s{WIDE_MARKS}]+"
-)
+# Markdown's footnote marks, and its pairs of marks round a word.
+_MARKUP = re.compile(r"\[\^\w{1,20}\]:?|\A(?:==|~~)|(?:==|~~)(?=\W*\Z)")
+_LETTERS = regex.compile(rf"[\p{{L}}\p{{M}}--{UNSPACED}]{{1,{MAX_WORD}}}", regex.V1)
+_WORD_EDGE = regex.compile(r"\A|\Z|(?<=\p{Ll}\p{M}*)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
+#: A shorter word turns up inside other letters by chance.
+_SHORTEST_INSIDE = 4
+_MOST_PARTS = 5
 _DIGITS_IN_HAN = re.compile("[〇零一幺二三四五六七八九]{6,}")
 # An input method in full-width mode writes an address or password in these forms.
 _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
@@ -39,28 +44,44 @@ class Scrubber(dict[str, str]):
     def __init__(self, forgotten: ForgottenWords) -> None:
         self._forgotten = forgotten
 
-    def scrub(self, line: str) -> str:
-        line = _NAMED_SECRET.sub(rf"\g<1>{_CODE}", " ".join(line.split()))
-        if not line.isascii():
-            line = _DIGITS_IN_HAN.sub(_NUMBER, _NAMED_CHINESE_SECRET.sub(rf"\g<1>{_CODE}", line))
-        return " ".join(map(self.__getitem__, line.split()))
+    def scrub(self, sentence: str) -> str:
+        """For a sentence with no secret's cue, since one with a cue is not stored at all."""
+        if not sentence.isascii():
+            sentence = _DIGITS_IN_HAN.sub(_NUMBER, sentence.replace(SOFT_HYPHEN, ""))
+        return " ".join(map(self.__getitem__, sentence.split()))
 
     def without_forgotten(self, text: str) -> str:
         return re.sub(r"\S+", lambda run: "".join(map(self._blank, chunks(run[0]))), text)
 
+    def without_forgotten_in_name(
+        self, name: str, is_known: Callable[[str], bool] = lambda key: True
+    ) -> str:
+        """For a file's name, where words run together.
+
+        Letters that `is_known` takes for no word are searched all through.
+        """
+
+        def blank(run: regex.Match[str]) -> str:
+            letters, cuts = run[0], [cut.start() for cut in _WORD_EDGE.finditer(run[0])]
+            spans = [range(*pair) for pair in combinations(cuts, 2)]
+            for start, stop in pairwise(cuts):
+                if not is_known(key_of(letters[start:stop])):
+                    inside = starmap(range, combinations(range(start, stop + 1), 2))
+                    spans += [span for span in inside if len(span) >= _SHORTEST_INSIDE]
+            return _blanked(letters, [one for one in spans if self._holds(letters, one)])
+
+        return self.without_forgotten(_LETTERS.sub(blank, self.without_forgotten(name)))
+
+    def _holds(self, text: str, span: range) -> bool:
+        return any(map(self._forgotten.holds, forms_of(text[span.start : span.stop])))
+
     def _blank(self, chunk: str) -> str:
         if not is_unspaced(chunk):
-            chunk = "".join(
-                FORGOTTEN if t.kind is Kind.WORD and self._forgotten.holds(t.key) else t.text
-                for t in chunk_tokens(chunk)
-            )
+            chunk = _blanked(chunk, [one for one in _word_spans(chunk) if self._holds(chunk, one)])
         return chunk if chunk.isascii() else UNSPACED_RUN.sub(self._blank_han, chunk)
 
     def _blank_han(self, match: regex.Match[str]) -> str:
-        characters = list(match[0])
-        for span in self._forgotten.spans_in(match[0]):
-            characters[span.start : span.stop] = [FORGOTTEN] * len(span)
-        return re.sub(f"{FORGOTTEN}+", FORGOTTEN, "".join(characters))
+        return _blanked(match[0], self._forgotten.spans_in(match[0]))
 
     def _scrub_chunk(self, chunk: str) -> str:
         if stand_in := stand_in_for(chunk):
@@ -73,11 +94,33 @@ class Scrubber(dict[str, str]):
         return result
 
 
+def _word_spans(chunk: str) -> Iterator[range]:
+    """Each word, and each run of them that only hyphens or stops divide."""
+    starts: list[int] = []
+    end = 0
+    for token in chunk_tokens(chunk):
+        start, end = end, end + len(token.text)
+        if token.kind in (Kind.WORD, Kind.NUMBER) and not is_unspaced(token.text):
+            starts.append(start)
+            yield from (range(first, end) for first in starts[-_MOST_PARTS:])
+        elif token.text not in PART_JOINERS:
+            starts = []
+
+
+def _blanked(text: str, spans: list[range]) -> str:
+    if not spans:
+        return text
+    characters = list(text)
+    for span in spans:
+        characters[span.start : span.stop] = [FORGOTTEN] * len(span)
+    return re.sub(f"{FORGOTTEN}+", FORGOTTEN, "".join(characters))
+
+
 def stand_in_for(chunk: str) -> str | None:
     """What takes the place of a run that may be a secret; None for ordinary words."""
     if is_unspaced(chunk):
         return None
-    core = chunk.translate(_NARROW).lstrip(_OPENING).rstrip(_CLOSING)
+    core = without_marks(_MARKUP.sub("", chunk.translate(_NARROW)))
     if len(core) > 2 * MAX_WORD:
         return _CODE
     tokens = chunk_tokens(core)

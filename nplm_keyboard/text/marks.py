@@ -1,0 +1,30 @@
+"""Punctuation: the marks that end a sentence, open, close and join."""
+
+from msgspec import Struct
+
+WIDE_SENTENCE_ENDS = "。！？"
+SENTENCE_ENDS = ".!?" + WIDE_SENTENCE_ENDS
+#: Each of these touches the word before it, and each of the next the word after it.
+CLOSING_MARKS = ".,!?;:)]}…”»"
+OPENING_MARKS = "([{“„«¿¡"
+#: Only its place shows whether one of these opens or closes.
+TWO_WAY_MARKS = "\"'‘’*_`"
+APOSTROPHES = "'’"
+WIDE_CLOSING_MARKS = "」』）》】"
+
+
+class Marks(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where one language sets its marks."""
+
+    opening: str = OPENING_MARKS
+    closing: str = CLOSING_MARKS
+    #: The closing marks that take a space before them, and the opening ones that take one after.
+    spaced: str = ""
+
+    def touches_word_before(self, mark: str) -> bool:
+        return mark != "" and mark in self.closing and mark not in self.spaced
+
+
+def without_marks(chunk: str) -> str:
+    """A chunk without the punctuation round it."""
+    return chunk.lstrip(OPENING_MARKS + TWO_WAY_MARKS).rstrip(CLOSING_MARKS + TWO_WAY_MARKS)

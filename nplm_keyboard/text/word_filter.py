@@ -1,0 +1,104 @@
+"""The words that are never offered, and those that wait until they are nearly typed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from nplm_keyboard.text.casing import bare, key_of
+from nplm_keyboard.text.rule_files import read_toml
+from nplm_keyboard.text.segmenting import is_unspaced
+
+FILTER_FILE = "word_filter.toml"
+#: Fewer letters than this begin too many harmless words to show what the writer means.
+_TELLING_LETTERS = 4
+#: A word that the writer has misspelt must begin with this many of the right letters.
+_RIGHT_START = 3
+_REMEMBERED_WORDS = 4096
+
+
+class _Lists(Struct, forbid_unknown_fields=True):
+    barred: str = ""
+    sensitive: str = ""
+    harmless: str = ""
+    threats: tuple[str, ...] = ()
+
+
+class WordPatterns:
+    """Words in which a * stands for any letters."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = set(words)
+        wild = [re.escape(word).replace(r"\*", ".*") for word in self._words if "*" in word]
+        self._pattern = re.compile("|".join(wild) or "(?!)")
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._words or self._pattern.fullmatch(word) is not None
+
+
+class WordFilter:
+    def __init__(self, lists: Sequence[_Lists], clitics: Sequence[str]) -> None:
+        def words(field: str) -> list[str]:
+            text = "\n".join(getattr(one, field) for one in lists)
+            return key_of(re.sub("#.*", "", text)).split()
+
+        self._clitics = {clitic.strip("'") for clitic in clitics}
+        self._barred = WordPatterns(words("barred"))
+        self._sensitive = WordPatterns(words("sensitive"))
+        self._harmless = WordPatterns(words("harmless"))
+        # For each word that ends a threat, the choices for each word before it.
+        self._threats: dict[str, list[list[set[str]]]] = {}
+        for threat in (threat for one in lists for threat in one.threats):
+            *start, last = (set(choices.split("|")) for choices in key_of(threat).split())
+            for word in last:
+                self._threats.setdefault(word, []).append(start)
+        self._verdict = lru_cache(_REMEMBERED_WORDS)(self._list_of)
+
+    def _list_of(self, key: str) -> WordPatterns | None:
+        stem = "".join(part for part in key.split("'") if part not in self._clitics) or key
+        if stem in self._harmless:
+            return None
+        # An accent that a list gives must be there, since it may be all that tells two words apart.
+        forms = {stem, bare(stem)}
+        lists = (self._barred, self._sensitive)
+        return next((words for words in lists if any(form in words for form in forms)), None)
+
+    def bars(self, key: str) -> bool:
+        return self._verdict(key) is self._barred
+
+    def withholds(self, key: str, typed: str, before: Sequence[str]) -> bool:
+        verdict = self._verdict(key)
+        if verdict is self._barred:
+            return True
+        if verdict is self._sensitive:
+            return not self._is_meant(key, key_of(typed))
+        if any(_ends_with(before, start) for start in self._threats.get(key, ())):
+            return not _is_nearly_typed(key, key_of(typed), fewest=2)
+        return False
+
+    def _is_meant(self, key: str, typed: str) -> bool:
+        if is_unspaced(key):
+            return not _is_nearly_typed(key, typed, fewest=1)
+        # Whoever has typed one such word in full is helped with the longer ones that it begins.
+        begun = key.startswith(typed) and self._verdict(typed) is self._sensitive
+        return begun or _is_nearly_typed(key, typed, _TELLING_LETTERS)
+
+
+def _is_nearly_typed(key: str, typed: str, fewest: int) -> bool:
+    key, typed = bare(key), bare(typed)
+    if key.startswith(typed):
+        return len(typed) >= max(fewest, len(key) - max(1, len(key) // 3))
+    is_whole = len(typed) > _TELLING_LETTERS and abs(len(typed) - len(key)) <= 1
+    return is_whole and key.startswith(typed[:_RIGHT_START])
+
+
+def _ends_with(before: Sequence[str], start: list[set[str]]) -> bool:
+    pairs = zip(reversed(before), reversed(start), strict=False)
+    return len(before) >= len(start) and all(word in choices for word, choices in pairs)
+
+
+def read_filter(paths: Iterable[Path], clitics: Sequence[str]) -> WordFilter:
+    """One filter from those of the files that exist."""
+    return WordFilter([read_toml(path, _Lists) for path in paths if path.exists()], clitics)
