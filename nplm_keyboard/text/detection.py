@@ -1,59 +1,139 @@
-"""Which language a text, or the place after it, is in."""
+"""Which language a text, or the place after it, is in. No model is loaded to tell."""
 
-from enum import StrEnum
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
 
 import regex
 
-from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text import language_code
 from nplm_keyboard.text.caret import MAX_CHUNK, Caret
+from nplm_keyboard.text.identifier import Identifier, Shares
+from nplm_keyboard.text.language import Language, default_language
+from nplm_keyboard.text.language_code import LanguageCode as LanguageCode
+from nplm_keyboard.text.language_code import has_words_of as has_words_of
+from nplm_keyboard.text.language_code import language_name as language_name
 from nplm_keyboard.text.segmenting import UNSPACED, has_unspaced, is_unspaced, takes_no_space
+from nplm_keyboard.text.sentences import sentences
 
 _WORD_OR_RUN = regex.compile(rf"[{UNSPACED}]+|[^\W\d_{UNSPACED}]+(?:['’.\-][^\W\d_{UNSPACED}]+)*")
-_SENTENCE_END = regex.compile(r"[\n。！？]|[.!?]\s")
+# Japanese has Han too. Chinese borrows its の for fun, and single letters for faces.
+_KANA = regex.compile(r"[\p{Hiragana}--の]|\p{Katakana}{2}", regex.V1)
 _CHARACTERS_IN_A_WORD = 1.5
 # One foreign word is a name or a term. This many in a row are a change of language.
-_ENGLISH_STRETCH = 2
+_SPACED_STRETCH = 2
+#: Weights beside the opening language's 1. The default language is many writers' second.
+_DEFAULT, _UNUSED, _LACKING = 0.02, 0.0005, 0.00001
+#: A writer's habits count in full once this many words of theirs are known.
+_TELLING_WORDS = 200
 
 
-class LanguageCode(StrEnum):
-    ENGLISH = "en"
-    CHINESE = "zh"
+def language_at(
+    caret: Caret,
+    candidates: Iterable[Language] | None = None,
+    opening: str = "",
+    habits: Mapping[str, float] | None = None,
+) -> Any:
+    """The language of the word at the caret, or None if it is none of the candidates.
+
+    `opening` is the code of an empty page's language, and `habits` says how many words the writer
+    has written in each.
+    """
+    if candidates is None:
+        return language_code.language_at(caret)
+    languages, settled = tuple(candidates), caret.settled
+    if not caret.typed:
+        if _is_unspaced_after(settled):
+            return _unspaced_language(settled[-MAX_CHUNK:].rpartition("\n")[2], languages)
+        if not _WORD_OR_RUN.search(settled):
+            return opening_language(languages, opening)
+    weights = _identifier(languages).at(settled, caret.typed, _prior(languages, opening, habits))
+    return _likeliest(languages, weights)
 
 
-def language_name(language: LanguageCode) -> str:
-    return tr("Chinese") if language is LanguageCode.CHINESE else tr("English")
-
-
-def language_of(sentence: str) -> LanguageCode | None:
-    """That of most of its words, or in a near tie of the first. None if it has no words."""
-    parts = _WORD_OR_RUN.findall(sentence)
-    if not parts:
+def language_of(
+    text: str,
+    candidates: Iterable[Language] | None = None,
+    opening: str = "",
+    habits: Mapping[str, float] | None = None,
+) -> Any:
+    """That of a sentence, or of a longer text's end. None if it has no words of any candidate."""
+    if candidates is None:
+        return language_code.language_of(text)
+    languages = tuple(candidates)
+    if not _WORD_OR_RUN.search(text):
         return None
+    if has_unspaced(text) and _is_mostly_unspaced(text):
+        return _unspaced_language(text, languages)
+    weights = _identifier(languages).of(text, _prior(languages, opening, habits))
+    return _likeliest(languages, weights)
+
+
+def opening_language(candidates: Iterable[Language], code: str = "") -> Language | None:
+    """The candidate with that code, or else the default language, or else the first."""
+    order = {default_language().code: 1, code: 2}
+    return max(candidates, key=lambda language: order.get(language.code, 0), default=None)
+
+
+_identifier = lru_cache(4)(Identifier)
+
+
+def _prior(
+    languages: tuple[Language, ...], opening: str, habits: Mapping[str, float] | None
+) -> Shares:
+    return _weigh(languages, opening, tuple(habits.items()) if habits else ())
+
+
+@lru_cache(4)
+def _weigh(
+    languages: tuple[Language, ...], opening: str, habits: tuple[tuple[str, float], ...]
+) -> Shares:
+    first, words = opening_language(languages, opening), dict(habits)
+    written = sum(words.values()) + _TELLING_WORDS
+    weights = [
+        (
+            1
+            if language is first
+            else _DEFAULT
+            if language.code == default_language().code
+            else _UNUSED
+        )
+        + 2 * (words.get(language.code, 0) / written) ** 1.5
+        for language in languages
+    ]
+    # A language with no spaces is told by its script, and takes no share of the others' text.
+    weights = [0 if one.segmenter else w for one, w in zip(languages, weights, strict=True)]
+    total = sum(weights) or 1
+    return (*(weight / total for weight in weights), _LACKING)
+
+
+def _likeliest(languages: tuple[Language, ...], weights: Shares) -> Language | None:
+    return (*languages, None)[weights.index(max(weights))]
+
+
+def _unspaced_language(text: str, languages: tuple[Language, ...]) -> Language | None:
+    if _KANA.search(text):
+        return None
+    return next((language for language in languages if language.segmenter), None)
+
+
+def _is_mostly_unspaced(sentence: str) -> bool:
+    """In a near tie, the first word decides."""
+    parts = _WORD_OR_RUN.findall(sentence)
     lead = sum(max(1, len(p) / _CHARACTERS_IN_A_WORD) if is_unspaced(p) else -1 for p in parts)
-    chinese = lead > 0 if abs(lead) > 1 else is_unspaced(parts[0])
-    return LanguageCode.CHINESE if chinese else LanguageCode.ENGLISH
+    return lead > 0 if abs(lead) > 1 else is_unspaced(parts[0])
 
 
-def language_at(caret: Caret) -> LanguageCode | None:
-    """The script at the caret or, after a space or mark, the language of the last sentence."""
-    if caret.typed:
-        return LanguageCode.ENGLISH
-    for text in (caret.settled[-MAX_CHUNK:], caret.settled):
-        # The caret is straight after a number only where Chinese came before that.
-        if takes_no_space(text[-1:]) or text[-1:].isalnum():
-            return LanguageCode.CHINESE
-        if not has_unspaced(text):
-            if _WORD_OR_RUN.search(text):
-                return LanguageCode.ENGLISH
-            continue
-        sentence = next(s for s in reversed(_SENTENCE_END.split(text)) if _WORD_OR_RUN.search(s))
-        if any(map(is_unspaced, _WORD_OR_RUN.findall(sentence)[-_ENGLISH_STRETCH:])):
-            return language_of(sentence)
-        return LanguageCode.ENGLISH
-    return None
-
-
-def has_words_of(language: LanguageCode, text: str) -> bool:
-    if not has_unspaced(text):
-        return language is LanguageCode.ENGLISH
-    return language is LanguageCode.CHINESE or not all(map(is_unspaced, _WORD_OR_RUN.findall(text)))
+def _is_unspaced_after(settled: str) -> bool:
+    """By the script at the caret or, after a space or mark, by that of the last sentence."""
+    # The caret is straight after a number only where Chinese came before that.
+    if takes_no_space(settled[-1:]) or settled[-1:].isalnum():
+        return True
+    for text in (settled[-MAX_CHUNK:], settled):
+        if has_unspaced(text):
+            sentence = [one for one in sentences(text) if _WORD_OR_RUN.search(one)][-1]
+            last_words = _WORD_OR_RUN.findall(sentence)[-_SPACED_STRETCH:]
+            return any(map(is_unspaced, last_words)) and _is_mostly_unspaced(sentence)
+        if _WORD_OR_RUN.search(text):
+            break
+    return False

@@ -65,6 +65,10 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True)
     def end_clitics(self) -> tuple[str, ...]:
         return tuple(clitic for clitic in self.clitics if clitic.startswith("'"))
 
+    def writes(self, letter: str) -> bool:
+        """Whether a letter is of its scripts. A language that names none writes any."""
+        return not self.scripts or any(_letter_of(name).match(letter) for name in self.scripts)
+
     def bars(self, key: str) -> bool:
         """Whether it is a slur or an obscenity, which is offered only if the writer adds it."""
         return _filter_of(self).bars(key)
@@ -93,9 +97,14 @@ def read_language(folder: Path) -> Language:
     return msgspec.structs.replace(language, code=code, name=name, folders=(str(folder),))
 
 
+@cache
+def _letter_of(script: str) -> regex.Pattern[str]:
+    return regex.compile(rf"\p{{Script_Extensions={script}}}")
+
+
 def _is_script(name: str) -> bool:
     try:
-        return name.isidentifier() and bool(regex.compile(rf"\p{{Script={name}}}"))
+        return name.isidentifier() and bool(_letter_of(name))
     except regex.error:
         return False
 

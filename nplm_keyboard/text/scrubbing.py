@@ -1,17 +1,14 @@
 """Taking numbers, addresses, codes and forgotten words out of text before it is stored."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise, starmap
 from typing import Protocol
 
 import regex
 
 from nplm_keyboard.text.caret import MAX_WORD
-from nplm_keyboard.text.casing import SOFT_HYPHEN, key_of
-from nplm_keyboard.text.forms import PART_JOINERS, forms_of
+from nplm_keyboard.text.casing import SOFT_HYPHEN
 from nplm_keyboard.text.marks import without_marks
-from nplm_keyboard.text.segmenting import UNSPACED, UNSPACED_RUN, is_unspaced
+from nplm_keyboard.text.segmenting import UNSPACED_RUN, is_unspaced
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 
 # Each stand-in reads as the kind of token that it replaces, so the words around it still count.
@@ -21,12 +18,7 @@ _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}[.&])+[^\W\d_]{1,2}")
 _NUMERIC = re.compile(r"[\W\d]*(?:st|nd|rd|th|s|am|pm)?")
 _CASE_CHANGE = re.compile(r"[a-z][A-Z]")
 # Markdown's footnote marks, and its pairs of marks round a word.
-_MARKUP = re.compile(r"\[\^\w{1,20}\]:?|\A(?:==|~~)|(?:==|~~)(?=\W*\Z)")
-_LETTERS = regex.compile(rf"[\p{{L}}\p{{M}}--{UNSPACED}]{{1,{MAX_WORD}}}", regex.V1)
-_WORD_EDGE = regex.compile(r"\A|\Z|(?<=\p{Ll}\p{M}*)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
-#: A shorter word turns up inside other letters by chance.
-_SHORTEST_INSIDE = 4
-_MOST_PARTS = 5
+_MARKUP = re.compile(r"\[\^\w{1,20}\]:?|\A(?:==|~~)|(?:==|~~)(?=\W{0,4}\Z)")
 _DIGITS_IN_HAN = re.compile("[〇零一幺二三四五六七八九]{6,}")
 # An input method in full-width mode writes an address or password in these forms.
 _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
@@ -44,76 +36,38 @@ class Scrubber(dict[str, str]):
     def __init__(self, forgotten: ForgottenWords) -> None:
         self._forgotten = forgotten
 
-    def scrub(self, sentence: str) -> str:
-        """For a sentence with no secret's cue, since one with a cue is not stored at all."""
-        if not sentence.isascii():
-            sentence = _DIGITS_IN_HAN.sub(_NUMBER, sentence.replace(SOFT_HYPHEN, ""))
-        return " ".join(map(self.__getitem__, sentence.split()))
+    def scrub(self, line: str) -> str:
+        """For text with no secret's cue, since a sentence with one is not stored at all."""
+        if not line.isascii():
+            line = _DIGITS_IN_HAN.sub(_NUMBER, line.replace(SOFT_HYPHEN, ""))
+        return " ".join(map(self.__getitem__, line.split()))
 
     def without_forgotten(self, text: str) -> str:
         return re.sub(r"\S+", lambda run: "".join(map(self._blank, chunks(run[0]))), text)
 
-    def without_forgotten_in_name(
-        self, name: str, is_known: Callable[[str], bool] = lambda key: True
-    ) -> str:
-        """For a file's name, where words run together.
-
-        Letters that `is_known` takes for no word are searched all through.
-        """
-
-        def blank(run: regex.Match[str]) -> str:
-            letters, cuts = run[0], [cut.start() for cut in _WORD_EDGE.finditer(run[0])]
-            spans = [range(*pair) for pair in combinations(cuts, 2)]
-            for start, stop in pairwise(cuts):
-                if not is_known(key_of(letters[start:stop])):
-                    inside = starmap(range, combinations(range(start, stop + 1), 2))
-                    spans += [span for span in inside if len(span) >= _SHORTEST_INSIDE]
-            return _blanked(letters, [one for one in spans if self._holds(letters, one)])
-
-        return self.without_forgotten(_LETTERS.sub(blank, self.without_forgotten(name)))
-
-    def _holds(self, text: str, span: range) -> bool:
-        return any(map(self._forgotten.holds, forms_of(text[span.start : span.stop])))
-
     def _blank(self, chunk: str) -> str:
         if not is_unspaced(chunk):
-            chunk = _blanked(chunk, [one for one in _word_spans(chunk) if self._holds(chunk, one)])
+            chunk = "".join(
+                FORGOTTEN if t.kind is Kind.WORD and self._forgotten.holds(t.key) else t.text
+                for t in chunk_tokens(chunk)
+            )
         return chunk if chunk.isascii() else UNSPACED_RUN.sub(self._blank_han, chunk)
 
     def _blank_han(self, match: regex.Match[str]) -> str:
-        return _blanked(match[0], self._forgotten.spans_in(match[0]))
+        characters = list(match[0])
+        for span in self._forgotten.spans_in(match[0]):
+            characters[span.start : span.stop] = [FORGOTTEN] * len(span)
+        return re.sub(f"{FORGOTTEN}+", FORGOTTEN, "".join(characters))
 
     def _scrub_chunk(self, chunk: str) -> str:
         if stand_in := stand_in_for(chunk):
             # Only a sentence's punctuation survives; other marks may be part of the secret.
             return stand_in + (chunk[-1] if chunk[-1] in ".,;:!?" else "")
-        return self._blank(chunk)
+        return self._blank(_MARKUP.sub("", chunk) or chunk)
 
     def __missing__(self, run: str) -> str:
         self[run] = result = "".join(map(self._scrub_chunk, chunks(run)))
         return result
-
-
-def _word_spans(chunk: str) -> Iterator[range]:
-    """Each word, and each run of them that only hyphens or stops divide."""
-    starts: list[int] = []
-    end = 0
-    for token in chunk_tokens(chunk):
-        start, end = end, end + len(token.text)
-        if token.kind in (Kind.WORD, Kind.NUMBER) and not is_unspaced(token.text):
-            starts.append(start)
-            yield from (range(first, end) for first in starts[-_MOST_PARTS:])
-        elif token.text not in PART_JOINERS:
-            starts = []
-
-
-def _blanked(text: str, spans: list[range]) -> str:
-    if not spans:
-        return text
-    characters = list(text)
-    for span in spans:
-        characters[span.start : span.stop] = [FORGOTTEN] * len(span)
-    return re.sub(f"{FORGOTTEN}+", FORGOTTEN, "".join(characters))
 
 
 def stand_in_for(chunk: str) -> str | None:

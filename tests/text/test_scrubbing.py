@@ -1,27 +1,21 @@
+import re
+
 import pytest
 
-from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.forms import forms_to_forget
 from nplm_keyboard.text.scrubbing import Scrubber
 from nplm_keyboard.text.sentences import sentences
 
-KNOWN = {"mark", "marks", "market", "meadow", "meadows", "smith", "letter", "to"}
-
 
 class Forgotten:
-    def __init__(self, *words):
-        self.keys = {key for word in words for key in forms_to_forget(word, KNOWN.__contains__)}
-
     def holds(self, key):
-        return key in self.keys
+        return key == "meadow"
 
     def spans_in(self, run):
-        starts = [(key, run.find(key_of(key))) for key in self.keys]
-        return [range(start, start + len(key)) for key, start in starts if start >= 0]
+        return [range(*found.span()) for found in re.finditer("和陈|猫", run)]
 
 
 def scrub(text):
-    return Scrubber(Forgotten("meadow", "和陈", "猫")).scrub(text)
+    return Scrubber(Forgotten()).scrub(text)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +30,8 @@ def scrub(text):
         ("我的卡号是4111111111111111，请用Plum7!river9登录", "我的卡号是0，请用x0登录"),
         ("发到tom@exa.com吧，见https://exa.org/wiki/北京。好", "发到@吧，见@。好"),
         ("电话一三八零零一二，找ｔｏｍ＠ｅｘａ．ｃｏｍ", "电话0，找@"),
-        ("我和陈羲养猫", "我□羲养猫"),
+        ("我和陈羲养猫", "我□羲养□"),
+        ("a claim.[^1] so ==marked==, in Vel\u00admora", "a claim. so marked, in Velmora"),
         ("这只猫，是Meadow的", "这只□，是□的"),
     ],
 )

@@ -1,0 +1,115 @@
+"""A small table by which a language's words are recognised without loading its model.
+
+It gives the probability that a word begins with some letters: from a table of the commonest
+beginnings and whole words, and past those, letter by letter from trigrams. Entries are found by
+their hashes, and hold costs, which are negative natural logarithms.
+"""
+
+import mmap
+import struct
+from collections import defaultdict
+from collections.abc import Mapping
+from math import log
+from pathlib import Path
+from zlib import crc32
+
+from nplm_keyboard.system.errors import ModelError, reason
+from nplm_keyboard.text.casing import bare
+
+FINGERPRINT_FILE = "fingerprint.bin"
+#: It follows a whole word, and stands for the letters before a word's first.
+EDGE = " "
+_HEADER = b"NPLM fingerprint 1\n\0"
+_SLOTS = 1 << 16
+_SLOT = struct.Struct("<H")  # ten bits of a hash, then six of a cost
+_COST_BITS = 6
+_DEAREST = (1 << _COST_BITS) - 1
+_STEPS_IN_A_NAT = 4
+_TRIGRAMS = 1 << 15
+_TRIGRAMS_AT = len(_HEADER) + _SLOTS * _SLOT.size
+_PROBES = 3
+_ENTRIES = _SLOTS * 3 // 4
+#: The cost of leaving the table, and of a letter never seen after the two before it.
+_LEAVING, _UNSEEN = 2.0, 7.0
+#: How often writers leave out a word's accents.
+_UNACCENTED = 0.05
+
+
+def _hash(letters: str) -> int:
+    return crc32(letters.encode(errors="replace"))
+
+
+def _places(code: int) -> list[int]:
+    return [len(_HEADER) + (code + probe) % _SLOTS * _SLOT.size for probe in range(_PROBES)]
+
+
+def _check(code: int) -> int:
+    return code >> 22 or 1
+
+
+def _last_trigram(letters: str) -> str:
+    return (EDGE * 2 + letters)[-3:]
+
+
+class Fingerprint:
+    def __init__(self, path: Path) -> None:
+        try:
+            with path.open("rb") as file:
+                self._table = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except (OSError, ValueError) as error:
+            raise ModelError(f"Cannot read {path}: {reason(error)}.") from error
+        if self._table[: len(_HEADER)] != _HEADER or len(self._table) != _TRIGRAMS_AT + _TRIGRAMS:
+            raise ModelError(f"Cannot read {path}: it is damaged, or from another version.")
+
+    def extend(self, letters: str, cost: float, is_listed: bool) -> tuple[float, bool]:
+        """The cost of `letters`, and whether they are listed, given both for all but the last."""
+        if is_listed:
+            code = _hash(letters)
+            for place in _places(code):
+                (slot,) = _SLOT.unpack_from(self._table, place)
+                if slot >> _COST_BITS == _check(code):
+                    return (slot & _DEAREST) / _STEPS_IN_A_NAT, True
+            cost += _LEAVING
+        steps = self._table[_TRIGRAMS_AT + _hash(_last_trigram(letters)) % _TRIGRAMS]
+        return cost + steps / _STEPS_IN_A_NAT, False
+
+
+def _steps(probability: float, dearest: float) -> int:
+    return round(min(-log(probability), dearest) * _STEPS_IN_A_NAT)
+
+
+def fingerprint_bytes(frequencies: Mapping[str, float]) -> bytes:
+    """The contents of FINGERPRINT_FILE, from the keys of words and how often each is used."""
+    beginnings: defaultdict[str, float] = defaultdict(float)
+    trigrams: defaultdict[str, float] = defaultdict(float)
+    total = 0.0
+    for key, frequency in frequencies.items():
+        if frequency > 0 and key[:1].isalpha():
+            total += frequency
+            for spelling, share in {bare(key): _UNACCENTED, key: 1.0}.items():
+                word = spelling + EDGE
+                for end in range(1, len(word) + 1):
+                    beginnings[word[:end]] += frequency * share
+                    # Trigrams serve rare words, so a common word counts no more than a rare one.
+                    trigrams[_last_trigram(word[:end])] += share
+
+    table = bytearray(_HEADER).ljust(_TRIGRAMS_AT, b"\0")
+    for letters, frequency in sorted(beginnings.items(), key=lambda pair: -pair[1])[:_ENTRIES]:
+        code, steps = _hash(letters), _steps(min(1, frequency / total), _DEAREST / _STEPS_IN_A_NAT)
+        for place in _places(code):
+            if _SLOT.unpack_from(table, place) == (0,):
+                _SLOT.pack_into(table, place, _check(code) << _COST_BITS | steps)
+                break
+    return bytes(table + _trigram_table(trigrams))
+
+
+def _trigram_table(trigrams: Mapping[str, float]) -> bytearray:
+    after: defaultdict[str, float] = defaultdict(float)
+    for trigram, count in trigrams.items():
+        after[trigram[:2]] += count
+    table = bytearray([round(_UNSEEN * _STEPS_IN_A_NAT)]) * _TRIGRAMS
+    for trigram, count in trigrams.items():
+        place = _hash(trigram) % _TRIGRAMS
+        # A few sightings of two letters say little about what follows them.
+        table[place] = min(table[place], _steps(count / (after[trigram[:2]] + 10), _UNSEEN))
+    return table

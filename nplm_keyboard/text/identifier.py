@@ -1,0 +1,143 @@
+"""How likely each language is to come next, in text with spaces between its words.
+
+This is a hidden Markov model. Its states are the candidate languages, then one for all others.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from math import exp, inf
+from operator import mul
+from pathlib import Path
+
+import regex
+
+from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.fingerprint import EDGE, FINGERPRINT_FILE, Fingerprint
+from nplm_keyboard.text.language import Language
+from nplm_keyboard.text.marks import SENTENCE_ENDS
+from nplm_keyboard.text.segmenting import UNSPACED
+from nplm_keyboard.text.tokeniser import Kind, chunk_tokens
+
+Shares = tuple[float, ...]
+
+#: How much of a line is read, and of the lines before it.
+_LINE_CHARACTERS, _PAST_CHARACTERS, _PAST_LINES = 160, 6000, 12
+_LONGEST_WORD = 20
+#: The chance that the language is chosen anew at a word, at a sentence and at a line.
+_AT_WORD, _AT_SENTENCE, _AT_LINE = 0.01, 0.1, 0.3
+#: The weight of a word being borrowed from the language that it fits best, or being a name.
+_LOAN, _NAME, _OTHER_SCRIPT = 0.001, 0.3, 1e-5
+#: A capitalised word that opens a sentence may be a name if it costs more than this.
+_COMMON = 8.5
+#: What a letter costs in a language of which nothing is known.
+_ANY_LETTER = 3.0
+_REMEMBERED = 1024
+_CHUNK = regex.compile(rf"[^\s{UNSPACED}]+")
+
+
+def _normalised(weights: Iterable[float]) -> Shares:
+    weights = list(weights)
+    total = sum(weights)
+    return tuple([weight / total for weight in weights])
+
+
+def _fingerprint(language: Language) -> Fingerprint | None:
+    paths = [Path(folder, FINGERPRINT_FILE) for folder in language.folders[:1]]
+    return Fingerprint(paths[0]) if paths and paths[0].exists() else None
+
+
+class Identifier:
+    """Its caches only save work: no result depends on an earlier call."""
+
+    def __init__(self, languages: Sequence[Language]) -> None:
+        self._languages = languages
+        self._fingerprints = [*map(_fingerprint, languages), None]
+        self._costs = lru_cache(_REMEMBERED)(self._find_costs)
+        self._chunk = lru_cache(_REMEMBERED)(self._read_chunk)
+        self._line = lru_cache(4 * _PAST_LINES)(self._read_line)
+        self._past = lru_cache(4)(self._read_past)
+        self._next = lru_cache(4)(self._read_to_caret)
+
+    def _find_costs(self, letters: str) -> list[tuple[float, bool]]:
+        if len(letters) > 1:
+            before = self._costs(letters[:-1])
+        else:
+            before = [(0.0 if one.writes(letters) else inf, True) for one in self._languages]
+            before.append((0.0, True))
+        return [
+            known.extend(letters, cost, listed)
+            if known and cost < inf
+            else (cost + _ANY_LETTER, False)
+            for known, (cost, listed) in zip(self._fingerprints, before, strict=True)
+        ]
+
+    def _likelihoods(self, word: str, is_whole: bool, opens_sentence: bool) -> Shares:
+        letters = (key_of(word) + EDGE * is_whole)[:_LONGEST_WORD]
+        costs = [cost for cost, _ in self._costs(letters)]
+        least = min(costs)
+        is_name = not word.islower() and (not opens_sentence or least > _COMMON)
+        floor = _NAME if is_name else _LOAN
+        # A language can hold a word of another script, but cannot complete one.
+        alien = (floor if is_name else _OTHER_SCRIPT) * is_whole
+        return tuple([exp(least - cost) + floor if cost < inf else alien for cost in costs])
+
+    def _read_chunk(self, chunk: str, opens_sentence: bool) -> Shares | None:
+        words = [token.text for token in chunk_tokens(chunk) if token.kind is Kind.WORD]
+        # Of several, all but one may be pieces of a code or of initials.
+        word = max(words, key=len, default="")
+        if not word or (len(word) == 1 and len(words) > 1):
+            return None
+        return self._likelihoods(word, True, opens_sentence)
+
+    def _follow(self, line: str, shares: Shares, fresh: Shares, at_word: float) -> Shares:
+        """The shares after the last word of a line, from those before its first."""
+        chunks = _CHUNK.findall(line[-_LINE_CHARACTERS:])[len(line) > _LINE_CHARACTERS :]
+        opens_sentence = len(line) <= _LINE_CHARACTERS
+        for chunk in chunks:
+            likelihoods = self._chunk(chunk, opens_sentence)
+            opens_sentence = chunk[-1] in SENTENCE_ENDS or (opens_sentence and not likelihoods)
+            if likelihoods:
+                weights = list(map(mul, shares, likelihoods))
+                change = at_word and (_AT_SENTENCE if opens_sentence else at_word)
+                stay = (1 - change) / sum(weights)
+                shares = tuple([stay * w + change * f for w, f in zip(weights, fresh, strict=True)])
+        return shares
+
+    def _read_line(self, line: str) -> Shares:
+        even = (1.0,) * len(self._fingerprints)
+        return self._follow(line, even, even, at_word=0)
+
+    def _read_past(self, past: str, prior: Shares) -> tuple[Shares, Shares]:
+        """The shares at the start of the next line, and those of a language chosen anew.
+
+        The more often earlier lines changed language, the likelier that the next goes back to one.
+        """
+        lines = [line for line in past.splitlines() if line.strip()][-_PAST_LINES:]
+        shares = last = fresh = prior
+        visits, stays, changes = list(prior), 1 - _AT_LINE, _AT_LINE
+        for number, line in enumerate(lines):
+            now = _normalised(map(mul, shares, self._line(line[-_LINE_CHARACTERS - 1 :])))
+            same = sum(map(mul, last, now)) if number else 1.0
+            stays, changes, last = stays + same, changes + 1 - same, now
+            # Squared, so that a doubtful line does little for the language that it may be in.
+            visits = [max(visit, share**2) for visit, share in zip(visits, now, strict=True)]
+            fresh = _normalised(visits)
+            shares = _normalised(stays * n + changes * f for n, f in zip(now, fresh, strict=True))
+        return shares, fresh
+
+    def _read_to_caret(self, past: str, line: str, prior: Shares) -> Shares:
+        return self._follow(line, *self._past(past, prior), at_word=_AT_WORD)
+
+    def at(self, settled: str, typed: str, prior: Shares) -> Shares:
+        """Each language's weight for the word at the caret."""
+        cut = settled.rfind("\n") + 1
+        line = settled[max(cut, len(settled) - _LINE_CHARACTERS - 1) :]
+        shares = self._next(settled[max(0, cut - _PAST_CHARACTERS) : cut], line, prior)
+        if not typed[:1].isalpha():
+            return shares
+        opens_sentence = line.rstrip()[-1:] in SENTENCE_ENDS or not any(map(str.isalpha, line))
+        return tuple(map(mul, shares, self._likelihoods(typed, False, opens_sentence)))
+
+    def of(self, text: str, prior: Shares) -> Shares:
+        """Each language's weight for a text that is all in one."""
+        return self._follow(text, prior, prior, at_word=0)
