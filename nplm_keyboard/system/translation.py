@@ -1,19 +1,54 @@
-"""Messages in the reader's language. The editor supplies Qt's catalogue; commands use English."""
+"""Messages in the reader's language, from gettext catalogues. Commands stay in English."""
 
-from collections.abc import Callable
+import locale
+import os
+import re
+import sys
+from gettext import GNUTranslations, NullTranslations
 
-_catalogue: Callable[[str], str] = str
+from nplm_keyboard.system.bundled import RESOURCES
+
+CATALOGUES = RESOURCES / "translations"
+#: Locales that are written as a catalogue of another name is.
+_WRITTEN_AS = dict.fromkeys(["zh_SG", "zh_MY", "zh_Hans"], "zh_CN")
+
+_catalogue = NullTranslations()
 
 
-def use_catalogue(look_up: Callable[[str], str]) -> None:
+def system_locale() -> str:
+    """The first language that the user reads, such as `de_AT`; empty if none is named."""
+    if sys.platform == "win32":
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = re.split("[:.@]", next(filter(None, names), ""))[0]
+    return "" if name in ("C", "POSIX") else name
+
+
+def use_locale(name: str) -> bool:
+    """Use the catalogue for a locale (`zh_SG`, `zh-Hans-CN`), and say whether there is one."""
     global _catalogue
-    _catalogue = look_up
+    language, *rest = re.split("[-_]", name)
+    choices = [*(f"{language}_{part}" for part in rest[:1]), language]
+    for choice in choices:
+        path = CATALOGUES / f"{_WRITTEN_AS.get(choice, choice)}.mo"
+        if path.is_file():
+            with path.open("rb") as file:
+                _catalogue = GNUTranslations(file)
+            return True
+    _catalogue = NullTranslations()
+    return False
+
+
+def use_catalogue(look_up: object) -> None:
+    use_locale("" if look_up is str else "zh_CN")
 
 
 def tr(template: str, *values: object) -> str:
-    """`template` must be a literal, so that a test can hold the catalogue to the source."""
-    return _catalogue(template).format(*values)
+    """`template` must be a literal, so that a test can hold the catalogues to the source."""
+    return _catalogue.gettext(template).format(*values)
 
 
 def tr_count(number: int, one: str, several: str) -> str:
-    return _catalogue(one if number == 1 else several).format(number)
+    return _catalogue.ngettext(one, several, number).format(number)
