@@ -1,6 +1,5 @@
 """Importing a personal corpus: each file's documents are handed to the store in turn."""
 
-import inspect
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -33,9 +32,6 @@ def import_corpus(
 ) -> ImportReport:
     """A file that cannot be read stops no other. A write that fails ends the import."""
     report = ImportReport()
-    if len(inspect.signature(store).parameters) == 2:  # until the store takes documents
-        old: Callable[..., int] = store
-        store = lambda name, texts, _: old(name, "\n".join(texts)) if texts else 0  # noqa: E731
     job = _Import(store, cancelled, report)
     try:
         files = job.in_date_order(find_files(paths, report.skipped))

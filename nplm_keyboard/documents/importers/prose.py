@@ -28,7 +28,7 @@ def blaming(path: Path) -> Iterator[None]:
     """Turn whatever a parser raises into a sentence about the file."""
     try:
         yield
-    except UserError:
+    except (UserError, ImportError):
         raise
     except OSError as error:
         raise DocumentError(tr("Cannot read {0}: {1}.", path, reason(error))) from error
