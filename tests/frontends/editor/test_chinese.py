@@ -79,7 +79,9 @@ def use_locale(qapp):
         qapp.removeTranslator(translator)
 
 
-@pytest.mark.parametrize(("name", "title"), [("zh_CN", "文件(&F)"), ("de_DE", "&File")])
+@pytest.mark.parametrize(
+    ("name", "title"), [("zh_CN", "文件(&F)"), ("zh_SG", "文件(&F)"), ("is_IS", "&File")]
+)
 def test_the_interface_follows_the_locale(use_locale, start, name, title):
     use_locale(name)
     writer = start()

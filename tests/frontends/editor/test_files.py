@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QApplication
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.documents.document import Encoding, open_document, save_document
+from nplm_keyboard.frontends.editor.savings_dialog import SavingsDialog
 from nplm_keyboard.frontends.editor.text_area import TextArea
+from nplm_keyboard.system import reading
 from tests.helpers import stored_bytes, wait_for
 
 Key = Qt.Key
@@ -254,3 +256,72 @@ def test_a_recovery_copy_goes_when_the_edit_is_undone(writer, home):
     writer.control(Key.Key_Z)
     writer.wait(lambda: not list(home.glob("recovery/*/*.unsaved")))
     assert writer.text == "‸"
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 20), st.text("a🎉\n", max_size=4))))
+def test_changes_are_reported_in_code_points(qapp, edits):
+    area, mirror = TextArea(), []
+    area.changed.connect(lambda c: mirror.__setitem__(slice(c.start, c.start + c.removed), c.added))
+    area.load("🎉 one\r\n👩‍👧 two")
+    for start, end, text in edits:
+        area.span(start, end).insertText(text) if start % 4 else area.undo()
+        assert "".join(mirror) == area.between(0, 999) == area.toPlainText()
+
+
+def test_save_as_adds_a_suffix_and_asks_before_that_replaces_a_file(writer, tmp_path):
+    (tmp_path / "mail1.txt").write_text("old")
+    writer.type("new")
+    said = writer.answer(tmp_path / "mail1", "Cancel", tmp_path / "mail1", "Replace")
+    writer.command("save_as")
+    assert (tmp_path / "mail1.txt").read_text() == "old"
+    writer.command("save_as")
+    assert (tmp_path / "mail1.txt").read_text() == "new"
+    assert said[0] == "mail1.txt exists already. Replace it?"
+
+
+@pytest.mark.parametrize("text", ["\x1b[31mred\x1b[0m " * 3, "word " * 44_000], ids=len)
+def test_what_was_pasted_and_saved_opens_again(start, tmp_path, text):
+    writer = start(tmp_path / "a.txt")
+    writer.paste(text)
+    writer.command("save")
+    assert open_document(tmp_path / "a.txt").text == text
+
+
+def test_a_paste_may_not_make_its_line_too_long_to_open(qapp):
+    area, refusals, data = TextArea(), [], QMimeData()
+    area.refused.connect(refusals.append)
+    data.setText("word " * 30_000)
+    area.insertFromMimeData(data)
+    area.insertFromMimeData(data)
+    assert (len(refusals), area.places.length) == (1, 150_000)
+
+
+def test_the_status_bar_offers_every_encoding(start, path):
+    path.write_bytes("Привет".encode("koi8-r"))
+    writer = start(path)
+    menu = writer.window.status.encoding.menu()
+    menu.aboutToShow.emit()
+    assert len(menu.actions()) == len(reading.ENCODINGS)
+    next(action for action in menu.actions() if "KOI8-R" in action.text()).trigger()
+    assert writer.text == "‸Привет"
+
+
+def test_the_window_files_and_keys_saved_are_remembered(start, tmp_path):
+    paths = [tmp_path / name for name in ("我的\u3000信.txt", "gone.txt", "b.txt")]
+    for path in paths:
+        path.write_text("")
+    writer = start(*paths)
+    assert str(paths[0]) in writer.window.preferences.now.recent_files
+    writer.window.resize(700, 500)
+    writer.type("see you tom")
+    writer.accept("tomorrow")
+    writer.quit()
+    paths[1].unlink()
+
+    later = start()
+    assert [tab.path for tab in later.window.workspace.tabs] == paths[::2]
+    assert (later.window.size().toTuple(), later.problems) == ((700, 500), [])
+    later.configure(keys_saved={"2020-01-06": 7} | later.window.preferences.now.keys_saved)
+    later.command("keys_saved")
+    table = later.window.findChild(SavingsDialog).table
+    assert [table.topLevelItem(row).text(1) for row in range(2)] == ["5", "7"]

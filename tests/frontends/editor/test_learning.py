@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu
@@ -7,7 +10,7 @@ from nplm_keyboard.frontends.editor import importing
 from nplm_keyboard.frontends.widgets.profile_dialog import ProfileDialog
 from nplm_keyboard.profile.checkpoint_data import TunedNetwork
 from nplm_keyboard.profile.checkpoints import Scores
-from tests.helpers import stored_bytes, story, words
+from tests.helpers import stored_bytes, story, words, write
 
 Key = Qt.Key
 
@@ -203,3 +206,75 @@ def test_fine_tuning_runs_beside_typing(start, tiny_model, cause):
     writer.wait(lambda: learning.tuning is None)
     assert tiny.live_checkpoints()
     assert not tiny.needs_rebuild
+
+
+def test_the_consent_question_is_true(writer, assistant):
+    question = writer.notice("consent").label.text()
+    assert "Digits, e-mail and web addresses, and sentences that mention a password" in question
+    assert "Names, streets and other words are kept" in question
+    writer.notice("consent").buttons["&Yes, learn"].click()
+    writer.type("Ann is at 47 Harcourt Road, ann@x.example or www.x.example. My PIN is secret. ")
+    writer.quit()
+    assert learned(assistant) == ["Ann is at 0 Harcourt Road, @ or @."]
+
+
+def test_old_secrets_are_told_of_once_with_an_offer_to_delete_them(start, home):
+    shutil.copytree(Path(__file__).parents[2] / "fixtures/version1/home/profile", home / "profile")
+    writer = start()
+    writer.notice("secrets").buttons["&Delete them"].click()
+    assert writer.notice("message").label.text() == "Deleted 3 sentences."
+    assert writer.window.jobs.assistant.count_secrets() == 0
+
+
+def test_forgetting_says_what_else_went(writer, assistant):
+    assistant.abbreviate("vv", "visit Velmora")
+    writer.command("show_learned")
+    page = writer.window.findChild(ProfileDialog).words
+    page.search.setText("Velmora")
+    writer.answer("Yes")
+    page.buttons["&Forget…"].click()
+    writer.wait(lambda: "vv" in page.outcome.text())
+
+
+def test_several_sources_go_at_once(writer, assistant, tmp_path):
+    assistant.learn_files([write(tmp_path / f"{name}.txt", f"By {name}.") for name in "ab"])
+    writer.command("show_learned")
+    dialog = writer.window.findChild(ProfileDialog)
+    dialog.pages.setCurrentWidget(page := dialog.sources)
+    writer.wait(lambda: page.table.topLevelItemCount() == 2)
+    said = writer.answer("Yes")
+    page.buttons["Select &All"].click()
+    page.buttons["&Remove…"].click()
+    writer.wait(lambda: not assistant.sources())
+    assert "2 sources" in said[0]
+
+
+def test_word_lists_are_imported_and_exported(writer, tmp_path):
+    listed = write(tmp_path / "mine.txt", "Tarnowick\nQuenby\n")
+    said = writer.answer(listed, "OK", tmp_path / "out.csv")
+    writer.command("import_words")
+    writer.wait(lambda: said)
+    writer.put("Ask Tarnow‸")
+    assert "Tarnowick" in writer.look()
+    writer.command("export_words")
+    writer.wait((tmp_path / "out.csv").exists)
+    assert "Quenby" in (tmp_path / "out.csv").read_text(encoding="utf-8")
+
+
+def test_replacing_all_leaves_the_writers_other_words_learned(learner, assistant):
+    learner.type("We met Zorblat today. Then Zorblat went home. ")
+    learner.window.find_bar.wanted.setText("Zorblat")
+    learner.window.find_bar.replacement.setText("Ann")
+    learner.window.find_bar.replace_all()
+    learner.quit()
+    assert learned(assistant) == ["We met", "today.", "Then", "went home."]
+
+
+def test_undo_and_redo_keep_what_was_typed_learned(learner, assistant):
+    learner.type("Light the lantern now.")
+    learner.control(Key.Key_A)
+    learner.press(Key.Key_Delete)
+    for key in (Key.Key_Z, Key.Key_Z, Key.Key_Y):
+        learner.control(key)
+    learner.quit()
+    assert learned(assistant) == ["Light the lantern now."]

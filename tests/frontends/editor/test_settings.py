@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QAccessible, QColor, QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -13,10 +13,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nplm_keyboard.assistant.preferences import Preferences
+from nplm_keyboard.frontends.editor.application import open_in_the_locales_language
 from nplm_keyboard.frontends.widgets.keys_dialog import KeysDialog
 from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog
 from nplm_keyboard.frontends.widgets.system_check import missing_packages
 from nplm_keyboard.frontends.widgets.theme import THEMES
+from nplm_keyboard.system import anywhere
+from nplm_keyboard.system.errors import UserError
 
 
 def test_settings_apply_at_once_and_are_kept(writer, start):
@@ -154,3 +158,52 @@ def test_the_editor_exits_with_failure_when_its_model_is_missing(tmp_path):
     assert "There is no model folder" in result.stderr
     assert "Traceback" not in result.stderr
     assert "for the fone" in (tmp_path / "a.txt").read_text()
+
+
+def test_damaged_settings_get_a_notice_and_keep_what_can_be_read(start, home):
+    (home / "profile").mkdir(parents=True)
+    (home / "profile" / "settings.json").write_text('{"font_size": 28,}')
+    writer = start()
+    assert "settings.json is damaged" in writer.notice("message").label.text()
+    assert writer.tab.font().pointSize() == 28
+
+
+def test_languages_can_be_narrowed_but_not_to_none(writer):
+    writer.command("settings")
+    boxes = writer.window.findChild(SettingsDialog).controls["languages"].boxes
+    for code in [*(code for code in boxes if code != "en"), "en"]:
+        boxes[code].click()
+    assert writer.window.preferences.now.languages == ("en",)
+    assert boxes["en"].isChecked()
+
+
+@pytest.mark.parametrize(("locale", "code"), [("zh_SG", "zh"), ("is_IS", "en"), ("C", "en")])
+def test_the_first_start_takes_the_opening_language_from_the_locale(locale, code):
+    open_in_the_locales_language(Preferences(), QLocale(locale))
+    assert Preferences().now.opening_language == code
+    Preferences().change(opening_language="en")
+    open_in_the_locales_language(Preferences(), QLocale("zh_CN"))
+    assert Preferences().now.opening_language == "en"
+
+
+def test_the_switch_for_other_programs_says_what_is_missing(writer, monkeypatch):
+    def refuse():
+        raise UserError("Install IBus first.")
+
+    monkeypatch.setattr(anywhere, "status", lambda: anywhere.Status(False, False))
+    monkeypatch.setattr(anywhere, "enable", refuse)
+    writer.configure(muted_programs=("game",))
+    writer.command("settings")
+    dialog = writer.window.findChild(SettingsDialog)
+    page = dialog.anywhere
+    dialog.pages.setCurrentWidget(page)
+    writer.wait(page.switch.isEnabled)
+    page.switch.click()
+    writer.wait(lambda: page.status.text() == "Install IBus first.")
+    assert not page.switch.isChecked()
+    monkeypatch.setattr(anywhere, "enable", lambda: anywhere.Status(True, True))
+    page.switch.click()
+    writer.wait(lambda: page.status.text() == str(anywhere.Status(True, True)))
+    assert page.switch.isChecked()
+    page.programs.topLevelItem(0).setCheckState(2, Qt.CheckState.Unchecked)
+    assert writer.window.preferences.now.muted_programs == ()
