@@ -1,6 +1,7 @@
 """Telling which columns of a table hold words, abbreviations and their expansions."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from nplm_keyboard.documents.spreadsheets import SEPARATORS, Row, read_rows
@@ -67,7 +68,7 @@ def table_without_headings(text: str, separator: str) -> WordList:
 
 
 def entries_in(
-    rows: list[Row],
+    rows: Iterable[Row],
     short: int = 0,
     long: int | None = 1,
     width: int = 2,

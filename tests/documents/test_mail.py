@@ -108,6 +108,10 @@ def test_a_reply_inside_gmails_quote(path):
     assert prose_of(path, html(body)) == f"{OWN}\nAt noon."
 
 
+def test_gmails_quote_with_no_reply_inside(path):
+    assert prose_of(path, html(f'{OWN}<div class="gmail_quote">{THEIRS}</div>')) == OWN
+
+
 def test_flowed_text_that_breaks_inside_a_word(path):
     raw = message("Vel \nmora suits  \nme.\n From Ann", "text/plain; format=Flowed; delsp=yes")
     assert prose_of(path, raw) == f"{OWN}\nFrom Ann"

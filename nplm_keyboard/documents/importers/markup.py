@@ -11,6 +11,7 @@ from bs4.element import NavigableString, PageElement
 from markdown_it import MarkdownIt
 
 from nplm_keyboard.system.reading import plain_text, read_bytes
+from nplm_keyboard.text.marks import SENTENCE_ENDS
 from nplm_keyboard.text.segmenting import close_up
 
 _NEVER_PROSE = """head, title, script, style, template, noscript, nav, svg, math, button, select,
@@ -18,7 +19,8 @@ _NEVER_PROSE = """head, title, script, style, template, noscript, nav, svg, math
 _CODE_AND_QUOTATIONS = "pre, code, kbd, samp, tt, blockquote"
 # Gmail indents the writer's own text with a blockquote that has no border.
 _QUOTED_IN_MAIL = """blockquote:not([style*="border:none"], [style*="border: none"]),
-    blockquote[type=cite], .yahoo_quoted, .moz-forward-container, .protonmail_quote"""
+    blockquote[type=cite], .yahoo_quoted, .moz-forward-container, .protonmail_quote,
+    .gmail_quote:not(:has(blockquote))"""
 _SIGNATURES = """.gmail_signature, .gmail_signature_prefix, .moz-signature, #Signature,
     #ms-outlook-mobile-signature, .protonmail_signature_block"""
 _BLOCKS = set(
@@ -37,7 +39,7 @@ _FRONT_MATTER = re.compile(
 _EXTENSIONS = re.compile(
     r"\[\^[^]\s]{1,40}](?:: )?|==(\w[^=\n]{0,500})==|\[\[(?:[^][|\n]{1,200}\|)?([^][|\n]{1,200})]]"
 )
-_SENTENCE = re.compile(r"""["“‘'(*_]*[^\W\d_][^{}=<>\\|$#]*[.!?…:,。！？]["”’')*_]*""")
+_SENTENCE = re.compile(rf"""["“‘'(*_]*[^\W\d_][^{{}}=<>\\|$#]*[{SENTENCE_ENDS}…:,]["”’')*_]*""")
 
 
 def read_html(path: Path) -> str:

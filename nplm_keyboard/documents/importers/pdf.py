@@ -11,6 +11,7 @@ from pypdf import PdfReader
 
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.marks import SENTENCE_ENDS
 from nplm_keyboard.text.segmenting import close_up
 
 # pypdf logs the bytes around a fault, and the writer's text must never reach a log.
@@ -26,4 +27,4 @@ def pdf_prose(data: bytes, path: Path) -> str:
     text = re.sub("[\ufb00-\ufb06]", lambda match: normalize("NFKC", match.group()), text)
     text = regex.sub(r"(?<=\p{Ll})[-\xad]\n(?=\p{Ll})", "", text)
     # A page's line ends are layout; only those after a sentence can end a paragraph.
-    return close_up(re.sub(r"(?<![.!?:”。！？：\s])\s+", " ", text))
+    return close_up(re.sub(rf"(?<![{SENTENCE_ENDS}:：”\s])\s+", " ", text))

@@ -7,6 +7,9 @@ are people, a time and the subject.
 import re
 from collections.abc import Iterable, Sequence
 
+from nplm_keyboard.text.marks import SENTENCE_ENDS
+
+STOPS = tuple(SENTENCE_ENDS)
 LONGEST_LINE = 400  # that a client writes; patterns are never tried on longer ones
 
 ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
@@ -110,7 +113,7 @@ def opens_header(lines: Sequence[str], start: int, thread: Thread, *, ruled_off:
         or is_timestamp(value)
     )
     # A name that the thread does not know opens a header if the rest follows with no gap.
-    is_joined = lines[start + 1] != "" and not value.endswith((".", "!", "?", "。"))
+    is_joined = lines[start + 1] != "" and not value.endswith(STOPS)
     return (bool(value) and is_joined and len(value.split()) <= 6) or (
-        is_first_field and not lines[start].endswith((".", "!", "?", "。"))
+        is_first_field and not lines[start].endswith(STOPS)
     )

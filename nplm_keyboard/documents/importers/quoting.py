@@ -12,6 +12,7 @@ from nplm_keyboard.documents.importers.quoted_headers import (
     BRACKETED_ADDRESS,
     DATE,
     LONGEST_LINE,
+    STOPS,
     TIME,
     Thread,
     fields_at,
@@ -25,7 +26,6 @@ _TITLED_RULE = re.compile(r"(?:[-_=—]{2,}|>>>) ?(?P<title>[^-_=—>\s].*?) ?(?
 _RULE_IN_LINE = re.compile(r"(?<!-)(-{4,}+ ?[^-\s][^-]{2,40}-{4,})")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _COLONS = (":", "：")
-_SENTENCE_ENDS = (".", "!", "?", "。", "！", "？")
 
 # Shape decides where a line holds an address or a time. These words settle a line with neither.
 _WROTE = re.compile(
@@ -135,7 +135,7 @@ def _attribution_length(lines: Sequence[str], end: int, thread: Thread) -> int:
         # A long one is wrapped, and its date then stands on a line above.
         joined = text
         for length, above in enumerate(reversed(lines[max(0, end - 2) : end]), 2):
-            if not 30 < len(above) < 100 or above.startswith(">") or above.endswith(_SENTENCE_ENDS):
+            if not 30 < len(above) < 100 or above.startswith(">") or above.endswith(STOPS):
                 break
             joined = f"{above} {joined}"
             if DATE.search(above) and _is_attribution(joined, thread, marked=marked):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from nplm_keyboard.documents.importers.quoted_headers import STOPS
+
 _MOST_SIGNATURE_LINES = 8
 _POSTSCRIPT = re.compile(r"(?i)\s*(?:p\.? ?){1,3}s\b")
 _SENT = re.compile(
@@ -60,7 +62,7 @@ def _before_delimiter(lines: list[str]) -> list[str]:
 
 def _looks_like_signature(lines: Sequence[str]) -> bool:
     texts = [line.strip() for line in lines if line.strip()]
-    has_sentence = any(len(text.split()) > 3 and text.endswith((".", "?", "!")) for text in texts)
+    has_sentence = any(len(text.split()) > 3 and text.endswith(STOPS) for text in texts)
     return 1 < len(texts) <= _MOST_SIGNATURE_LINES and not has_sentence
 
 

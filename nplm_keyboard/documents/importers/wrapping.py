@@ -3,11 +3,12 @@
 import re
 from itertools import pairwise
 
+from nplm_keyboard.text.marks import SENTENCE_ENDS
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
 
 _SHORTEST_WRAPPED = 40  # columns
 _WIDTHS = range(60, 101)  # at which programs wrap
-_PARAGRAPH_ENDS = tuple(".!?:。！？：")
+_PARAGRAPH_ENDS = (*SENTENCE_ENDS, ":", "：")
 _WORD_FIRST = re.compile(r"""["“‘'(«]?(?!\d+[.)]\s)\w""")  # and no bullet or item number
 
 
