@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from math import sqrt
 from typing import Any
 
 import regex
@@ -22,10 +23,13 @@ _KANA = regex.compile(r"[\p{Hiragana}--の]|\p{Katakana}{2}", regex.V1)
 _CHARACTERS_IN_A_WORD = 1.5
 # One foreign word is a name or a term. This many in a row are a change of language.
 _SPACED_STRETCH = 2
-#: Weights beside the opening language's 1. The default language is many writers' second.
-_DEFAULT, _UNUSED, _LACKING = 0.02, 0.0005, 0.00001
-#: A writer's habits count in full once this many words of theirs are known.
+#: Weights beside the opening language's 1: the default language, which is many writers' second; one
+#: that the writer has not used; and all those that are not candidates.
+_DEFAULT, _UNUSED, _LACKING = 0.05, 0.004, 0.001
+#: A writer's habits count for half once this many of their words are known.
 _TELLING_WORDS = 200
+#: However much is written without a language, it keeps this much of its weight.
+_LEAST_DOUBT = 0.05
 
 
 def language_at(
@@ -88,23 +92,21 @@ def _prior(
 def _weigh(
     languages: tuple[Language, ...], opening: str, habits: tuple[tuple[str, float], ...]
 ) -> Shares:
-    first, words = opening_language(languages, opening), dict(habits)
+    first, default, words = opening_language(languages, opening), default_language(), dict(habits)
     written = sum(words.values()) + _TELLING_WORDS
-    weights = [
-        (
-            1
-            if language is first
-            else _DEFAULT
-            if language.code == default_language().code
-            else _UNUSED
-        )
-        + 2 * (words.get(language.code, 0) / written) ** 1.5
-        for language in languages
-    ]
-    # A language with no spaces is told by its script, and takes no share of the others' text.
-    weights = [0 if one.segmenter else w for one, w in zip(languages, weights, strict=True)]
+    doubt = max(_TELLING_WORDS / written, _LEAST_DOUBT)
+
+    def weight(language: Language) -> float:
+        if language.segmenter:  # it is told by its script, and takes no share of other text
+            return 0
+        usual = 1.0 if language is first else _UNUSED * doubt
+        if first and language is not first and language.code == default.code:
+            usual = _DEFAULT if set(first.scripts) & set(default.scripts) else 1
+        return usual + 2 * sqrt(words.get(language.code, 0) / written) ** 3
+
+    weights = list(map(weight, languages))
     total = sum(weights) or 1
-    return (*(weight / total for weight in weights), _LACKING)
+    return (*(weight / total for weight in weights), _LACKING * doubt)
 
 
 def _likeliest(languages: tuple[Language, ...], weights: Shares) -> Language | None:

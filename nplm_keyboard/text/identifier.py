@@ -5,7 +5,7 @@ This is a hidden Markov model. Its states are the candidate languages, then one 
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import exp, inf
+from math import exp, inf, sqrt
 from operator import mul
 from pathlib import Path
 
@@ -23,14 +23,17 @@ Shares = tuple[float, ...]
 #: How much of a line is read, and of the lines before it.
 _LINE_CHARACTERS, _PAST_CHARACTERS, _PAST_LINES = 160, 6000, 12
 _LONGEST_WORD = 20
-#: The chance that the language is chosen anew at a word, at a sentence and at a line.
-_AT_WORD, _AT_SENTENCE, _AT_LINE = 0.01, 0.1, 0.3
-#: The weight of a word being borrowed from the language that it fits best, or being a name.
-_LOAN, _NAME, _OTHER_SCRIPT = 0.001, 0.3, 1e-5
+#: The weight of a change of language at a word and at a sentence.
+_AT_WORD, _AT_SENTENCE = 5e-8, 1e-4
+#: The chance that the language is chosen anew at the second line. Later lines learn their own.
+_AT_LINE = 0.5
+#: The least that a word counts for any language, beside 1 for the language that it fits best.
+_LOAN, _NAME, _OPENING_NAME, _OTHER_SCRIPT = 0.001, 0.3, 0.01, 1e-5
 #: A capitalised word that opens a sentence may be a name if it costs more than this.
-_COMMON = 8.5
-#: What a letter costs in a language of which nothing is known.
-_ANY_LETTER = 3.0
+_COMMON = 9.0
+#: What a letter and a word cost in a language of which nothing is known. It may by chance share a
+#: word with one that is known, at the further cost given last.
+_ANY_LETTER, _ANY_WORD, _CHANCE = 2.4, 1.0, 6.0
 _REMEMBERED = 1024
 _CHUNK = regex.compile(rf"[^\s{UNSPACED}]+")
 
@@ -74,9 +77,10 @@ class Identifier:
     def _likelihoods(self, word: str, is_whole: bool, opens_sentence: bool) -> Shares:
         letters = (key_of(word) + EDGE * is_whole)[:_LONGEST_WORD]
         costs = [cost for cost, _ in self._costs(letters)]
+        costs[-1] = min(costs[-1] + _ANY_WORD, min(costs) + _CHANCE)
         least = min(costs)
-        is_name = not word.islower() and (not opens_sentence or least > _COMMON)
-        floor = _NAME if is_name else _LOAN
+        is_name = word != word.lower() and (not opens_sentence or least > _COMMON)
+        floor = (_OPENING_NAME if opens_sentence else _NAME) if is_name else _LOAN
         # A language can hold a word of another script, but cannot complete one.
         alien = (floor if is_name else _OTHER_SCRIPT) * is_whole
         return tuple([exp(least - cost) + floor if cost < inf else alien for cost in costs])
@@ -89,8 +93,11 @@ class Identifier:
             return None
         return self._likelihoods(word, True, opens_sentence)
 
-    def _follow(self, line: str, shares: Shares, fresh: Shares, at_word: float) -> Shares:
-        """The shares after the last word of a line, from those before its first."""
+    def _follow(self, line: str, shares: Shares, drift: Shares | None = None) -> Shares:
+        """The shares after the last word of a line, from those before its first.
+
+        `drift` weighs the languages that it may change to. Without it, the line keeps to one.
+        """
         chunks = _CHUNK.findall(line[-_LINE_CHARACTERS:])[len(line) > _LINE_CHARACTERS :]
         opens_sentence = len(line) <= _LINE_CHARACTERS
         for chunk in chunks:
@@ -98,22 +105,22 @@ class Identifier:
             opens_sentence = chunk[-1] in SENTENCE_ENDS or (opens_sentence and not likelihoods)
             if likelihoods:
                 weights = list(map(mul, shares, likelihoods))
-                change = at_word and (_AT_SENTENCE if opens_sentence else at_word)
-                stay = (1 - change) / sum(weights)
-                shares = tuple([stay * w + change * f for w, f in zip(weights, fresh, strict=True)])
+                change = (_AT_SENTENCE if opens_sentence else _AT_WORD) if drift else 0
+                total = sum(weights)
+                pairs = zip(weights, drift or shares, strict=True)
+                shares = tuple([weight / total + change * pull for weight, pull in pairs])
         return shares
 
     def _read_line(self, line: str) -> Shares:
-        even = (1.0,) * len(self._fingerprints)
-        return self._follow(line, even, even, at_word=0)
+        return self._follow(line, (1.0,) * len(self._fingerprints))
 
-    def _read_past(self, past: str, prior: Shares) -> tuple[Shares, Shares]:
-        """The shares at the start of the next line, and those of a language chosen anew.
+    def _read_past(self, past: str, prior: Shares) -> Shares:
+        """The shares at the start of the next line.
 
         The more often earlier lines changed language, the likelier that the next goes back to one.
         """
         lines = [line for line in past.splitlines() if line.strip()][-_PAST_LINES:]
-        shares = last = fresh = prior
+        shares = last = prior
         visits, stays, changes = list(prior), 1 - _AT_LINE, _AT_LINE
         for number, line in enumerate(lines):
             now = _normalised(map(mul, shares, self._line(line[-_LINE_CHARACTERS - 1 :])))
@@ -123,10 +130,10 @@ class Identifier:
             visits = [max(visit, share**2) for visit, share in zip(visits, now, strict=True)]
             fresh = _normalised(visits)
             shares = _normalised(stays * n + changes * f for n, f in zip(now, fresh, strict=True))
-        return shares, fresh
+        return shares
 
     def _read_to_caret(self, past: str, line: str, prior: Shares) -> Shares:
-        return self._follow(line, *self._past(past, prior), at_word=_AT_WORD)
+        return self._follow(line, self._past(past, prior), tuple(map(sqrt, prior)))
 
     def at(self, settled: str, typed: str, prior: Shares) -> Shares:
         """Each language's weight for the word at the caret."""
@@ -140,4 +147,4 @@ class Identifier:
 
     def of(self, text: str, prior: Shares) -> Shares:
         """Each language's weight for a text that is all in one."""
-        return self._follow(text, prior, prior, at_word=0)
+        return self._follow(text, prior)

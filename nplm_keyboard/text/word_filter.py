@@ -80,7 +80,7 @@ class WordFilter:
 
     def _is_meant(self, key: str, typed: str) -> bool:
         if is_unspaced(key):
-            return not _is_nearly_typed(key, typed, fewest=1)
+            return _is_nearly_typed(key, typed, fewest=1)
         # Whoever has typed one such word in full is helped with the longer ones that it begins.
         begun = key.startswith(typed) and self._verdict(typed) is self._sensitive
         return begun or _is_nearly_typed(key, typed, _TELLING_LETTERS)
