@@ -2,17 +2,15 @@
 
 from enum import Enum, auto
 
-import regex
-
 from nplm_keyboard.keyboard.field import Edit
 from nplm_keyboard.text.caret import last_chunk
 from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.marks import CLOSING_MARKS, OPENING_MARKS
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
+from nplm_keyboard.text.sentences import ends_with_initials
 from nplm_keyboard.text.tokeniser import CLOSING_QUOTE, Kind, chunk_tokens
 
-CLOSING_MARKS = frozenset(".,!?;:)]}…”»")
 SPACES = frozenset(" \u00a0")
-_INITIALS = regex.compile(r"\W*(?:\p{L}\.)+")
 
 
 class Space(Enum):
@@ -44,7 +42,7 @@ def accept(
     `typed_in_front` says that the writer began this word right in front of another, which must
     then survive, unless it is plainly the end of `word`.
     """
-    continues_initials = len(word) == 1 and _INITIALS.fullmatch(last_chunk(before))
+    continues_initials = len(word) == 1 and before.endswith(".") and ends_with_initials(before)
     if not replaces and (is_unspaced(word[:1]) or continues_initials):
         return Edit(text=word), Space.NONE
     rest = rest_of_word(after) if replaces else ""
@@ -63,7 +61,7 @@ def accept(
         return bare
     if following in SPACES:
         return Edit(replaces, len(rest), text, move=1), Space.PASSED
-    if following.strip() and following not in "([{“«":
+    if following.strip() and following not in OPENING_MARKS:
         return bare
     return Edit(replaces, len(rest), text + " "), Space.ADDED
 

@@ -7,8 +7,10 @@ import regex
 
 from nplm_keyboard.keyboard.authorship import Run
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS
+from nplm_keyboard.text.marks import CLOSING_MARKS
+from nplm_keyboard.text.secrets import secret_spans
 from nplm_keyboard.text.segmenting import takes_no_space
-from nplm_keyboard.text.sentences import sentences
+from nplm_keyboard.text.sentences import ends_sentence, sentences
 from nplm_keyboard.text.tokeniser import count_words, find_chunks
 
 #: In another program, a shorter sentence may be a passphrase or a search.
@@ -26,11 +28,6 @@ class Excerpt:
 
     def passages(self) -> Iterator[str]:
         """Each line's settled words, led by a line end if they open it."""
-        try:
-            from nplm_keyboard.text.secrets import secret_spans
-        except ImportError:
-            secret_spans = lambda text: []  # noqa: E731
-
         for span in _without(self.own, secret_spans(self.text)):
             for line in _LINE.finditer(self.text, span.start, span.stop):
                 if passage := self._whole_words(*line.span()):
@@ -41,7 +38,7 @@ class Excerpt:
         before, after = self.text[start - 1 : start], self.text[end : end + 1]
         # A word is settled once a space, a line end or a closing mark follows it.
         ended = after.isspace() and end != self.caret
-        ended = ended or (not after.strip() and run[-1] in ".,;:!?…") or _parts(run, after)
+        ended = ended or (not after.strip() and run[-1] in CLOSING_MARKS) or _parts(run, after)
         pieces = [chunk.span() for chunk in find_chunks(run)]
         if before and run[0].strip() and not _parts(before, run):
             del pieces[:1]
@@ -72,12 +69,8 @@ def excerpts(runs: Sequence[Run], between: Callable[[int, int], str], caret: int
 def finished_sentences(passages: Iterable[str]) -> Iterator[str]:
     for passage in passages:
         for number, sentence in enumerate(map(str.strip, sentences(passage))):
-            if is_finished(sentence) and count_words(sentence) >= MIN_WORDS_ELSEWHERE:
+            if ends_sentence(sentence) and count_words(sentence) >= MIN_WORDS_ELSEWHERE:
                 yield "\n" * (number == 0 and passage[0] == "\n") + sentence
-
-
-def is_finished(sentence: str) -> bool:
-    return sentence.rstrip("\"')”’»").endswith(tuple(".!?。！？"))
 
 
 def _without(spans: list[range], cuts: list[range]) -> Iterator[range]:

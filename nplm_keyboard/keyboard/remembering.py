@@ -102,6 +102,8 @@ class RememberedPage(Page):
         return Ability.DELETES_BEHIND not in self._field.abilities
 
     def _note(self, edit: Edit, held: int = 0) -> None:
+        if edit.before > self._held:  # a program may report the deletion by itself
+            self._states.append(self._before[: -edit.before][-_COMPARED:])
         within = min(edit.before, len(self._typed))
         self._told = self._told[: max(0, len(self._told) - (edit.before - within))]
         start = len(self._typed) - within
@@ -161,6 +163,7 @@ class RememberedPage(Page):
         if not current and any(_shows(before, state) for state in states):
             return False  # a report from before the last keys
         if before.endswith(typed):
+            self.wants_list &= bool(self._typed) or current
             self._adopt(before.removesuffix(typed), after)
             return False
         if current or "" in states:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from nplm_keyboard.keyboard.editing import CLOSING_MARKS, Space
+from nplm_keyboard.keyboard.editing import Space
 from nplm_keyboard.keyboard.field import Edit
-from nplm_keyboard.text.caret import APOSTROPHES, last_chunk
+from nplm_keyboard.text.caret import last_chunk
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.language import Language
+from nplm_keyboard.text.language import Language, installed_languages
+from nplm_keyboard.text.marks import APOSTROPHES, CLOSING_MARKS
 from nplm_keyboard.text.segmenting import WIDE_MARKS
 
-_ALWAYS_CLOSE = CLOSING_MARKS | frozenset(WIDE_MARKS)
 _JOINERS = frozenset("-/")
 #: Marks that close what they opened, and those that close what another did.
 _OPENERS = {mark: mark for mark in "\"'*_`~"} | {"’": "‘", "“": "„", "‘": "‚", "›": "‹", ">": "<"}
@@ -55,7 +55,7 @@ class Spacing:
             return Edit(), None  # the writer has now chosen the space, so it stays
         if self._is_closing(text[0]):
             return self._write(text, joined=True), None
-        if text in _JOINERS or text in APOSTROPHES:
+        if text in _JOINERS or text in tuple(APOSTROPHES):
             return Edit(text=text), replace(self, tail=text)
         return None, None
 
@@ -65,7 +65,10 @@ class Spacing:
         return self._write(self.tail, joined=True) if joins else None
 
     def _is_closing(self, mark: str) -> bool:
-        return mark in _ALWAYS_CLOSE or _closes(mark, self.line)
+        if mark in WIDE_MARKS or _closes(mark, self.line):
+            return True
+        usage = {one.marks.touches_word_before(mark) for one in installed_languages().values()}
+        return usage.pop() if len(usage) == 1 else self.language().marks.touches_word_before(mark)
 
     def _go_on(self, text: str) -> tuple[Edit | None, "Spacing | None"]:
         tail = self.tail + text

@@ -10,7 +10,7 @@ from nplm_keyboard.keyboard.editing import SPACES, Space, accept
 from nplm_keyboard.keyboard.field import Edit, Origin
 from nplm_keyboard.keyboard.pages import Page
 from nplm_keyboard.keyboard.spacing import Spacing
-from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS, read_caret
+from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS, Caret, read_caret
 from nplm_keyboard.text.detection import language_at
 from nplm_keyboard.text.language import Language, installed_languages
 
@@ -46,9 +46,11 @@ class Writing:
             self._word_in_front = start if self._page.around(0, 1)[1].isalpha() else None
 
     def _language(self) -> Language:
-        caret = read_caret(self._page.around(TAIL_CHARACTERS, 0)[0].rstrip(" "))
-        code = (caret and language_at(caret)) or self._preferences.now.opening_language
-        return installed_languages().get(code, Language())
+        settings, before = self._preferences.now, self._page.around(TAIL_CHARACTERS, 0)[0]
+        installed = installed_languages().values()
+        in_use = [one for one in installed if one.code in settings.languages] or installed
+        found = language_at(Caret(before + " ", ""), in_use, settings.opening_language)
+        return found or Language()
 
     def _accepting(self, suggestion: Suggestion) -> tuple[Edit, Space]:
         before, after = self._page.around(MAX_CHUNK + suggestion.replaces, MAX_CHUNK)

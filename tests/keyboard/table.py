@@ -109,6 +109,14 @@ def _shows(text):
     return step
 
 
+def _ends_with(text):
+    def step(driver):
+        driver.look()
+        assert driver.text.endswith(text)
+
+    return step
+
+
 def _fast_keys(driver):
     _stall(driver)
     driver.type("so many words go by " * 10)
@@ -214,6 +222,7 @@ ONE_FINGER = [
             ("In a wor", "word", "- aside", "In a word - aside"),
             ("my teach", "teacher", "'s desk", "my teacher's desk"),
             ("I think the", "they", "'ll go", "I think they'll go"),
+            ("Sorry, I ca", "can", "'t go", "Sorry, I can't go"),
             ("the teach", "teachers", "' room", "the teachers' room"),
             ("a governme", "government", "-run school", "a government-run school"),
             ("my moth", "mother", "/father", "my mother/father"),
@@ -222,6 +231,10 @@ ONE_FINGER = [
             ("it's 'urgen", "urgent", "'", "it's 'urgent'"),
             ("it fell belo", "below", "-5", "it fell below -5"),
         ]
+    ),
+    row(
+        "French keeps its space before a question mark",
+        *("Est-ce que vous avez reçu ma lettre de Lond", look, press("F1"), "?", _ends_with(" ?‸")),
     ),
     row(
         "a pick after a hyphen",
@@ -323,7 +336,7 @@ LEARNING = [
     ),
     row(
         "a cue before a copy",
-        *(KEPT, "my password is ", lambda driver: driver.copy_all(), "Buttercup and so on. "),
+        *(KEPT, "My password is ", lambda driver: driver.copy_all(), "Buttercup and so on. "),
         learned=stores(KEPT.strip(), "buttercup"),
         uses=("copy_all",),
     ),

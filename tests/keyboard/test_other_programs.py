@@ -186,6 +186,16 @@ def test_text_that_contradicts_the_keys_ends_the_list(start):
     assert writer.look() == []
 
 
+def test_a_pick_that_is_reported_in_two_steps_keeps_its_space(start):
+    writer = start(LETTER, ABLE)
+    writer.type("We flew to lond")
+    writer.field.around = lambda *_: ("We flew to ", "")
+    writer.accept("London")
+    del writer.field.around
+    writer.type(".")
+    assert writer.text == "We flew to London.‸"
+
+
 def test_where_keys_cannot_wait_a_later_key_drops_an_early_pick(start):
     writer = start(LETTER, BLIND, resends=False)
     writer.predictor_runs.clear()

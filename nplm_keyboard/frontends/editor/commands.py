@@ -104,6 +104,11 @@ def add_learning_menu(
                 hide = partial(profile.hide_word, found.word)
                 menu.addAction(f"&{number}  {menu_text(found.word)}", hide)
 
+    def show_learned() -> None:
+        for tab in tabs.tabs:
+            tab.keyboard.commit()  # or the next key would store again what is removed there
+        profile.show()
+
     def show_tuning() -> None:
         menus.actions["fine_tune"].setEnabled(learning.tuning is None)
         menus.actions["stop_fine_tuning"].setEnabled(learning.tuning is not None)
@@ -112,7 +117,7 @@ def add_learning_menu(
         "learning",
         tr("Learn&ing"),
         Command("pause_learning", tr("&Pause or Resume Learning"), learning.toggle, ("F12",)),
-        Command("show_learned", tr("&What Has Been Learned…"), profile.show, ("Ctrl+L",)),
+        Command("show_learned", tr("&What Has Been Learned…"), show_learned, ("Ctrl+L",)),
         menus.submenu("hide", tr("&Hide a Suggestion"), fill_suggestions),
         None,
         Command("learn_files", tr("Learn from &Files…"), profile.learn_files),

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QPlainTextEdit, QWidget
 
 from nplm_keyboard.assistant import Settings
 from nplm_keyboard.frontends.widgets.strip import Strip
@@ -26,6 +26,8 @@ class Desk(QWidget):
         self._bottom = len(parts)
         strip.setParent(self)
         strip.filled.connect(self._place)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._place)
 
     def configure(self, settings: Settings) -> None:
         self._floats = settings.list_position == "caret"
@@ -51,7 +53,8 @@ class Desk(QWidget):
         if not self._floats or self._editor is None:
             return
         caret, viewport = self._editor.cursorRect(), self._editor.viewport()
-        shows = self._wanted and self._strip.is_filled and viewport.rect().intersects(caret)
+        in_use = self.window().focusWidget() is self._editor and viewport.rect().intersects(caret)
+        shows = self._wanted and self._strip.is_filled and in_use
         if shows:
             caret.translate(viewport.mapTo(self, QPoint()))
             box = QRect(caret.bottomLeft(), self._strip.sizeHint().boundedTo(self.size()))

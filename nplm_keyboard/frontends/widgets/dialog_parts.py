@@ -18,6 +18,7 @@ def table(name: str, headings: list[str]) -> QTreeWidget:
     made.setAccessibleName(name)
     made.setHeaderLabels(headings)
     made.setRootIsDecorated(False)
+    made.setUniformRowHeights(True)
     return made
 
 

@@ -2,24 +2,18 @@
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from nplm_keyboard.system.bundled import RESOURCES
-from nplm_keyboard.system.translation import use_catalogue
-
-CONTEXT = "nplm_keyboard"
+from nplm_keyboard.system.translation import use_locale
 
 
 def follow_locale(application: QCoreApplication, locale: QLocale) -> list[QTranslator]:
-    """Install the product's and Qt's own translations, if the product has one for `locale`."""
-    ours, qts = QTranslator(application), QTranslator(application)
+    """Use the product's and Qt's own translations, if the product has one for `locale`."""
     # Only the first language counts: Qt would otherwise prefer a second choice to English.
-    first = QLocale(next(iter(locale.uiLanguages()), "en"))
-    # A country with no catalogue of its own gets that of its language and script: zh_SG, zh_CN's.
-    choices = first, QLocale(first.language(), first.script())
-    if not any(ours.load(one, CONTEXT, "_", str(RESOURCES / "translations")) for one in choices):
+    name = next(iter(locale.uiLanguages()), "en")
+    if not use_locale(name):
         return []
+    translator, first = QTranslator(application), QLocale(name)
     folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    any(qts.load(one, "qtbase", "_", folder) for one in choices)
-    for translator in (qts, ours):
-        application.installTranslator(translator)
-    use_catalogue(lambda text: QCoreApplication.translate(CONTEXT, text))
-    return [qts, ours]
+    # Qt has none for zh_SG, which is written as zh_CN is.
+    translator.load(QLocale(first.language(), first.script()), "qtbase", "_", folder)
+    application.installTranslator(translator)
+    return [translator]

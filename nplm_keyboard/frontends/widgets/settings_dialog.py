@@ -73,7 +73,7 @@ class SettingsDialog(QDialog):
         form.switch("skip_passed_over", tr("&Drop words from the list once I have typed past them"))
 
     def _picking(self, form: Form) -> None:
-        form.switch("tab_accepts", tr("&Tab takes the first suggestion"))
+        form.switch("tab_accepts", tr("&Tab takes the highlighted suggestion"))
         form.switch("function_keys_pick", tr("&F1 to F9 pick"))
         form.switch("control_digits_pick", tr("&Ctrl+1 to Ctrl+9 pick"))
         form.switch("bare_digits_pick", tr("&Digits pick (press Esc first to type one)"))

@@ -93,7 +93,7 @@ class Strip(QWidget):
             return
         if view.suggestions != old.suggestions:
             self._pause.start()
-        elif view.highlighted not in (old.highlighted, None):
+        elif view.highlighted not in (old.highlighted, None) and self.isActiveWindow():
             self.announced.emit(self.slots[view.highlighted or 0].description)
         self._redraw()
 

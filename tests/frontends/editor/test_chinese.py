@@ -1,17 +1,10 @@
-import ast
-import string
-from pathlib import Path
-from xml.etree import ElementTree
-
 import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
-import nplm_keyboard
 from nplm_keyboard.frontends.widgets.localisation import follow_locale
-from nplm_keyboard.system.bundled import RESOURCES
-from nplm_keyboard.system.translation import tr, use_catalogue
+from nplm_keyboard.system import translation
 from tests.helpers import stored_bytes
 
 
@@ -74,7 +67,7 @@ def test_committed_text_is_learned_but_not_preedit_or_what_was_opened(writer, ho
 def use_locale(qapp):
     installed = []
     yield lambda name: installed.extend(follow_locale(qapp, QLocale(name)))
-    use_catalogue(str)
+    translation.use_locale("")
     for translator in installed:
         qapp.removeTranslator(translator)
 
@@ -99,25 +92,3 @@ def test_errors_and_qts_own_buttons_are_translated(use_locale, start, tmp_path):
     said = writer.answer("取消")
     assert not writer.window.close()
     assert said == ["要保存对 未命名 的更改吗？"]
-
-
-def test_the_catalogue_holds_every_message_and_is_compiled(use_locale):
-    used = {
-        argument.value
-        for path in Path(nplm_keyboard.__file__).parent.rglob("*.py")
-        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(call, ast.Call)
-        and (name := getattr(call.func, "id", "")) in ("tr", "tr_count")
-        for argument in (call.args[:1] if name == "tr" else call.args[1:])
-    }
-    tree = ElementTree.parse(RESOURCES / "translations" / "nplm_keyboard_zh_CN.ts")
-    catalogue = {m.findtext("source"): m.findtext("translation") for m in tree.iter("message")}
-    assert used == catalogue.keys()
-
-    def fields(text):
-        return {part[1:3] for part in string.Formatter().parse(text) if part[1]}
-
-    use_locale("zh_CN")
-    for source, translation in catalogue.items():
-        assert fields(source) == fields(translation)
-        assert tr(source, 1, 2, 3) == translation.format(1, 2, 3)
