@@ -5,13 +5,23 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 TORCH := $(shell grep '^torch==' constraints.txt)
 TORCH_CPU_INDEX := https://download.pytorch.org/whl/cpu
 
-.PHONY: run test lint benchmark translations setup
+NEED := sh .ci/need-packages
+DESKTOP_PACKAGES := xvfb xdotool openbox dbus ibus ibus-gtk3 python3-gi gir1.2-gtk-3.0 \
+	libglib2.0-bin libx11-data x11-xkb-utils
+SPEECH_PACKAGES := pulseaudio pulseaudio-utils speech-dispatcher speech-dispatcher-espeak-ng
+
+.PHONY: run test test-windows lint benchmark benchmark-ibus translations setup
 
 run: setup
 	$(BIN)/nplm-keyboard
 
 test: setup
+	@$(NEED) 'The desktop and speech tests' $(DESKTOP_PACKAGES) $(SPEECH_PACKAGES)
 	$(BIN)/python -m pytest -n 2 --dist worksteal
+
+# Slow; the top of wine.sh says what it needs.
+test-windows: setup
+	PATH=$(abspath $(BIN)):$$PATH tests/windows/wine.sh test
 
 lint: setup
 	$(BIN)/ruff check .
@@ -26,19 +36,15 @@ benchmark: setup
 	$(BIN)/python -m tests.benchmarks.editor $(EVALUATION)
 	$(BIN)/python -m tests.benchmarks.learning $(EVALUATION)
 
-translations: setup
-	$(BIN)/pyside6-lrelease resources/translations/*.ts
+benchmark-ibus: setup
+	@$(NEED) 'This benchmark' $(DESKTOP_PACKAGES) ibus-typing-booster hunspell-en-us
+	$(BIN)/python -m tests.benchmarks.ibus $(EVALUATION)
 
-# Qt's wheel leaves some libraries to the system. Root gets them installed; others are told.
+translations: setup
+	$(BIN)/python -m tests.catalogues
+
 setup: $(VENV)/.installed
-	@missing=$$($(BIN)/python -m nplm_keyboard.frontends.widgets.system_check); \
-	if [ -z "$$missing" ]; then :; \
-	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
-		apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
-			apt-get install -y -qq --no-install-recommends $$missing fonts-dejavu-core; \
-	else \
-		echo "Qt may need these system libraries: sudo apt-get install $$missing"; \
-	fi
+	@$(NEED) Qt $$($(BIN)/python -m nplm_keyboard.frontends.widgets.system_check) fonts-dejavu-core
 
 # On Linux, PyPI's torch brings gigabytes of CUDA, so the CPU build goes in first: from the
 # places that pip already knows if one has it, and otherwise from PyTorch's own index.

@@ -1,11 +1,13 @@
 """Finding ibus-daemon, and asking things of it."""
 
 import subprocess
+import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from jeepney import DBusAddress, DBusErrorResponse, message_bus, new_method_call
-from jeepney.io.blocking import DBusConnection, open_dbus_connection
+from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
 ENGINE_NAME = "nplm-keyboard"
@@ -16,7 +18,15 @@ PLAIN_ENGINE = "xkb:us::eng"
 IBUS = DBusAddress("/org/freedesktop/IBus", "org.freedesktop.IBus", "org.freedesktop.IBus")
 PATIENCE = 20  # seconds; the daemon itself gives up on an engine after 15
 
-_SERVICE = DBusAddress("/org/freedesktop/IBus/Factory", BUS_NAME, "org.freedesktop.IBus.Service")
+T = TypeVar("T")
+SERVICE = DBusAddress("/org/freedesktop/IBus/Factory", BUS_NAME, "org.freedesktop.IBus.Service")
+
+
+def wait_for(check: Callable[[], T], seconds: float) -> T:
+    deadline = time.monotonic() + seconds
+    while not (result := check()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return result
 
 
 def address() -> str | None:
@@ -29,14 +39,15 @@ def address() -> str | None:
 
 
 class Daemon:
-    def __init__(self, connection: DBusConnection) -> None:
-        self._connection = connection
+    def __init__(self, address: str) -> None:
+        self.address = address
+        self._connection = open_dbus_connection(address, auth_timeout=PATIENCE)
 
     @classmethod
     def find(cls, known_address: str | None = None) -> Self | None:
         if found := known_address or address():
             with suppress(OSError):
-                return cls(open_dbus_connection(found, auth_timeout=PATIENCE))
+                return cls(found)
         return None
 
     def __enter__(self) -> Self:
@@ -69,4 +80,4 @@ class Daemon:
         self.call(IBUS, "SetGlobalEngine", "s", name)
 
     def stop_engine(self) -> None:
-        self.call(_SERVICE, "Quit")
+        self.call(SERVICE, "Quit")

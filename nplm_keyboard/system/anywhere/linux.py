@@ -4,10 +4,7 @@ import os
 import shlex
 import shutil
 import subprocess
-import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 from xml.sax.saxutils import escape
 
 import platformdirs
@@ -16,9 +13,9 @@ from nplm_keyboard.system.anywhere import input_sources
 from nplm_keyboard.system.anywhere.daemon import (
     BUS_NAME,
     ENGINE_NAME,
-    PLAIN_ENGINE,
     TITLE,
     Daemon,
+    wait_for,
 )
 from nplm_keyboard.system.anywhere.state import Status
 from nplm_keyboard.system.atomic import write_atomically
@@ -27,7 +24,6 @@ from nplm_keyboard.system.errors import UserError, reason
 from nplm_keyboard.system.launching import desktop_command, own_command, start_detached
 from nplm_keyboard.system.translation import tr
 
-T = TypeVar("T")
 _COMPONENT_PATH = "IBUS_COMPONENT_PATH"
 _SYSTEM_COMPONENTS = "/usr/share/ibus/component"
 _COMPONENT = """\
@@ -81,13 +77,6 @@ def _write_registry() -> None:
     subprocess.run(["ibus", "write-cache"], env=environment, capture_output=True)
 
 
-def _wait_for(check: Callable[[], T], seconds: float) -> T:
-    deadline = time.monotonic() + seconds
-    while not (result := check()) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    return result
-
-
 def _join_switcher(daemon: Daemon) -> None:
     # IBus's own panel complains, in a dialog, of an engine that the daemon does not list.
     if daemon.lists_engine():
@@ -120,7 +109,7 @@ def enable() -> None:
         with daemon:
             if not daemon.runs_engine():
                 start_detached("ibus")
-            if not _wait_for(daemon.runs_engine, 60):
+            if not wait_for(daemon.runs_engine, 60):
                 raise UserError(
                     tr("The input method did not start. Run nplm-keyboard ibus to see why.")
                 )
@@ -130,11 +119,11 @@ def enable() -> None:
 
 def prepare_login() -> bool:
     """Wait for the desktop to start. True if the writer has no other input method selected."""
-    daemon = _wait_for(Daemon.find, 60)
+    daemon = wait_for(Daemon.find, 60)
     if not daemon:
         raise UserError(missing_daemon())
     with daemon:
-        selected = _wait_for(daemon.selected, 10)  # the panel's first choice would undo ours
+        selected = wait_for(daemon.selected, 10)  # the panel's first choice would undo ours
         if not daemon.lists_engine():  # a change to the system's engines has renewed the cache
             _write_registry()
         _join_switcher(daemon)
@@ -153,12 +142,8 @@ def disable() -> None:
         _write_registry()
     if daemon := Daemon.find():
         with daemon:
-            selected = daemon.selected()
             daemon.stop_engine()
-            _wait_for(lambda: not daemon.runs_engine(), 10)
-            # The daemon drops whichever engine is selected when a registered one leaves.
-            if selected and daemon.selected() in ("", ENGINE_NAME):
-                daemon.select(PLAIN_ENGINE if selected == ENGINE_NAME else selected)
+            wait_for(lambda: not daemon.runs_engine(), 10)
 
 
 def status() -> Status:

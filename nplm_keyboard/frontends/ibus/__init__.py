@@ -1,0 +1,1 @@
+"""The Linux input method: an IBus engine, in pure Python."""

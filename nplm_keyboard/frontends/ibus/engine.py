@@ -1,0 +1,171 @@
+"""The object that ibus-daemon calls. It follows the focus, with a Sitting for each field."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from jeepney import Message
+
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.frontends.ibus.field import Report
+from nplm_keyboard.frontends.ibus.keys import Composer
+from nplm_keyboard.frontends.ibus.link import Link
+from nplm_keyboard.frontends.ibus.menu import Menu
+from nplm_keyboard.frontends.ibus.programs import Identifier, Program
+from nplm_keyboard.frontends.ibus.protocol import (
+    PRIVATE_HINT,
+    TELLS_TEXT,
+    WORD_PURPOSES,
+    Signals,
+    Variant,
+    string_of,
+)
+from nplm_keyboard.frontends.ibus.sitting import Sitting
+
+_NO_FIELD = "fake"  # the client that has the focus while no text field does
+_PURPOSE_SECONDS = 0.02  # a field's purpose comes just after its focus, and only if it differs
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What outlives an engine: the daemon makes a new one each time that ours is selected."""
+
+    jobs: Jobs
+    menu: Menu
+    composer: Composer
+    identifier: Identifier
+
+
+class Engine:
+    def __init__(self, link: Link, path: str, shared: Shared) -> None:
+        self._link, self._signals, self._shared = link, Signals(path), shared
+        self._program = Program("", "")
+        self._holds_words, self._tells_text, self._masked = True, False, False
+        self._caret = 0, 0
+        self._report: Report | None = None  # one that came before the first key
+        self._sitting: Sitting | None = None
+        self._greeting: asyncio.TimerHandle | None = None
+        #: The calls whose answer is empty.
+        self.notices: dict[str, Callable[..., None]] = {
+            "FocusIn": self._focus_in,
+            "FocusInId": self._focus_in,
+            "FocusOut": self.leave,
+            "FocusOutId": self.leave,
+            "Disable": self.leave,
+            "Reset": self._reset,
+            "Set": self._set_property,
+            "SetCapabilities": self._set_capabilities,
+            "SetSurroundingText": self._take_report,
+            "SetCursorLocation": self._follow_caret,
+            "CandidateClicked": self._click,
+            "PropertyActivate": self._choose,
+        }
+
+    @property
+    def _private(self) -> bool:
+        stands_down = self._shared.menu.paused or self._program.is_private
+        return stands_down or self._masked or not self._holds_words
+
+    @property
+    def is_busy(self) -> bool:
+        return self._sitting is not None and self._sitting.is_busy
+
+    def key_event(self, call: Message) -> None:
+        self._greet()
+        if not self._sitting:
+            self._sitting = Sitting(
+                self._link,
+                self._signals,
+                self._shared.jobs,
+                self._shared.composer,
+                self._program,
+                private=self._private,
+                tells_text=self._tells_text,
+            )
+            if self._report:
+                self._sitting.take_report(self._report)
+            self._report = None
+        self._sitting.key_event(call)
+
+    def _focus_in(self, _context: str = "", client: str = "") -> None:
+        self.leave()
+        self._program = self._shared.identifier.identify(client)
+        if client != _NO_FIELD:
+            self._shared.menu.program = self._program.name
+        self._greeting = asyncio.get_running_loop().call_later(_PURPOSE_SECONDS, self._greet)
+
+    def _greet(self) -> None:
+        if self._greeting:
+            self._greeting.cancel()
+            self._greeting = None
+            self._ask_for_text()
+            self.show_menu()
+
+    def _ask_for_text(self) -> None:
+        muted = self._program.name in self._shared.jobs.preferences.now.muted_programs
+        if not (self._private or muted):
+            self._link.send(self._signals.ask_for_text())
+
+    def show_menu(self) -> None:
+        self._link.send(self._signals.menu(self._shared.menu.items()))
+
+    def leave(self, _context: str = "") -> None:
+        """Drop all that the field held."""
+        if self._sitting:
+            self._sitting.close()
+        self._sitting = self._report = None
+        self._masked = False
+
+    def _start_afresh(self) -> None:
+        """In the same field, which must now be treated in another way."""
+        if self._sitting:
+            self._sitting.hand_over_held_text()
+        self.leave()
+
+    def _reset(self) -> None:
+        if not (self._sitting and self._sitting.reset()):
+            self.leave()
+
+    def _set_property(self, _interface: str, name: str, value: tuple[str, Any]) -> None:
+        if name == "ContentType":
+            purpose, hints = value[1]
+            holds_words = purpose in WORD_PURPOSES and not hints & PRIVATE_HINT
+            if holds_words != self._holds_words:
+                self._holds_words = holds_words
+                self.leave()
+                self._ask_for_text()
+
+    def _set_capabilities(self, capabilities: int) -> None:
+        if (tells_text := bool(capabilities & TELLS_TEXT)) != self._tells_text:
+            self._tells_text = tells_text
+            self._start_afresh()
+
+    def _take_report(self, text: Variant, caret: int, anchor: int) -> None:
+        if self._private:
+            return
+        report = Report.read(string_of(text), caret, anchor, self._program)
+        if report and report.is_masked:
+            self._start_afresh()
+            self._masked = True
+        elif not self._sitting:
+            self._report = report
+        elif report:
+            self._sitting.take_report(report)
+
+    def _follow_caret(self, x: int, y: int, _width: int, _height: int) -> None:
+        (old_x, old_y), self._caret = self._caret, (x, y)
+        if self._sitting and x < old_x and y > old_y:
+            self._sitting.caret_went_to_next_line()
+
+    def _click(self, index: int, _button: int, _state: int) -> None:
+        if self._sitting:
+            self._sitting.click(index)
+
+    def _choose(self, key: str, state: int) -> None:
+        was_private = self._private
+        self._shared.menu.choose(key, state == 1)
+        if self._private != was_private:
+            self._start_afresh()
+        self._ask_for_text()
+        self.show_menu()

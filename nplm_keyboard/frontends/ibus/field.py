@@ -1,0 +1,145 @@
+"""A text field in another program, as IBus lets us see and change it."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from jeepney import Message
+
+from nplm_keyboard.frontends.ibus.keys import BACKSPACE, RELEASE
+from nplm_keyboard.frontends.ibus.programs import Program
+from nplm_keyboard.frontends.ibus.protocol import Signals
+from nplm_keyboard.keyboard import Ability, Edit, Key
+
+READING = Ability.READS_CONTEXT | Ability.DELETES_BEHIND | Ability.DELETES_AHEAD
+
+_ECHO_SECONDS = 0.6  # for a program to report the letters that it was handed
+_GAP_SECONDS = 0.03  # for it to act on a key, where no report will say that it has
+_ECHOED = 8  # characters compared
+_MASKS = frozenset("●•∗")
+
+
+def _utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a program tells of its text: often only the caret's paragraph, and often late."""
+
+    before: str
+    after: str
+    selecting: bool
+
+    @classmethod
+    def read(cls, text: str, caret: int, anchor: int, program: Program) -> Self | None:
+        """None if it cannot be trusted."""
+        selecting, caret = caret != anchor, min(caret, anchor)
+        if _utf16_length(text) != len(text):
+            if program.counts_utf16 is None:
+                return None
+            if program.counts_utf16:
+                caret = len(text.encode("utf-16-le")[: 2 * caret].decode("utf-16-le", "ignore"))
+        return cls(text[:caret], text[caret:], selecting) if caret <= len(text) else None
+
+    @property
+    def is_masked(self) -> bool:
+        """GTK 4 tells the dots of a password box that declares no purpose."""
+        return len(self.before) > 1 and set(self.before + self.after) <= _MASKS
+
+
+class ProgramField:
+    """Programs queue the keys that are handed back, but act on a signal at once.
+
+    So an edit would overtake the keys before it, and waits here until those have landed.
+    """
+
+    def __init__(
+        self,
+        send: Callable[[Message], None],
+        signals: Signals,
+        program: Program,
+        tells_text: bool,
+        edit_waits: Callable[[], None],
+    ) -> None:
+        self._send, self._signals, self._program = send, signals, program
+        self._edit_waits = edit_waits
+        self.abilities = READING if tells_text else Ability(0)
+        self.edits: list[Edit] = []
+        self.held = ""
+        self._report: Report | None = None
+        self._handed, self._handed_at = "", 0.0  # the last letters handed back; and any key
+        self._reported = asyncio.Event()
+
+    def around(self, before: int, after: int) -> tuple[str, str]:
+        if not self._report:
+            return "", ""
+        return self._report.before[-before:] if before else "", self._report.after[:after]
+
+    def apply(self, edit: Edit) -> None:
+        self.edits.append(edit)
+        self._edit_waits()
+
+    def take_report(self, report: Report) -> None:
+        self._report = report
+        self._reported.set()
+
+    def handed_back(self, key: Key) -> None:
+        self._handed = (self._handed + key.text)[-_ECHOED:] if key.text else ""
+        self._handed_at = time.monotonic()
+
+    @property
+    def _has_echoed(self) -> bool:
+        told = self._report.before[-_ECHOED:] if self._report else ""
+        return told.replace("\u00a0", " ").lower().endswith(self._handed.lower())
+
+    async def catch_up(self) -> bool:
+        """Wait until the keys handed back have landed. False if the program shows other text."""
+        if not (self._handed and Ability.READS_CONTEXT in self.abilities):
+            if (rest := self._handed_at + _GAP_SECONDS - time.monotonic()) > 0:
+                await asyncio.sleep(rest)
+            return True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._handed_at + _ECHO_SECONDS - time.monotonic()):
+                while not self._has_echoed:
+                    self._reported.clear()
+                    await self._reported.wait()
+        agrees = self._has_echoed or self._report is None
+        self._handed, self._handed_at = "", 0.0
+        return agrees
+
+    async def flush(self) -> bool:
+        """Send the waiting edits. False, with none sent, if they would delete on a guess."""
+        agrees = await self.catch_up()
+        edits, self.edits = self.edits, []
+        if not agrees and any(edit.before or edit.after for edit in edits):
+            return False
+        for edit in edits:
+            if edit.before or edit.after:
+                await self._delete(edit)
+            if edit.text and self.held:
+                self._hold("")
+            if edit.text:
+                self._send(self._signals.commit(edit.text))
+            if edit.held != self.held:
+                self._hold(edit.held)
+        return True
+
+    def _hold(self, text: str) -> None:
+        self.held = text
+        self._send(self._signals.preedit(text))
+
+    async def _delete(self, edit: Edit) -> None:
+        if self._report is None:  # it offered its text and told none, so it will delete none
+            for state in (0, RELEASE) * edit.before:
+                self._send(self._signals.forward(*BACKSPACE, state))
+            self.handed_back(Key("Backspace"))
+            await self.catch_up()
+            return
+        behind, ahead = self.around(edit.before, edit.after)
+        wider = [_utf16_length(part) - len(part) for part in (behind, ahead)]
+        more_behind, more_ahead = wider if self._program.counts_utf16 else (0, 0)
+        self._send(self._signals.delete(edit.before + more_behind, edit.after + more_ahead))

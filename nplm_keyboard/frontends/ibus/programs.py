@@ -1,0 +1,89 @@
+"""Which program has the focus, and how its toolkit treats an input method."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from Xlib.display import Display
+from Xlib.error import ConnectionClosedError, DisplayError, XError
+from Xlib.xobject.drawable import Window
+
+_QT, _XIM, _UNTOLD = "QIBusInputContext", "xim", ""
+_GTK = re.compile(r"gtk\d?-im:(.*)", re.DOTALL)
+#: Names that many programs share: toolkits, runtimes, launchers and bare process numbers.
+_NAMELESS = re.compile(
+    r"[\W\d]*|\.?(python|perl|ruby|java|node|electron|wine|mono|gjs|wish|tk|qt|gtk|pyside|pyqt)[\d.]*"
+    r"|(__)?main(__)?(\.py)?|app(run)?|-c|-m|<?unknown>?|sun-awt-.*|focusproxy|qibusinputcontext"
+)
+#: Terminals and password prompts, many of which declare no purpose.
+_PRIVATE = re.compile(
+    r".*(terminal|term|konsole|console|askpass|pinentry|polkit|policykit|prompter|keepass)\b.*"
+    r"|u?rxvt.*|st(-256color)?|foot(client)?|kitty|alacritty|ghostty|.*\.ghostty|kgx|ptyxis|tilix"
+    r"|terminator|terminology|guake|yakuake|tilda|sakura|putty|keepassxc|1password|bitwarden"
+)
+
+
+@dataclass(frozen=True)
+class Program:
+    client: str  # what it told the daemon; "" where the daemon does not pass that on
+    name: str  # "" if it cannot be identified
+
+    @property
+    def is_private(self) -> bool:
+        return bool(_PRIVATE.fullmatch(self.name))
+
+    @property
+    def counts_utf16(self) -> bool | None:
+        """None if that is unknown."""
+        return None if self.client == _UNTOLD else self.client == _QT
+
+    @property
+    def resets_between_fields(self) -> bool:
+        """Qt has one input context for all its fields: a reset is the only sign of a new one."""
+        return self.client in (_QT, _UNTOLD)
+
+    @property
+    def keys_that_reset(self) -> tuple[str, ...]:
+        """GTK resets the input method after these, as it does after a click."""
+        return {_QT: (), _UNTOLD: ("Backspace",)}.get(self.client, ("Backspace", "Enter"))
+
+    @property
+    def nests_keys(self) -> bool:
+        """GTK 4 takes the next key while it waits for an answer, and acts on that one first."""
+        return self.client.startswith("gtk4-im:")
+
+    @property
+    def acts_before_signals(self) -> bool:
+        """XIM acts on a key handed back before it reads the text committed for that key."""
+        return self.client == _XIM
+
+
+class Identifier:
+    def __init__(self) -> None:
+        self._display: Display | None = None
+
+    def identify(self, client: str) -> Program:
+        name = ""
+        if gtk := _GTK.fullmatch(client):
+            name = gtk[1]
+        elif client in (_QT, _XIM) or (client == _UNTOLD and "WAYLAND_DISPLAY" not in os.environ):
+            name = self._focused_window_class()
+        name = name.partition(" (")[0].strip().lower()  # Chromium adds its profile's folder
+        return Program(client, "" if _NAMELESS.fullmatch(name) else name)
+
+    def _focused_window_class(self) -> str:
+        display = os.environ.get("DISPLAY", "")
+        if not display.startswith(":"):  # any other is reached over the network
+            return ""
+        with suppress(XError):  # the window has closed
+            try:
+                self._display = self._display or Display(f"unix/{display}")
+                window = self._display.get_input_focus().focus
+                while isinstance(window, Window):
+                    if names := window.get_wm_class():
+                        return str(names[0])
+                    window = window.query_tree().parent
+            except (ConnectionClosedError, DisplayError):
+                self._display = None
+        return ""

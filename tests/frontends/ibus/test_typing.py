@@ -1,0 +1,161 @@
+"""Real keys, through a real daemon, into real programs."""
+
+import random
+
+import pytest
+
+from tests.frontends.ibus.desktop import until
+
+KINDS = ["gtk3", "qt", "mute"]
+WORDS = [
+    "the",
+    "We",
+    "recie",
+    "tomorrow",
+    "isn't",
+    "Zq",
+    "42",
+    "(a)",
+    "e.g.",
+    "x@y.z",
+    ",",
+    "?",
+    "-",
+]
+F1, THREE = 0xFFBE, ord("3")
+
+
+def mixed_keys(count, seed, arrows):
+    """Keys that pick nothing, and the text that they give."""
+    choose, keys, before, after = random.Random(seed), [], "", ""
+    while len(keys) < count:
+        for character in choose.choice(WORDS) + choose.choice(" " * 9 + "\n"):
+            keys.append(character)
+            before += character
+        extra = choose.random()
+        for _ in range(choose.randint(1, 3)):
+            if extra < 0.15:
+                keys.append("{BackSpace}")
+                before = before[:-1]
+            elif extra < 0.25 and arrows:
+                keys.append("{Left}")
+                before, after = before[:-1], before[-1:] + after
+            elif extra < 0.3:
+                keys.append("{ctrl+F6}")
+    return "".join(keys), before + after
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_fast_keys_with_no_pick_arrive_as_they_were_typed(session, kind):
+    keys, text = mixed_keys(2000, seed=1, arrows=kind != "mute")
+    window = session.enter(kind)
+    window.type(keys, delay_ms=2)
+    assert window.text == text
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_pick_corrects_a_word_whether_or_not_the_program_tells_its_text(session, kind):
+    window = session.enter(kind)
+    window.type("Did you recie{F1}")
+    assert window.text == "Did you receive "
+    window.type(".")
+    assert window.text.rstrip() == "Did you receive."
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_click_on_the_list_picks(session, kind):
+    window = session.enter(kind)
+    window.type("see you tomorro")
+    assert "tomorrow" in session.look()
+    session.panel.click("tomorrow")
+    until(lambda: window.text == "see you tomorrow ")
+
+
+@pytest.mark.parametrize("kind", ["gtk3", "qt"])
+def test_the_programs_text_is_context_even_after_an_emoji(session, kind):
+    window = session.enter(kind, text="🎉 Did you reci and so on", caret=14)
+    window.type("e")
+    session.pick(window, "receive")
+    assert window.text.split() == ["🎉", "Did", "you", "receive", "and", "so", "on"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_dead_keys_and_compose_work(session, kind):
+    window = session.enter(kind)
+    window.type("caf{dead_acute}e {Multi_key}ss {dead_grave}{Escape}a {dead_diaeresis} ", 20)
+    assert window.text == 'café ß a "'
+
+
+@pytest.mark.parametrize("kind", ["gtk3", "qt"])
+def test_a_program_keeps_its_keys(session, kind):
+    window = session.enter(kind, text="Thank you very ")
+    window.type("{F1}")
+    assert session.look() == []
+    window.type("m")
+    assert "much" in session.look()
+    window.type("{ctrl+3}")
+    assert {F1, THREE} <= set(window.state()["keys"])
+    assert window.text.startswith("Thank you very m")
+    assert "much" not in window.text
+
+
+@pytest.mark.parametrize("kind", ["gtk3", "qt"])
+def test_tab_leaves_a_one_line_field(session, kind):
+    window = session.enter(kind, "line")
+    window.type("john")
+    assert session.look()
+    window.type("{Tab}")
+    assert (window.text, window.state()["focus"]) == ("john", "hidden")
+
+
+@pytest.mark.parametrize("kind", ["gtk3", "qt"])
+def test_tab_picks_where_the_writer_has_asked_for_it(session, kind):
+    session.change(tab_programs=(f"{kind}-window",))
+    window = session.enter(kind, "line")
+    window.type("Did you recie{Tab}")
+    assert window.text == "Did you receive "
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_changing_window_in_mid_word_keeps_every_letter_in_its_place(session, kind):
+    other = session.enter("gtk3" if kind == "qt" else "qt")
+    window = session.enter(kind)
+    window.type("see you tomo")
+    assert "tomorrow" in session.look()
+    other.activate()
+    other.type("x")
+    assert (window.text, window.state()["preedit"], other.text) == ("see you tomo", "", "x")
+
+
+@pytest.mark.parametrize("kind", ["gtk3", "qt"])
+def test_nothing_is_edited_on_a_guess_after_a_click(session, kind):
+    window = session.enter(kind)
+    window.type("Did you recie")
+    assert "receive" in session.look()
+    window.click(12, 20)
+    until(lambda: window.state()["fields"]["text"][1] < 3)
+    until(lambda: not session.panel.words)
+    window.type("{F1}")
+    assert window.text == "Did you recie"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_pick_key_that_is_held_down_takes_one_word(session, kind):
+    window = session.enter(kind)
+    window.type("Thank you very ")
+    assert "much" in session.look()
+    session.desktop.typist.hold("F1", seconds=0.9)
+    window.type("")
+    assert window.text == "Thank you very much "
+
+
+def test_the_writers_layout_is_kept(session):
+    window = session.enter("gtk3")
+    session.desktop.run("setxkbmap", "de")
+    try:
+        session.desktop.select("nplm-keyboard")
+        window.type("{29}{47}{21}{26}")  # keys by place: the US layout's y ; = e
+    finally:
+        session.desktop.run("setxkbmap", "us")
+        session.desktop.typist.add_keys()
+    assert window.text == "zöé"
