@@ -16,8 +16,7 @@ from nplm_keyboard.model.format import read_model
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
-from nplm_keyboard.system.bundled import ENGLISH_MODEL
-from tests.helpers import TINY_RECIPE, story
+from tests.helpers import ENGLISH_MODEL, TINY_RECIPE, story
 
 cached_model = cache(read_model)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)

@@ -6,7 +6,9 @@ import time
 from typer.testing import CliRunner
 
 from nplm_keyboard.cli.commands import app
+from nplm_keyboard.system.bundled import MODELS
 
+ENGLISH_MODEL, CHINESE_MODEL = MODELS / "en", MODELS / "zh"
 COMMAND = [sys.executable, "-m", "nplm_keyboard"]
 TINY_RECIPE = """
 [corpus]

@@ -2,8 +2,8 @@
 
 from nplm_keyboard.assistant.assistant import MAX_K, Assistant
 from nplm_keyboard.assistant.fine_tuning import FineTuneResult
-from nplm_keyboard.assistant.following import WordEntry
 from nplm_keyboard.assistant.upkeep import Upkeep, open_upkeep
+from nplm_keyboard.assistant.word_list import WordEntry
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.profile.checkpoints import CheckpointInfo
 from nplm_keyboard.profile.forgetting import Forgetting

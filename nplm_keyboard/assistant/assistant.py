@@ -6,17 +6,15 @@ from pathlib import Path
 from typing import Self
 
 from nplm_keyboard.assistant.abbreviations import expand
-from nplm_keyboard.assistant.engines import Engine, Engines, Loader, load_predictor
+from nplm_keyboard.assistant.engines import Engines, Loader, load_predictor
 from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
-from nplm_keyboard.assistant.following import WordEntry
 from nplm_keyboard.assistant.upkeep import LOG, AnyPath, Tell, Upkeep
-from nplm_keyboard.prediction.phrases import THRESHOLD, complete_phrase
+from nplm_keyboard.assistant.word_list import WordEntry, word_entries
+from nplm_keyboard.prediction.phrases import THRESHOLD
 from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
-from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret, read_caret
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.detection import LanguageCode, language_at, language_of
 
 MAX_K = 1000
 
@@ -35,7 +33,7 @@ class Assistant(Upkeep):
         super().__init__(profile, tell)
         self._load, self._languages = load, None if languages is None else tuple(languages)
         profile.snapshots.tend()
-        self._engines = Engines(model, profile, tell, load)
+        self._engines = Engines(model, profile, self.settings, load, self._languages)
         self._lock = threading.Lock()
         self._fine_tuning: set[FineTuneProcess] = set()
 
@@ -57,24 +55,23 @@ class Assistant(Upkeep):
         """Take in other processes' changes, and mend the index. Call it off the key's path."""
         self.profile.snapshots.tend(thoroughly=True)
         with self._lock:
-            for engine in self._engines.loaded.values():
-                engine.personalisation.refresh()
+            self._engines.refresh()
+
+    def drop_text(self) -> None:
+        """Let go of what is remembered, to save work, of the texts that `suggest` was given."""
+        with self._lock:
+            self._engines.drop_text()
 
     def use_model(self, model: Path | None) -> None:
         """Change to another model, or with None to the bundled ones. A bad one changes nothing."""
-        engines = Engines(model, self.profile, self._tell, self._load)
+        engines = Engines(model, self.profile, self.settings, self._load, self._languages)
         with self._lock:
             self._engines = engines
 
     @property
     def models_in_use(self) -> list[Path]:
         """The folders of those that have been needed so far."""
-        return [self._engines.folders[language] for language in self._engines.loaded]
-
-    def _engine_at(self, caret: Caret) -> Engine:
-        return self._engines.current(
-            language_at(caret) or LanguageCode(self.settings().opening_language)
-        )
+        return self._engines.folders_loaded()
 
     def __enter__(self) -> Self:
         return self
@@ -89,27 +86,21 @@ class Assistant(Upkeep):
         """The `k` likeliest words, best first, given the text before the caret."""
         if not 0 <= k <= MAX_K:
             raise ValueError(f"k must be from 0 to {MAX_K}, not {k}")
-        found = []
-        if k and (caret := read_caret(text)):
-            with self._lock:
-                found = self._engine_at(caret).predictor.suggest(caret, k)
+        with self._lock:
+            found = self._engines.suggest(text, k) if k else []
         if first := expand(text, self.word_choices()):
             found = [first, *(one for one in found if key_of(one.word) != key_of(first.word))]
         return found[:k]
 
     def suggest_phrase(self, text: str, threshold: float = THRESHOLD) -> Suggestion | None:
         """The best suggestion and the words after it, if the model is sure enough of them."""
-        caret = read_caret(text)
-        if caret is None:
-            return None
         with self._lock:
-            return complete_phrase(self._engine_at(caret).predictor, caret, threshold)
+            return self._engines.suggest_phrase(text, threshold)
 
     def word_probability(self, text: str, word: str) -> tuple[float, float] | None:
-        """That `word` comes next, by the blend and by the network alone; None if it is unknown."""
+        """That `word` comes next, by the ranker and by the network alone; None if it is unknown."""
         with self._lock:
-            engine = self._engines.current(language_of(word) or LanguageCode.ENGLISH)
-            return engine.predictor.word_probability(text[-CONTEXT_CHARACTERS:], word)
+            return self._engines.word_probability(text, word)
 
     def revise_typed(self, old: Iterable[str], new: Iterable[str]) -> None:
         """Until the editor calls `store_typed`."""
@@ -119,13 +110,9 @@ class Assistant(Upkeep):
             self.store_typed(str(hash(passage)), [passage])
 
     def word_list(self, search: str = "") -> list[WordEntry]:
-        snapshot = self.profile.snapshots.current()
-        keys = [*snapshot.memory.uses(), *snapshot.choices.added, *snapshot.choices.hidden]
-        languages = {language_of(key) or LanguageCode.ENGLISH for key in keys}
         with self._lock:
-            parts = {self._engines.current(language).personalisation for language in languages}
-            entries = [e for part in parts for e in part.word_list(key_of(search.strip()))]
-        return sorted(entries, key=lambda entry: key_of(entry.word))
+            predictors = self._engines.habitual()
+            return word_entries(predictors, self.word_choices(), key_of(search.strip()))
 
     @property
     def needs_rebuild(self) -> bool:
@@ -133,7 +120,8 @@ class Assistant(Upkeep):
         own, checkpoints = self._engines.identities(), self.profile.checkpoints
         tuned = {info.base for info in checkpoints.all()}
         wanted = {
-            language_of(" ".join(checkpoints.trained_words(c.id))) for c in checkpoints.live()
+            self._engines.code_of(" ".join(checkpoints.trained_words(c.id)))
+            for c in checkpoints.live()
         }
         return any(
             (language in wanted if language else bool(wanted)) and identity not in tuned

@@ -1,23 +1,32 @@
-"""The models in use, each with its share of the profile. Chinese is loaded when first needed."""
+"""A predictor for each language in use, loaded when its language is first written."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from nplm_keyboard.assistant.following import Follower
-from nplm_keyboard.model.format import model_identity, read_model
+from nplm_keyboard.model.format import MANIFEST, Model, model_identity, read_model
+from nplm_keyboard.model.memory import Segment
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.prediction.characters import CharacterPredictor
+from nplm_keyboard.prediction.entries import entries_ending
+from nplm_keyboard.prediction.phrases import complete_phrase
 from nplm_keyboard.prediction.predictor import Predictor
-from nplm_keyboard.profile.database import Database
-from nplm_keyboard.system.bundled import CHINESE_MODEL, ENGLISH_MODEL
-from nplm_keyboard.text.detection import LanguageCode
+from nplm_keyboard.prediction.suggestion import Suggestion
+from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.profile.settings import Settings
+from nplm_keyboard.system.errors import ModelError
+from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret, read_caret
+from nplm_keyboard.text.detection import language_at, language_of, opening_language
+from nplm_keyboard.text.language import Language, installed_languages
 
 Loader = Callable[[Path], Predictor]
-BUNDLED: dict[LanguageCode | None, Path] = {
-    LanguageCode.ENGLISH: ENGLISH_MODEL,
-    LanguageCode.CHINESE: CHINESE_MODEL,
-}
+#: What a model that the user chose is filed under. It serves all text.
+ANY_LANGUAGE = ""
+_TELLING_WORDS, _TELLING_USES = 60, 3
+_HABITUAL = 0.1  # of the writer's words
 
 
 def load_predictor(folder: Path) -> Predictor:
@@ -25,36 +34,145 @@ def load_predictor(folder: Path) -> Predictor:
     return CharacterPredictor(model) if model.unit is Unit.CHAR else Predictor(model)
 
 
-@dataclass(frozen=True)
-class Engine:
-    predictor: Predictor
-    personalisation: Follower
+def model_folders() -> dict[Language, Path]:
+    """Of the installed languages. One may have its rules before it has a model."""
+    folders = {one: Path(one.folders[0]) for one in installed_languages().values()}
+    return {
+        language: folder for language, folder in folders.items() if (folder / MANIFEST).exists()
+    }
+
+
+@lru_cache(16)
+def _habits_in(segment: Segment, languages: tuple[Language, ...], opening: str) -> Counter[str]:
+    """About how many of its words are in each language, going by the commonest."""
+    habits: Counter[str] = Counter()
+    for key, uses in segment.commonest(_TELLING_WORDS):
+        if uses >= _TELLING_USES and (language := language_of(key, languages, opening)):
+            habits[language.code] += 2 * uses  # the commonest are about half of all
+    return habits
 
 
 class Engines:
-    """A model that the user chose serves all text, and is filed under no language."""
-
     def __init__(
-        self, chosen: Path | None, database: Database, tell: Callable[[str], None], load: Loader
+        self,
+        chosen: Path | None,
+        profile: Profile,
+        settings: Callable[[], Settings],
+        load: Loader,
+        codes: Iterable[str] | None = None,
     ) -> None:
-        self.folders: dict[LanguageCode | None, Path] = {None: chosen} if chosen else BUNDLED
-        self._database, self._tell, self._load = database, tell, load
-        self.loaded: dict[LanguageCode | None, Engine] = {}
-        self._engine(LanguageCode.ENGLISH)  # so that a bad model is reported on opening
+        """`codes` limits the languages in use, in place of the setting."""
+        self._chosen, self._settings, self._load = chosen, settings, load
+        self._installed = model_folders()
+        self._codes = None if codes is None else self._checked(codes)
+        self._follower = Follower(profile)
+        self._inputs: object = None
+        self.loaded: dict[str, Predictor] = {}
+        self._catch_up()
+        self.predictor(self._opening)  # so that a bad model is reported on opening
 
-    def _engine(self, language: LanguageCode) -> Engine:
-        key = language if language in self.folders else None
-        if key not in self.loaded:
-            predictor = self._load(self.folders[key])
-            personalisation = Follower(predictor, key, self._database, self._tell)
-            self.loaded[key] = Engine(predictor, personalisation)
-        return self.loaded[key]
+    def _checked(self, codes: Iterable[str]) -> tuple[str, ...]:
+        wanted = tuple(code.lower() for code in ([codes] if isinstance(codes, str) else codes))
+        known = [language.code for language in self._installed]
+        for code in wanted:
+            if code not in known:
+                raise ModelError(
+                    tr("There is no model for “{0}”; there are {1}.", code, ", ".join(known))
+                )
+        return wanted
 
-    def current(self, language: LanguageCode) -> Engine:
-        """The engine for a language, up to date with the profile."""
-        engine = self._engine(language)
-        engine.personalisation.refresh()
-        return engine
+    def _catch_up(self) -> None:
+        self._follower.refresh()
+        settings, memory = self._settings(), self._follower.writer.memory
+        inputs = settings.languages, settings.opening_language, memory
+        if inputs == self._inputs:
+            return
+        codes = self._codes or [code.strip().lower() for code in settings.languages]
+        named = tuple(one for one in self._installed if one.code in codes)
+        self.languages = named or tuple(self._installed)
+        first = opening_language(self.languages, settings.opening_language)
+        self._opening = first.code if first else ANY_LANGUAGE
+        parts = (_habits_in(one, self.languages, self._opening) for one in memory.segments)
+        self._habits: Counter[str] = Counter() if self._chosen else sum(parts, Counter())
+        self._inputs = inputs
 
-    def identities(self) -> dict[LanguageCode | None, str]:
-        return {language: model_identity(folder) for language, folder in self.folders.items()}
+    @property
+    def folders(self) -> dict[str, Path]:
+        """Of the models in use, by their languages' codes."""
+        if self._chosen:
+            return {ANY_LANGUAGE: self._chosen}
+        return {language.code: self._installed[language] for language in self.languages}
+
+    def folders_loaded(self) -> list[Path]:
+        return [folder for code, folder in self.folders.items() if code in self.loaded]
+
+    def identities(self) -> dict[str, str]:
+        return {code: model_identity(folder) for code, folder in self.folders.items()}
+
+    def predictor(self, code: str) -> Predictor:
+        code = ANY_LANGUAGE if self._chosen else code
+        if code not in self.loaded:
+            self.loaded[code] = self._load(self.folders[code])
+        self._follower.update(self.loaded[code])
+        return self.loaded[code]
+
+    def model(self, code: str) -> Model:
+        return self.predictor(code).model
+
+    def habitual(self) -> list[Predictor]:
+        """Those of the opening language, and of any other that the writer uses much."""
+        self._catch_up()
+        least = _HABITUAL * self._habits.total()
+        codes = [self._opening, *(code for code, words in self._habits.items() if words > least)]
+        return [*dict.fromkeys(map(self.predictor, codes))]
+
+    def refresh(self) -> None:
+        for predictor in (*self.habitual(), *self.loaded.values()):
+            self._follower.update(predictor)
+        self._follower.writer.tables  # noqa: B018 (a long list of added words is sorted now)
+
+    def drop_text(self) -> None:
+        for predictor in self.loaded.values():
+            predictor.drop_text()
+
+    def code_of(self, text: str) -> str | None:
+        """That of the model for a sentence; None if it is in no language that is in use."""
+        if self._chosen:
+            return ANY_LANGUAGE
+        language = language_of(text, self.languages, self._opening, self._habits)
+        return language.code if language else None
+
+    def _predictor_at(self, caret: Caret) -> tuple[Predictor, bool]:
+        """And whether only the writer's own words should be offered there."""
+        if self._chosen:
+            return self.predictor(ANY_LANGUAGE), caret.is_code
+        language = language_at(caret, self.languages, self._opening, self._habits)
+        if language is None:
+            return self.predictor(self._opening), True
+        return self.predictor(language.code), caret.is_code
+
+    def suggest(self, text: str, k: int) -> list[Suggestion]:
+        self._catch_up()
+        found, caret = [], read_caret(text)
+        if caret:
+            predictor, own_only = self._predictor_at(caret)
+            found = predictor.suggest(caret, k, own_only=own_only)
+        if entries := entries_ending(text, caret, self._follower.writer):
+            return [*entries, *(one for one in found if one.word not in {e.word for e in entries})][
+                :k
+            ]
+        return found
+
+    def suggest_phrase(self, text: str, threshold: float) -> Suggestion | None:
+        self._catch_up()
+        if not (caret := read_caret(text)):
+            return None
+        predictor, own_only = self._predictor_at(caret)
+        return complete_phrase(predictor, caret, threshold, own_only=own_only)
+
+    def word_probability(self, text: str, word: str) -> tuple[float, float] | None:
+        self._catch_up()
+        settled = text[-CONTEXT_CHARACTERS:]
+        caret = read_caret(settled + word) or Caret(settled, word)
+        predictor, own_only = self._predictor_at(caret)
+        return None if own_only else predictor.word_probability(settled, word)

@@ -12,6 +12,7 @@ from nplm_keyboard.cli import (
     learning,
     lsp,
     predicting,
+    ranking,
     studying,
     train,
     upkeep,
@@ -26,6 +27,7 @@ MODULES = (
     languages,
     learning,
     train,
+    ranking,
     studying,
     upkeep,
 )

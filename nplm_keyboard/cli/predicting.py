@@ -9,6 +9,7 @@ import typer
 
 from nplm_keyboard.assistant import MAX_K, Assistant
 from nplm_keyboard.cli.common import JsonOption, ModelOption, print_json, print_table, tell
+from nplm_keyboard.cli.paths import path_option, paths_argument
 from nplm_keyboard.model.format import model_identity
 
 CountOption = Annotated[int, typer.Option("-k", min=1, max=MAX_K, help="Number of suggestions.")]
@@ -42,11 +43,11 @@ def suggest(
 
 
 def evaluate(
-    files: Annotated[list[Path], typer.Argument(help="Text; a blank line ends a document.")],
+    files: Annotated[list[Path], paths_argument("Text; a blank line ends a document.")],
     k: CountOption = 5,
     models: Annotated[
         list[Path] | None,
-        typer.Option("--model", metavar="DIR", help="Repeat it to compare several models."),
+        path_option("Repeat it to compare several models.", "--model", metavar="DIR"),
     ] = None,
     empty_profile: Annotated[
         bool, typer.Option("--empty-profile", help="Leave out what has been learned.")

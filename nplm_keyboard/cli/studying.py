@@ -7,16 +7,19 @@ from typing import Annotated
 
 import typer
 
-from nplm_keyboard.assistant.engines import BUNDLED
+from nplm_keyboard.assistant.engines import model_folders
 from nplm_keyboard.cli.common import JsonOption, ModelOption, print_json, print_table
+from nplm_keyboard.cli.paths import path_option
 from nplm_keyboard.evaluation.sampling import samples
 from nplm_keyboard.evaluation.similarity import neighbourhood
 from nplm_keyboard.model.format import Model, read_model
-from nplm_keyboard.text.detection import LanguageCode, language_of
+from nplm_keyboard.text.detection import language_of
+from nplm_keyboard.text.language import default_language
 
 
 def _model_for(text: str, chosen: Path | None) -> Model:
-    return read_model(chosen or BUNDLED[language_of(text) or LanguageCode.ENGLISH])
+    folders = model_folders()
+    return read_model(chosen or folders[language_of(text, folders) or default_language()])
 
 
 def sample(
@@ -40,7 +43,7 @@ def similar(
     word: str,
     model: ModelOption = None,
     k: Annotated[int, typer.Option("-k", min=1, max=1000, help="Number of words.")] = 10,
-    plot: Annotated[Path | None, typer.Option(help="A .png, .svg or .pdf to draw them in.")] = None,
+    plot: Annotated[Path | None, path_option("A .png, .svg or .pdf to draw them in.")] = None,
     json: JsonOption = False,
 ) -> None:
     """Print the words whose embeddings are nearest to WORD's."""

@@ -8,7 +8,6 @@ from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.next_token import NextToken
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, LINE_ID, START_ID
 from nplm_keyboard.text.casing import Shape, reshape
-from nplm_keyboard.text.offensive import is_offensive
 from nplm_keyboard.text.tokeniser import LINE, START, SYMBOLS
 
 # These stand for whole classes, such as numbers, and have no spelling.
@@ -21,7 +20,7 @@ def samples(
     """Texts without end. Each stops after `length` tokens, or where the model ends its document."""
     source, random = NextToken(model), np.random.default_rng(seed)
     vocabulary = model.vocabulary
-    barred = np.array([is_offensive(key) for key in vocabulary.keys])
+    barred = np.array([model.language.bars(key) for key in vocabulary.keys])
     barred[_CLASS_IDS] = True
 
     def draw(chances: np.ndarray, keep: int | None = None) -> int:

@@ -10,7 +10,6 @@ from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.system.errors import ModelError
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.offensive import is_offensive
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,10 @@ def neighbourhood(model: Model, word: str, count: int) -> Neighbourhood:
     for index in np.argsort(-cosines, kind="stable").tolist():
         if len(ids) > count:
             break
-        if index >= FIRST_WORD_ID and index != own and not is_offensive(vocabulary.keys[index]):
+        if (
+            index >= FIRST_WORD_ID
+            and index != own
+            and not model.language.bars(vocabulary.keys[index])
+        ):
             ids.append(index)
     return Neighbourhood([vocabulary.spellings[i] for i in ids], cosines[ids].tolist(), table[ids])

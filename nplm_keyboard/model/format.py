@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -21,16 +22,19 @@ from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.system.atomic import write_atomically
 from nplm_keyboard.system.errors import ModelError, reason
 from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.language import Language, read_language
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "model.json"
 _WORDS = "vocabulary.json"
 _NETWORK = "network.safetensors"
 _NGRAM = "ngram.safetensors"
 _BLEND = "blend.safetensors"
-_BLEND_TENSORS = {"ngram_share", "shape_evidence"} | {
-    f"ranker.{layer}.{part}" for layer in (0, 2, 4) for part in ("weight", "bias")
-}
+_RANKER = "ranker."
+_RANKER_TENSORS = (
+    "direct.weight",
+    *(f"{layer}.{part}" for layer in ("entry", "middle", "exit") for part in ("weight", "bias")),
+)
 _KEPT_AS_THEY_ARE = ("words", "word_scales")
 CHECKPOINT = "checkpoint.safetensors"
 LOSS_PLOT = "loss.png"
@@ -58,6 +62,8 @@ class Manifest(Struct, frozen=True):
     training: TrainingRecord
     checksums: dict[str, int]  # CRC-32 of each other file
     unit: Unit = Unit.WORD
+    #: What the ranker's inputs are. Version 1 did not name them, so its ranker is of no use.
+    ranker_features: tuple[str, ...] = ()
 
     @property
     def identity(self) -> str:
@@ -72,6 +78,12 @@ class _Words(Struct):
 
 
 @dataclass(frozen=True)
+class RankerWeights:
+    features: tuple[str, ...]
+    tensors: dict[str, Floats]
+
+
+@dataclass(frozen=True)
 class Model:
     vocabulary: Vocabulary
     lexicon: Lexicon
@@ -79,8 +91,12 @@ class Model:
     design: Design
     network: Weights
     ngram: dict[str, NDArray[Any]]
-    blend: dict[str, Floats]
+    ngram_shares: Floats  # its weight in the mixture, for each length of context found
     training: TrainingRecord
+    language: Language
+    ranker: RankerWeights | None = None
+    #: (pairs, 2): the ids of words that the language's two varieties spell differently.
+    variants: NDArray[np.int32] = field(default_factory=lambda: np.empty((0, 2), np.int32))
     #: Tells this model from any other. Empty until it has been written and read back.
     identity: str = ""
 
@@ -121,11 +137,27 @@ def unpack_network(data: bytes, design: Design, vocabulary_size: int) -> Weights
     }
 
 
-def _unpack_blend(data: bytes) -> dict[str, Floats]:
-    blend = safetensors.numpy.load(data)
-    if missing := sorted(_BLEND_TENSORS - blend.keys()):
-        raise ValueError(f"the tensor {missing[0]} is missing")
-    return blend
+def _pack_blend(model: Model) -> bytes:
+    ranker = model.ranker.tensors if model.ranker else {}
+    tensors = {_RANKER + name: tensor for name, tensor in ranker.items()}
+    return safetensors.numpy.save(
+        tensors | {"ngram_share": model.ngram_shares, "variants": model.variants}
+    )
+
+
+def _tensor(blend: dict[str, NDArray[Any]], name: str) -> NDArray[Any]:
+    if name not in blend:
+        raise ValueError(f"the tensor {name} is missing")
+    return blend[name]
+
+
+def _ranker(manifest: Manifest, blend: dict[str, NDArray[Any]]) -> RankerWeights | None:
+    if not (features := manifest.ranker_features):
+        return None
+    tensors = {name: _tensor(blend, _RANKER + name) for name in _RANKER_TENSORS}
+    if (inputs := tensors["entry.weight"].shape[1]) != len(features):
+        raise ValueError(f"the ranker has {inputs} inputs but {len(features)} features are named")
+    return RankerWeights(features, tensors)
 
 
 def write_model(folder: Path, model: Model) -> None:
@@ -137,11 +169,17 @@ def write_model(folder: Path, model: Model) -> None:
         _WORDS: msgspec.json.encode(words),
         _NETWORK: pack_network(model.network),
         _NGRAM: safetensors.numpy.save(model.ngram),
-        _BLEND: safetensors.numpy.save(model.blend),
+        _BLEND: _pack_blend(model),
     }
     checksums = {name: crc32(data) for name, data in files.items()}
     manifest = Manifest(
-        FORMAT_VERSION, design.architecture, design.sizes, model.training, checksums, model.unit
+        FORMAT_VERSION,
+        design.architecture,
+        design.sizes,
+        model.training,
+        checksums,
+        model.unit,
+        model.ranker.features if model.ranker else (),
     )
     # The manifest goes last: a folder that has one is complete.
     files[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
@@ -175,30 +213,48 @@ def model_bytes(folder: Path) -> int:
     return sum((folder / name).stat().st_size for name in MODEL_FILES if name != LOSS_PLOT)
 
 
+def read_words(folder: Path) -> set[str]:
+    """The keys of its vocabulary and its lexicon."""
+    with _reading(folder):
+        words = msgspec.json.decode(_checked(folder, _read_manifest(folder), _WORDS), type=_Words)
+    return {word.lower() for word in (*words.words, *words.lexicon)}
+
+
+def read_ranker(folder: Path) -> RankerWeights | None:
+    with _reading(folder):
+        manifest = _read_manifest(folder)
+        return _ranker(manifest, safetensors.numpy.load(_checked(folder, manifest, _BLEND)))
+
+
 def read_model(folder: Path) -> Model:
     with _reading(folder):
         manifest = _read_manifest(folder)
-
-        def checked(name: str) -> bytes:
-            data = _read_file(folder, name)
-            if crc32(data) != manifest.checksums.get(name):
-                raise ValueError(f"{name} does not match its checksum")
-            return data
-
+        checked = partial(_checked, folder, manifest)
         words = msgspec.json.decode(checked(_WORDS), type=_Words)
         vocabulary = Vocabulary(words.words, words.also_lower)
         design = msgspec.convert(manifest.sizes | {"architecture": manifest.architecture}, Design)
-        return Model(
+        blend = safetensors.numpy.load(checked(_BLEND))
+        model = Model(
             vocabulary,
             Lexicon(words.lexicon, words.lexicon_weights),
             manifest.unit,
             design,
             unpack_network(checked(_NETWORK), design, len(vocabulary)),
             safetensors.numpy.load(checked(_NGRAM)),
-            _unpack_blend(checked(_BLEND)),
+            _tensor(blend, "ngram_share"),
             manifest.training,
-            manifest.identity,
+            read_language(folder),
+            _ranker(manifest, blend),
+            identity=manifest.identity,
         )
+        return replace(model, variants=blend.get("variants", model.variants))
+
+
+def _checked(folder: Path, manifest: Manifest, name: str) -> bytes:
+    data = _read_file(folder, name)
+    if crc32(data) != manifest.checksums.get(name):
+        raise ValueError(f"{name} does not match its checksum")
+    return data
 
 
 def _read_file(folder: Path, name: str) -> bytes:
@@ -214,7 +270,7 @@ def _read_manifest(folder: Path) -> Manifest:
     data = _read_file(folder, MANIFEST)
     try:
         version = msgspec.json.decode(data, type=_Version).format_version
-        if version != FORMAT_VERSION:
+        if not 1 <= version <= FORMAT_VERSION:
             raise ModelError(
                 tr(
                     "The model in {0} has format {1} and this version reads {2}; upgrade NPLM "

@@ -15,20 +15,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nplm_keyboard.model.word_table import Arrays, WordTable, encode_keys, table_arrays
+from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import Shape, Usage, shape_of, tidy
+from nplm_keyboard.text.context import context_tokens
 from nplm_keyboard.text.tokeniser import (
     LINE,
     NUMBER,
     ONE,
     ORDINAL,
-    SENTENCE_BREAKS,
     START,
     SYMBOLS,
     UNKNOWN,
     YEAR,
     Kind,
-    chunk_tokens,
     chunks,
 )
 
@@ -96,6 +96,12 @@ class Segment:
         self.counts: NDArray[np.int32] = arrays["counts"].reshape(-1, _COUNTS)
         self.tokens, self.documents, self.last_sentence = arrays["totals"].tolist()
 
+    def commonest(self, count: int) -> list[tuple[str, int]]:
+        """Those words' keys and uses."""
+        rows = top(self.counts[:-1, USES], count)
+        pairs = zip(self.words.keys(rows), self.counts[rows, USES].tolist(), strict=True)
+        return [pair for pair in pairs if pair[0] not in SYMBOLS]
+
     def matches(self, code: int, most: int) -> Matches:
         """Up to `most` places that share at least the last token, the longest matches first."""
         arrays, unshared = self.arrays, (1 << _SHIFTS[0]) - 1
@@ -147,14 +153,17 @@ class _Forms(dict[str, bytes]):
     """Chunk -> the numbers of its tokens, where each way of writing a word has its own."""
 
     def __init__(self) -> None:
-        self.numbers = {(START, ""): 0, (LINE, ""): 1}
+        self.numbers = {
+            (START, "", False): 0,
+            (LINE, "", False): 1,
+        }  # and whether a sentence goes on
 
     def __missing__(self, chunk: str) -> bytes:
         forms = (
-            (UNKNOWN, "")
+            (UNKNOWN, "", True)
             if len(token.key) > MAX_WORD
-            else (token.key, tidy(token.text) if token.kind is Kind.WORD else "")
-            for token in chunk_tokens(chunk)
+            else (token.key, tidy(token.text) if token.kind is Kind.WORD else "", goes_on)
+            for token, goes_on in context_tokens(chunk)
         )
         numbers = [self.numbers.setdefault(form, len(self.numbers)) for form in forms]
         self[chunk] = packed = array("i", numbers).tobytes()
@@ -165,7 +174,7 @@ class _Forms(dict[str, bytes]):
 
 
 def _read(sentences: Iterable[Sentence], forms: _Forms) -> tuple[NDArray[np.intc], ...]:
-    """The form, sentence and document of each token. Those that are only context have no sentence."""
+    """The form, sentence and document of each token. Mere context has the sentence -1."""
     stream, spans, document = bytearray(), array("i"), None
     start, line_end = bytes(4 * LONGEST_MATCH), array("i", [1]).tobytes()
     for sentence in sentences:
@@ -186,12 +195,12 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     """Give each document's sentences together, in their order."""
     forms = _Forms()
     stream, sentence_ids, documents = _read(sentences, forms)
-    keys = sorted({key for key, _ in forms.numbers})
+    keys = sorted({key for key, _, _ in forms.numbers})
     row_of = {key: row for row, key in enumerate(keys)}
-    form_rows = np.array([row_of[key] for key, _ in forms.numbers], np.int32)
-    form_shapes = np.array([shape_of(text) for _, text in forms.numbers], np.uint8)
+    form_rows = np.array([row_of[key] for key, _, _ in forms.numbers], np.int32)
+    form_shapes = np.array([shape_of(text) for _, text, _ in forms.numbers], np.uint8)
     hashes = np.array([_hash(key) for key in keys], np.uint64)[form_rows]
-    goes_on = np.array([key not in SENTENCE_BREAKS for key in keys])[form_rows]
+    goes_on = np.array([flag for _, _, flag in forms.numbers])
 
     places = (sentence_ids >= 0).nonzero()[0]
     codes = np.zeros(len(places), np.uint64)
@@ -224,7 +233,7 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
 
     # A spelling that the writer chose outvotes any number that a sentence's start forced.
     votes = np.bincount(written, chosen * float(len(places)) + 1, len(form_rows))
-    texts, spellings = [text for _, text in forms.numbers], [""] * len(keys)
+    texts, spellings = [text for _, text, _ in forms.numbers], [""] * len(keys)
     for form in votes.argsort(kind="stable").tolist():
         spellings[form_rows[form]] = texts[form]
     totals = [len(places), len(np.unique(documents)), sentence_ids.max(initial=0)]

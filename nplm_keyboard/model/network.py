@@ -114,8 +114,9 @@ class Network:
         logits: Floats = self._common_words.dot(state.query) + self._common_bias
         return logits
 
-    def shape_logits(self, state: State, ids: Ids) -> Floats:
+    def shape_logits(self, state: State, ids: Ids, vectors: Floats | None = None) -> Floats:
         """(words,) -> (words, shapes)"""
         logits: Floats = self._weights["word_shape_bias"].take(ids, 0) + state.shape_logits
-        logits[:, Shape.CAPITAL :] += self.vectors(ids).dot(state.capital_query)[:, None]
+        vectors = self.vectors(ids) if vectors is None else vectors
+        logits[:, Shape.CAPITAL :] += vectors.dot(state.capital_query)[:, None]
         return logits

@@ -3,8 +3,8 @@
 import numpy as np
 
 from nplm_keyboard.model.format import Model
-from nplm_keyboard.model.network import Network, State
-from nplm_keyboard.model.ngram import Ngram
+from nplm_keyboard.model.mixture import Forecast, Mixture
+from nplm_keyboard.model.network import State
 from nplm_keyboard.model.vocabulary import START_ID
 from nplm_keyboard.system.arrays import Floats, softmax
 from nplm_keyboard.text.casing import Shape
@@ -16,9 +16,8 @@ Tokens = list[tuple[int, int]]
 class NextToken:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._ngram = Ngram(model.ngram)
-        self._network = Network(model.design, model.network, self._ngram.frequency)
-        self._reach = max(model.design.n_step, self._ngram.order)
+        self._mixture = mixture = Mixture(model)
+        self._reach = max(model.design.n_step, mixture.ngram.order)
 
     def encode(self, text: str) -> Tokens:
         unit, vocabulary = self._model.unit, self._model.vocabulary
@@ -27,11 +26,9 @@ class NextToken:
 
     def predict(self, tokens: Tokens) -> tuple[Floats, State]:
         ids, shapes = np.array(tokens[-self._reach :], np.intp).T
-        state, counted = self._network.read(ids, shapes), self._ngram.predict(ids)
-        share = self._model.blend["ngram_share"][counted.depth]
-        neural = softmax(self._network.logits(state, slice(None)))
-        return (1 - share) * neural + share * counted.probabilities, state
+        forecast = Forecast(self._mixture, ids, ids, shapes)
+        return forecast.exact()[1], forecast.state
 
     def shape_chances(self, state: State, index: int) -> Floats:
-        chances: Floats = softmax(self._network.shape_logits(state, np.array([index])))[0]
+        chances: Floats = softmax(self._mixture.network.shape_logits(state, np.array([index])))[0]
         return chances

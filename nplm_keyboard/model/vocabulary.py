@@ -4,6 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+import numpy as np
+
+from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import bare
 from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.tokeniser import CODE, LINE, START, SYMBOLS, UNKNOWN
@@ -32,9 +35,9 @@ class Vocabulary:
         self.spellings = [*SYMBOLS, *words]
         self.keys = _keys(self.spellings)
         self.also_lower = frozenset(also_lower)
-        self._all_han = all(map(is_unspaced, islice(self.keys, FIRST_WORD_ID, None)))
-        first_han = bisect_left(self.keys, "\u3400", FIRST_WORD_ID)
-        self.has_unspaced = any(map(is_unspaced, self.keys[first_han:]))
+        self._all_unspaced = all(map(is_unspaced, islice(self.keys, FIRST_WORD_ID, None)))
+        first_unspaced = bisect_left(self.keys, "\u3400", FIRST_WORD_ID)
+        self.has_unspaced = any(map(is_unspaced, self.keys[first_unspaced:]))
         self._ids = {key: index for index, key in enumerate(self.keys)}
         self._bare_ids = {
             bare(key): index
@@ -53,16 +56,20 @@ class Vocabulary:
         return self.spellings[FIRST_WORD_ID:]
 
     def id_of(self, key: str) -> int:
-        """`dont` and `cafe` read as `don't` and `café`; any other stranger is UNKNOWN_ID.
+        """`dont` and `cafe` read as `don't` and `café`; any other word is UNKNOWN_ID.
 
-        To a Chinese vocabulary, a word in another script is a code, as `mp3` is to an English one.
+        Where all its words are unspaced, a spaced one is a code, as `mp3` is elsewhere.
         """
         found = self._ids.get(key)
         if found is not None:
             return found
-        if self._all_han and not is_unspaced(key):
+        if self._all_unspaced and not is_unspaced(key):
             return CODE_ID
         return self._bare_ids.get(key, UNKNOWN_ID)
+
+    def could_hold(self, key: str) -> bool:
+        """Whether the word is written as some of its own are: with spaces between, or without."""
+        return self.has_unspaced if is_unspaced(key) else not self._all_unspaced
 
     def starting_with(self, prefix: str) -> range:
         return prefix_range(self.keys, prefix, FIRST_WORD_ID)
@@ -79,6 +86,9 @@ class Lexicon:
         self.spellings = spellings
         self.keys = _keys(spellings)
         self.weights = weights
+        shares = np.array(weights, np.float32)
+        #: Each word's part of the weight of all.
+        self.shares: Floats = shares / max(shares.sum(), 1)
 
     def index_of(self, key: str) -> int | None:
         index = bisect_left(self.keys, key)

@@ -12,7 +12,7 @@ from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.caret import MAX_CHUNK, MAX_WORD, Caret
 from nplm_keyboard.text.casing import Shape, key_of
-from nplm_keyboard.text.tokeniser import Kind, chunk_tokens
+from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, tokenise
 
 _MAX_EXPANSIONS = 300
 _BRANCHES = 8
@@ -30,18 +30,19 @@ class CharacterPredictor(Predictor):
         self._next = NextToken(model)
         self._in_word = np.array([*map(_joins_letters, model.vocabulary.keys)])
 
-    def suggest(self, caret: Caret, k: int) -> list[Suggestion]:
+    def suggest(self, caret: Caret, k: int, *, own_only: bool = False) -> list[Suggestion]:
         start = self._next.encode(caret.settled[-MAX_CHUNK:] + caret.typed)
         kind = SuggestionKind.COMPLETION if caret.typed else SuggestionKind.NEXT
         # Minus the probability, the word so far, whether it has ended, and its tokens.
         frontier = [(-1.0, caret.typed, False, start)]
         found: list[Suggestion] = []
         letters = np.flatnonzero(self._in_word)
+        before = [token.key for token in tokenise(caret.settled[-MAX_CHUNK:])]
         expansions = 0
         while frontier and len(found) < k:
             score, word, ended, tokens = heapq.heappop(frontier)
             if ended:
-                if self.is_allowed(key_of(word)):
+                if self.allows(key_of(word), key_of(caret.typed), before):
                     word = word.replace("'", caret.apostrophe)
                     found.append(Suggestion(word, len(caret.typed), min(1.0, -score), kind))
             elif expansions < _MAX_EXPANSIONS and len(word) < MAX_WORD:

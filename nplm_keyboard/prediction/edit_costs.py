@@ -1,5 +1,7 @@
 """How unlikely a writer is to type one thing when they mean another, in nats."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,8 +9,8 @@ from nplm_keyboard.system.arrays import Floats, Ids
 
 _VOWELS = "aeiouy"
 _ALIKE = ["cs", "ck", "sz", "kq", "cq", "mn", "bp", "bd", "dt", "fv", "gj", "gk", "uw", "ct", "st"]
-_KEYBOARD = ["qwertyuiop", "asdfghjkl", "zxcvbnm"]
-_OTHER = 127  # stands for every letter outside ASCII
+_DIGITS = "1234567890"
+_LAST = 127  # letters this far apart in Unicode share their costs
 
 _SWAP = 2.6
 _DOUBLE_OMITTED = 1.3
@@ -19,27 +21,34 @@ SLACK = 3
 
 
 def _table(default: float, cheaper: dict[str, float]) -> Floats:
-    table = np.full(_OTHER + 1, default, np.float32)
+    table = np.full(_LAST + 1, default, np.float32)
     for letters, cost in cheaper.items():
         table[list(letters.encode())] = cost
     return table
 
 
-def _substitutions() -> Floats:
-    table = np.full((_OTHER + 1, _OTHER + 1), 4.8, np.float32)
-    keys = {key: (y, x + y / 3) for y, row in enumerate(_KEYBOARD) for x, key in enumerate(row)}
-    for one, (y, x) in keys.items():
-        for other, (other_y, other_x) in keys.items():
-            if one in _VOWELS and other in _VOWELS:
-                table[ord(one), ord(other)] = 2.5
-            elif one + other in _ALIKE or other + one in _ALIKE:
-                table[ord(one), ord(other)] = 3.0
-            elif abs(y - other_y) <= 1 and abs(x - other_x) <= 1.01:
-                table[ord(one), ord(other)] = 3.8
+@cache
+def _substitutions(key_rows: tuple[str, ...]) -> Floats:
+    table = np.full((_LAST + 1, _LAST + 1), 4.8, np.float32)
+    keys = {
+        key: (y, x + y / 3)
+        for y, row in enumerate((_DIGITS, *key_rows))
+        for x, key in enumerate(row)
+    }
+    neighbours = [
+        one + other
+        for one, (y, x) in keys.items()
+        for other, (other_y, other_x) in keys.items()
+        if abs(y - other_y) <= 1 and abs(x - other_x) <= 1.01
+    ]
+    vowels = [one + other for one in _VOWELS for other in _VOWELS]
+    for pairs, cost in ((neighbours, 3.8), (_ALIKE, 3.0), (vowels, 2.5)):
+        for pair in pairs:
+            one, other = (ord(letter) & _LAST for letter in pair)
+            table[one, other] = table[other, one] = cost
     return table
 
 
-_SUBSTITUTED = _substitutions()
 _OMITTED = _table(2.9, {_VOWELS: 2.1, "hwg": 2.3})
 _ADDED = _table(4.2, {_VOWELS: 3.2, "e": 2.6})
 
@@ -48,7 +57,7 @@ def _codes(words: list[str], width: int) -> NDArray[np.uint32]:
     return np.array(words, dtype=f"U{width}").view(np.uint32).reshape(len(words), width)
 
 
-def align(typed: str, words: list[str]) -> tuple[Floats, Ids]:
+def align(typed: str, words: list[str], key_rows: tuple[str, ...] = ()) -> tuple[Floats, Ids]:
     """The cost of typing `typed` for each start of each word, and the words' lengths.
 
     The first is (letters meant + 1, words), and infinite past a word's end. RapidFuzz gives all
@@ -56,7 +65,7 @@ def align(typed: str, words: list[str]) -> tuple[Floats, Ids]:
     """
     width = len(typed) + SLACK
     letters = _codes(words, width).T.copy()  # (width, words)
-    classes = np.minimum(letters, _OTHER).astype(np.intp)
+    classes = (letters & _LAST).astype(np.intp)
     omitted = _OMITTED[classes]
     omitted[1:][letters[1:] == letters[:-1]] = _DOUBLE_OMITTED
     skipped = np.zeros((width + 1, len(words)), np.float32)
@@ -66,10 +75,10 @@ def align(typed: str, words: list[str]) -> tuple[Floats, Ids]:
     matches = letters == np.array(codes, np.uint32)[:, None, None]  # (typed, width, words)
     row = before = skipped
     for place, code in enumerate(codes):
-        letter = min(code, _OTHER)
+        letter = code & _LAST
         doubled = place > 0 and codes[place - 1] == code
         best = row + (np.float32(_DOUBLE_ADDED) if doubled else _ADDED[letter])
-        substituted = _SUBSTITUTED[letter].take(classes) * ~matches[place]
+        substituted = _substitutions(key_rows)[letter].take(classes) * ~matches[place]
         np.minimum(best[1:], row[:-1] + substituted, out=best[1:])
         if place:
             swapped = matches[place, :-1] & matches[place - 1, 1:]

@@ -1,4 +1,4 @@
-"""Chinese has no spaces, so the caret may stand between two words or in the middle of one.
+"""With no spaces, the caret may stand between two words or in the middle of one.
 
 Each reading is weighed by how well it explains the last few characters. The list then holds next
 words and the remaining characters of half-typed ones, in one order.
@@ -6,10 +6,11 @@ words and the remaining characters of half-typed ones, in one order.
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import NamedTuple
 
-from nplm_keyboard.prediction.candidates import CandidateFinder
-from nplm_keyboard.prediction.forecast import Forecast, Sources
-from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
+from nplm_keyboard.prediction.evidence import query_for
+from nplm_keyboard.prediction.offers import Offer, Offers
+from nplm_keyboard.prediction.words import Words
 from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced, last_unspaced_run, segment
 
@@ -20,66 +21,82 @@ _STOPS_HALFWAY = 0.03
 _UNKNOWN_CHARACTER = 0.003
 
 
-class HalfWords:
-    def __init__(
-        self,
-        finder: CandidateFinder,
-        sources: Sources,
-        forecast: Callable[[str], Forecast],
-        is_allowed: Callable[[str], bool],
-    ) -> None:
-        self._finder, self._sources = finder, sources
-        self._forecast, self._is_allowed = forecast, is_allowed
+class Continuation(NamedTuple):
+    characters: str
+    probability: float
+    is_next_word: bool
 
-    def merge(
-        self, text: str, following: list[Suggestion], k: int, may_follow: Callable[[str], bool]
-    ) -> list[Suggestion]:
-        """`following` are the best next words after `text`, which ends in Han."""
-        run = last_unspaced_run(text, 2 * MAX_UNSPACED_WORD)
-        halves = [
-            run[-length:]
-            for length in range(1, min(len(run), _LONGEST_HALF) + 1)
-            if self._finder.has_longer(self._sources, key_of(run[-length:]))
-        ]
-        if not halves:
-            return following[:k]
-        # All readings share the text before this place, so only what follows it is weighed.
-        start = len(text)
-        for word in reversed(segment(run)):
-            if len(text) - start < len(halves[-1]):
-                start -= len(word)
 
-        total = whole = self._chance(text, start, len(text))
-        chances: defaultdict[str, float] = defaultdict(float)
-        chances |= {one.word: whole * one.probability for one in following}
-        as_next = dict(chances)
-        for half in halves:
-            cut = len(text) - len(half)
-            weight = _STOPS_HALFWAY * self._chance(text, start, cut)
-            forecast = self._forecast(text[:cut])
-            for found in self._finder.completions(self._sources, forecast, key_of(half), 2 * k):
-                rest = found.key[len(half) :]
-                if is_unspaced(rest) and may_follow(rest) and self._is_allowed(found.key):
-                    chances[rest] += weight * found.probability
-                    total += weight * found.probability
-        return [
-            Suggestion(
-                word,
-                0,
-                min(1.0, chance / (total + 1e-300)),
-                SuggestionKind.NEXT
-                if 2 * as_next.get(word, 0) >= chance
-                else SuggestionKind.COMPLETION,
-            )
-            for word, chance in sorted(chances.items(), key=lambda pair: (-pair[1], pair[0]))[:k]
-        ]
+def continuations(
+    text: str, words: Words, offers_after: Callable[[str], Offers], k: int
+) -> list[Continuation]:
+    """`text` ends in an unspaced script."""
+    here, run = offers_after(text), last_unspaced_run(text, 2 * MAX_UNSPACED_WORD)
+    pieces = segment(run)
+    # A barred word must not come about in pieces either.
+    last = pieces[-1] if here.allows(pieces[-1]) else ""
 
-    def _chance(self, text: str, start: int, end: int) -> float:
-        """That the characters between these places were written, as whole words."""
-        chance = 1.0
-        for word in segment(text[start:end]):
-            forecast = self._forecast(text[:start])
-            known = self._finder.probability_of(self._sources, forecast, key_of(word))
-            chance *= known + forecast.unknown * _UNKNOWN_CHARACTER ** len(word)
-            start += len(word)
+    def may_follow(key: str) -> bool:
+        return here.allows(key) and here.allows(last + key)
+
+    following = here.first(query_for(""), k + 2, may_follow)
+    halves = [
+        half
+        for length in range(1, min(len(run), _LONGEST_HALF) + 1)
+        if _has_longer(words, here, half := key_of(run[-length:]))
+    ]
+    # All readings share the text before this place, so only what follows it is weighed.
+    start = len(text)
+    for piece in reversed(pieces):
+        if halves and len(text) - start < len(halves[-1]):
+            start -= len(piece)
+
+    def chance_up_to(end: int) -> float:
+        chance, place = 1.0, start
+        for piece in segment(text[start:end]):
+            chance *= _chance(words, offers_after(text[:place]), key_of(piece))
+            place += len(piece)
         return chance
+
+    total = whole = chance_up_to(len(text))
+    as_next = {offer.word: whole * offer.probability for offer in following}
+    chances = defaultdict(float, as_next)
+    for half in halves:
+        weight = _STOPS_HALFWAY * chance_up_to(len(text) - len(half))
+        for key, _, probability in _completions(offers_after(text[: -len(half)]), words, half):
+            if is_unspaced(rest := key[len(half) :]) and may_follow(rest):
+                chances[rest] += weight * probability
+                total += weight * probability
+    best = sorted(chances.items(), key=lambda pair: (-pair[1], pair[0]))[:k]
+    return [
+        Continuation(word, chance / (total + 1e-300), 2 * as_next.get(word, 0) >= chance)
+        for word, chance in best
+    ]
+
+
+def _has_longer(words: Words, offers: Offers, half: str) -> bool:
+    context = offers.evidence.context
+    known = words.starting_with(half)
+    if any(span and words.keys[span[-1]] != half for span in known):
+        return True
+    own = [table.starting_with(half) for table in context.writer.tables]
+    return any(own) or any(key.startswith(half) for key in context.out_of_vocabulary.values())
+
+
+def _chance(words: Words, offers: Offers, key: str) -> float:
+    word, evidence = words.id_of(key), offers.evidence
+    guess = evidence.context.forecast.unknown * _UNKNOWN_CHARACTER ** len(key)
+    return guess + (evidence.chances([word]).item() if offers.spell(word) else 0)
+
+
+def _completions(offers: Offers, words: Words, half: str) -> list[Offer]:
+    """With the probability that each comes next, whatever has been typed."""
+    ids = [
+        word
+        for word in offers.evidence.propose(query_for(half))
+        if words.keys[word].startswith(half)
+        and offers.spell(word)
+        and offers.allows(words.keys[word])
+    ]
+    chances = offers.evidence.chances(ids).tolist() if ids else []
+    return [Offer(words.keys[i], words.keys[i], p) for i, p in zip(ids, chances, strict=True)]

@@ -1,31 +1,51 @@
-"""A small network that weighs all the evidence for each word of a shortlist.
+"""The one place where evidence is weighed: a small network, fitted by replaying writers."""
 
-It gives a factor for the first estimate of the word's probability, and is fitted on held-out text.
-"""
+from collections.abc import Sequence
 
 import numpy as np
 
-from nplm_keyboard.prediction.document import TALLIES
-from nplm_keyboard.prediction.topic import MEASURES
+from nplm_keyboard.model.format import RankerWeights
 from nplm_keyboard.system.arrays import Floats
+from nplm_keyboard.text.casing import Shape
 
-# The rows of features. All before TOPIC are logs.
-SETTING = slice(0, 8)  # the same for every word
-CHANCES = slice(SETTING.stop, SETTING.stop + 5)
-USES = slice(CHANCES.stop, CHANCES.stop + TALLIES)
-TOPIC = slice(USES.stop, USES.stop + MEASURES)
-FEATURES = TOPIC.stop
-#: The most, in nats, that a first estimate is raised.
-MAX_SHIFT = 12
+#: A candidate may be meant in each Shape, or as its possessive.
+POSSESSIVE = len(Shape)
+FORMS = POSSESSIVE + 1
 
 
-def factors(features: Floats, blend: dict[str, Floats]) -> Floats:
-    """(FEATURES, words) -> (words,)"""
-    hidden = features.T
-    for layer in ("ranker.0.", "ranker.2."):
-        hidden = hidden.dot(blend[layer + "weight"].T)
-        hidden += blend[layer + "bias"]
-        np.maximum(hidden, 0, out=hidden)
-    shifts = hidden.dot(blend["ranker.4.weight"][0]) + blend["ranker.4.bias"]
-    result: Floats = np.exp(np.minimum(shifts, MAX_SHIFT))
-    return result
+def columns_for(features: Sequence[str], fitted: Sequence[str], matrix: Floats) -> Floats:
+    """The matrix with a column for each of `features`, of zeros where it was not fitted."""
+    places = [fitted.index(name) if name in fitted else -1 for name in features]
+    return np.pad(matrix, ((0, 0), (0, 1)))[:, places]
+
+
+class Ranker:
+    def __init__(self, weights: RankerWeights, features: Sequence[str]) -> None:
+        tensors = weights.tensors
+        # The linear path rides in the first product, as one is quicker than two.
+        entry = np.concatenate([tensors["direct.weight"], tensors["entry.weight"]])
+        self._entry = np.ascontiguousarray(columns_for(features, weights.features, entry))
+        self._entry_bias = np.concatenate([tensors["exit.bias"], tensors["entry.bias"]])[:, None]
+        self._middle, self._middle_bias = tensors["middle.weight"], tensors["middle.bias"][:, None]
+        self._exit = tensors["exit.weight"]
+
+    def log_odds(self, features: Floats) -> Floats:
+        """(features, candidates) -> (FORMS, candidates), each against no candidate being meant."""
+        first = self._entry.dot(features)
+        first += self._entry_bias
+        hidden = self._middle.dot(np.maximum(first[FORMS:], 0))
+        hidden += self._middle_bias
+        odds: Floats = self._exit.dot(np.maximum(hidden, 0, out=hidden))
+        odds += first[:FORMS]
+        return odds
+
+    def probabilities(self, features: Floats) -> tuple[Floats, float]:
+        """Of each form of each candidate, and that none of them is meant."""
+        odds = self.log_odds(features)
+        peak = max(0.0, odds.item(odds.argmax()))
+        odds -= peak
+        np.exp(odds, out=odds)
+        rest = float(np.exp(-peak))
+        total = float(np.add.reduce(odds, None)) + rest
+        odds /= total
+        return odds, rest / total

@@ -1,19 +1,22 @@
 """Spelling help: which known words a mistyped start could stand for."""
 
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import jellyfish
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, LCSseq, Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, Lexicon, Vocabulary, prefix_range
+from nplm_keyboard.model.word_table import letter_likeness, letter_sets
 from nplm_keyboard.prediction.edit_costs import align
 from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import bare
 
-# Costs are in nats. Every correction pays this, since most words are typed correctly.
+# These rough costs, in nats, only decide which words the ranker hears of.
+# Every correction pays the first, since most words are typed correctly.
 _MISTAKE_COST = 2.5
 #: Hardly any wrong letter costs less.
 LEAST_COST = _MISTAKE_COST + 2
@@ -22,31 +25,39 @@ _SOUND_COST = 1.2  # for each difference in the Metaphone code
 _UNFINISHED_COST = 1.5  # matching only the start of a word
 _MAX_COST = 21.0
 _MAX_LENGTH = 24
-_COMMON = 3e-6  # of all tokens
 _SOUND_BYTES = 8
 _BY_LETTER_SET, _BY_LETTERS, _BY_SOUND, _SOUNDED_OUT = 400, 90, 40, 60
 
 
-def _sound(key: str) -> str:
+def sound_of(key: str) -> str:
     # Metaphone has no rule for the f in enough and laugh.
     return jellyfish.metaphone(key[:-2] + "f" if key.endswith(("ough", "augh")) else key)
 
 
-def _letter_sets(keys: list[str]) -> NDArray[np.uint32]:
-    """A bit for each letter that a word holds. Letters outside a to z share one."""
-    codes = np.frombuffer("".join(keys).encode("ascii", "replace"), np.uint8)
-    starts = np.cumsum([0, *map(len, keys[:-1])])
-    return np.bitwise_or.reduceat(np.uint32(1) << (codes & 31), starts)
+class Mistakes(NamedTuple):
+    """What it takes for the typed letters to be the start of each of some words."""
+
+    costs: Floats  # of it all, roughly; infinite past a word's budget
+    edits: Floats  # the cost of the letters alone
+    sounds: Floats  # differences in the Metaphone code
+    is_unfinished: NDArray[np.bool_]
 
 
 class Speller:
     """Numbers the vocabulary's words by their ids, and the lexicon's after them."""
 
-    def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon, frequency: Floats) -> None:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        lexicon: Lexicon,
+        frequency: Floats,
+        key_rows: tuple[str, ...] = (),
+    ) -> None:
         """`frequency` covers the vocabulary and then the lexicon."""
         self._vocabulary, self._lexicon = vocabulary, lexicon
         self.keys = vocabulary.keys + lexicon.keys
-        self._log_frequency = np.log(frequency)
+        self._key_rows = key_rows
+        self.log_frequency = np.log(frequency)
         self._lengths = np.fromiter(map(len, self.keys), np.float32, len(self.keys))
         self._reachable = lru_cache(4)(self._find_reachable)  # the same for a word's later letters
 
@@ -54,13 +65,27 @@ class Speller:
     def _sounds(self) -> tuple[NDArray[np.bytes_], Ids]:
         """The vocabulary's Metaphone codes in order, and the word of each."""
         keys = self._vocabulary.keys[FIRST_WORD_ID:]
-        codes = np.array([_sound(key).encode() for key in keys], dtype=f"S{_SOUND_BYTES}")
+        codes = np.array([sound_of(key).encode() for key in keys], dtype=f"S{_SOUND_BYTES}")
         order = codes.view(">u8").argsort(kind="stable")
         return codes[order], order + FIRST_WORD_ID
 
     @cached_property
     def _letters(self) -> NDArray[np.uint32]:
-        return _letter_sets(self.keys)
+        return letter_sets(self.keys)
+
+    @cached_property
+    def _accented(self) -> tuple[list[str], Ids]:
+        """The words that have accents, without them and in that order, and the id of each."""
+        marked = ((bare(key), word) for word, key in enumerate(self.keys) if not key.isascii())
+        pairs = sorted(pair for pair in marked if pair[0] != self.keys[pair[1]])
+        return [plain for plain, _ in pairs], np.array([word for _, word in pairs], np.intp)
+
+    def with_accents(self, plain: str, count: int) -> Ids:
+        """The commonest words that start with `plain` once their accents are left out."""
+        keys, words = self._accented
+        span = prefix_range(keys, plain)
+        ids = words[span.start : span.stop]
+        return ids[top(self.log_frequency.take(ids), count)]
 
     def _beginning(self, start: str) -> list[range]:
         rare = prefix_range(self._lexicon.keys, start)
@@ -78,7 +103,7 @@ class Speller:
         starts = {typed[0], *(start for start in starts if start[0] != typed[0])}
         ranges = [span for start in sorted(starts) for span in self._beginning(start) if span]
         ids = np.concatenate([np.arange(span.start, span.stop) for span in [range(0), *ranges]])
-        return ids, self._letters.take(ids), self._log_frequency.take(ids)
+        return ids, self._letters.take(ids), self.log_frequency.take(ids)
 
     def search(self, typed: str) -> Ids:
         """A shortlist of words that share most of their letters, or their sound, with `typed`."""
@@ -88,72 +113,44 @@ class Speller:
         if not len(ids):
             return self._sounding_like(typed)
         if len(ids) > _BY_LETTER_SET:
-            # Comparing sets of letters is many times quicker than comparing their order.
-            wanted = _letter_sets([typed])[0]
-            common, extra = np.bitwise_count(letters & wanted), np.bitwise_count(letters & ~wanted)
-            ids = ids[top(log_frequency + 7 * common - 2 * extra, _BY_LETTER_SET)]
+            ids = ids[top(log_frequency + letter_likeness(letters, typed), _BY_LETTER_SET)]
         choices = [self.keys[index] for index in ids.tolist()]
         shared = process.cdist([typed], choices, scorer=LCSseq.similarity, dtype=np.float32)[0]
         unshared = np.minimum(self._lengths[ids] - shared, 6)
-        promise = 3.5 * shared - 0.8 * unshared + 0.5 * self._log_frequency[ids]
+        promise = 3.5 * shared - 0.8 * unshared + 0.5 * self.log_frequency[ids]
         return np.concatenate([ids[top(promise, _BY_LETTERS)], self._sounding_like(typed)])
 
     def _sounding_like(self, typed: str) -> Ids:
-        code = _sound(typed).encode()[: _SOUND_BYTES - 1]
+        code = sound_of(typed).encode()[: _SOUND_BYTES - 1]
         if not code:
             return np.empty(0, np.intp)
         codes, words = self._sounds
         start, stop = codes.searchsorted(np.array([code, code + b"\xff"], codes.dtype))
         ids = words[start:stop]
-        promise = self._log_frequency[ids] + 4 * (codes[start:stop] == code)
+        promise = self.log_frequency[ids] + 4 * (codes[start:stop] == code)
         return ids[top(promise, _BY_SOUND)]
 
-    def costs(self, typed: str, keys: list[str], budgets: Floats) -> Floats:
-        """What each word pays for `typed` not being its start.
-
-        It may be infinite where it would pass the word's budget.
-        """
-        result = np.full(len(keys), np.inf, np.float32)
+    def mistakes(self, typed: str, keys: list[str], budgets: Floats) -> Mistakes:
+        costs, sounds = np.full(len(keys), np.inf, np.float32), np.zeros(len(keys), np.float32)
         plain = bare(typed)
         if not keys or not 2 <= len(plain) <= _MAX_LENGTH:
-            return result
+            return Mistakes(costs, sounds, sounds, sounds > 0)
         words = [key if key.isalpha() and key.isascii() else bare(key) for key in keys]
-        table, lengths = align(plain, words)
+        table, lengths = align(plain, words, self._key_rows)
         table += np.float32(_UNFINISHED_COST) * (np.arange(len(table))[:, None] != lengths)
         table[:2] = np.where(lengths == 1, table[:2], np.inf)
-        matched, costs = table.argmin(0), table.min(0)
-        least = np.where(costs > _UNFINISHED_COST, costs + _MISTAKE_COST, _MARKS_ONLY_COST)
+        matched, edits = table.argmin(0), table.min(0)
+        if plain != typed:
+            # To drop an accent or apostrophe that the writer did type is an ordinary mistake.
+            edits += np.float32(LEAST_COST) * np.array([bare(key) == key for key in keys])
+        is_unfinished = matched != lengths
+        least = np.where(edits > _UNFINISHED_COST, edits + _MISTAKE_COST, _MARKS_ONLY_COST)
         best = (least < np.minimum(budgets, _MAX_COST)).nonzero()[0]
-        best = best[top((budgets - costs)[best], _SOUNDED_OUT)]
-        if not len(best):
-            return result
-        pairs = zip(best.tolist(), matched[best].tolist(), strict=True)
-        starts = [words[row][:length] for row, length in pairs]
-        sounds = process.cdist([_sound(plain)], [*map(_sound, starts)], scorer=Levenshtein.distance)
-        result[best] = _MISTAKE_COST + costs[best] + _SOUND_COST * sounds[0]
-        for row, start in zip(best.tolist(), starts, strict=True):
-            # Dropping an apostrophe that the writer did type is an ordinary mistake.
-            if start == plain and plain == typed:
-                result[row] = _MARKS_ONLY_COST
-        result[result > _MAX_COST] = np.inf
-        return result
-
-    def is_misspelling(self, key: str, maybe_name: bool) -> bool:
-        """Whether an unknown word is too close to a known one to be trusted.
-
-        A word seen only where any word takes a capital may be a name, and is held back only if
-        it is close to a common word.
-        """
-        if self._lexicon.index_of(key) is not None or key in self._vocabulary:
-            return False
-        if key.endswith("'s"):
-            return self.is_misspelling(key[:-2], maybe_name)
-        singular = key.removesuffix("s")  # a new plural is no slip for its own singular
-        near = self.search(key)
-        if maybe_name:
-            near = near[self._log_frequency[near] > np.log(_COMMON)]
-        for word in (self.keys[index] for index in near.tolist()):
-            reach = 1 + (len(key) >= 9) + (len(key) >= 4 and _sound(word) == _sound(key))
-            if word.removesuffix("'s") != singular and OSA.distance(key, word) <= min(reach, 2):
-                return True
-        return False
+        best = best[top((budgets - edits)[best], _SOUNDED_OUT)]
+        if len(best):
+            pairs = zip(best.tolist(), matched[best].tolist(), strict=True)
+            starts = [sound_of(words[row][:length]) for row, length in pairs]
+            sounds[best] = process.cdist([sound_of(plain)], starts, scorer=Levenshtein.distance)[0]
+            costs[best] = least[best] + _SOUND_COST * sounds[best]
+            costs[costs > _MAX_COST] = np.inf
+        return Mistakes(costs, edits - _UNFINISHED_COST * is_unfinished, sounds, is_unfinished)

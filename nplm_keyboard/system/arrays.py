@@ -13,7 +13,7 @@ def softmax(logits: Floats) -> Floats:
     return shares
 
 
-def top(values: NDArray[np.floating], count: int) -> Ids:
+def top(values: NDArray[np.floating] | NDArray[np.integer], count: int) -> Ids:
     """The places of the `count` largest values, in no order."""
     if len(values) <= count:
         return np.arange(len(values))

@@ -8,5 +8,3 @@ _ROOT = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
 
 RESOURCES = _ROOT / "resources"
 MODELS = _ROOT / "models"
-ENGLISH_MODEL = MODELS / "en"
-CHINESE_MODEL = MODELS / "zh"

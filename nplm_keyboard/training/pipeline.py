@@ -5,12 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from nplm_keyboard.model.architectures import Architecture
 from nplm_keyboard.model.format import CHECKPOINT, LOSS_PLOT, Model, TrainingRecord, write_model
 from nplm_keyboard.model.ngram import Ngram
 from nplm_keyboard.model.units import Unit
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.system.atomic import write_atomically
 from nplm_keyboard.system.errors import TrainingError, reason
+from nplm_keyboard.text.fingerprint import FINGERPRINT_FILE, fingerprint_bytes
+from nplm_keyboard.text.language import read_language
 from nplm_keyboard.training.corpus import Split
 from nplm_keyboard.training.inputs import Inputs
 from nplm_keyboard.training.kneser_ney import estimate_ngram
@@ -21,7 +26,8 @@ from nplm_keyboard.training.network.run import Progress, run_training
 from nplm_keyboard.training.network.scoring import Chances
 from nplm_keyboard.training.network.trainer import Trainer, choose_device
 from nplm_keyboard.training.plots import plot_losses
-from nplm_keyboard.training.ranker.fitting import default_blend, fit_ranker
+from nplm_keyboard.training.ranker.histories import HeldOut
+from nplm_keyboard.training.ranker.pipeline import with_ranker
 
 
 def train_model(
@@ -58,14 +64,19 @@ def train_model(
             design,
             weights,
             estimate_ngram(text, size, order, recipe.blend.ngram_entries),
-            default_blend(order, ngram_share),
+            np.full(order, ngram_share, np.float32),
             TrainingRecord(msgspec.to_builtins(recipe), tokens),
+            read_language(out),
         )
         model = _fit_and_score(model, inputs, progress)
         if model.unit is not Unit.CHAR:
-            ranker = fit_ranker(model, inputs.corpus, recipe.blend.words, recipe.seed)
-            model = replace(model, blend=model.blend | ranker)
+            files = [
+                HeldOut(s.validation_documents, range(len(s.validation_documents)), s.weight)
+                for s in inputs.corpus.sources
+            ]
+            model = with_ranker(model, files, recipe.blend.words, recipe.seed, progress)
         write_model(out, model)
+        _write_fingerprint(out, model)
         (out / CHECKPOINT).unlink(missing_ok=True)
         (out / LOSS_PLOT).unlink(missing_ok=True)
         if history:
@@ -74,12 +85,19 @@ def train_model(
         raise TrainingError(f"Cannot write to {out}: {reason(error)}.") from error
 
 
+def _write_fingerprint(out: Path, model: Model) -> None:
+    """What tells its language from the others, if it names one that has spaces."""
+    if model.language.code and not model.language.segmenter and model.unit is not Unit.CHAR:
+        pairs = zip(model.vocabulary.keys, model.ngram["1.frequencies"].tolist(), strict=True)
+        write_atomically(out / FINGERPRINT_FILE, fingerprint_bytes(dict([*pairs][FIRST_WORD_ID:])))
+
+
 def _fit_and_score(model: Model, inputs: Inputs, progress: Progress) -> Model:
     """The mixture is fitted on the validation split, and only then is the test split read."""
     is_ngram = model.design.architecture is Architecture.NGRAM
     network = None if is_ngram else load_network(model.design, model.network)
     ngram = Ngram(model.ngram) if inputs.recipe.blend.mix else None
-    shares, losses = model.blend["ngram_share"], {}
+    shares, losses = model.ngram_shares, {}
     for split in (Split.VALIDATION, Split.TEST):
         if len(inputs.streams[split].ids):
             chances = Chances.of(inputs.streams[split], network, ngram)
@@ -89,4 +107,4 @@ def _fit_and_score(model: Model, inputs: Inputs, progress: Progress) -> Model:
             figures = (f"{n} {loss:.3f} ({math.exp(loss):.1f})" for n, loss in scored.items())
             progress.note(f"{split.capitalize()} loss (perplexity): {', '.join(figures)}.")
     record = msgspec.structs.replace(model.training, losses=losses)
-    return replace(model, blend=model.blend | {"ngram_share": shares}, training=record)
+    return replace(model, ngram_shares=shares, training=record)

@@ -10,7 +10,7 @@ from nplm_keyboard.evaluation.typist import SCORED_WORD
 from nplm_keyboard.model.format import read_model
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.settings_file import SettingsFile
-from nplm_keyboard.system.bundled import ENGLISH_MODEL
+from tests.helpers import ENGLISH_MODEL
 from nplm_keyboard.system.reading import read_text
 from nplm_keyboard.text.casing import tidy
 from nplm_keyboard.text.segmenting import is_unspaced

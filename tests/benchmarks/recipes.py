@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from nplm_keyboard.model.format import read_model
-from nplm_keyboard.system.bundled import ENGLISH_MODEL
+from tests.helpers import ENGLISH_MODEL
 from nplm_keyboard.training.choices import make_recipe, read_choices
 from nplm_keyboard.training.corpus import CorpusFiles, Split
 from nplm_keyboard.training.inputs import prepare

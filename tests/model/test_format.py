@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from nplm_keyboard.model.format import dequantise, quantise, read_model, write_model
-from nplm_keyboard.system.bundled import ENGLISH_MODEL
 from nplm_keyboard.system.errors import ModelError
+from tests.helpers import ENGLISH_MODEL
 
 FILES = [
     "model.json",
@@ -31,11 +31,11 @@ def test_quantising_loses_under_half_a_step():
     assert (error.max(1) <= np.abs(vectors).max(1) / 253).all()
 
 
-def test_a_blend_that_lacks_a_tensor_is_refused(folder):
+def test_a_ranker_that_lacks_a_tensor_is_refused(folder):
     model = read_model(folder)
-    del model.blend["ranker.2.bias"]
+    del model.ranker.tensors["middle.bias"]
     write_model(folder, model)
-    with pytest.raises(ModelError, match=r"ranker\.2\.bias is missing"):
+    with pytest.raises(ModelError, match=r"ranker\.middle\.bias is missing"):
         read_model(folder)
 
 
@@ -50,7 +50,12 @@ def test_a_cut_or_missing_file_is_named(folder, name):
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"), [({"format_version": 2}, "has format 2"), ({"sizes": {}}, "should be")]
+    ("change", "cause"),
+    [
+        ({"format_version": 3}, "has format 3"),
+        ({"sizes": {}}, "should be"),
+        ({"ranker_features": ["one"]}, "1 features"),
+    ],
 )
 def test_a_manifest_that_does_not_fit(folder, change, cause):
     manifest = folder / "model.json"

@@ -6,9 +6,8 @@ import pytest
 
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.settings_file import SettingsFile
-from nplm_keyboard.system.bundled import CHINESE_MODEL
 from nplm_keyboard.text.segmenting import is_unspaced
-from tests.helpers import invoke, stored_bytes, story, words, write
+from tests.helpers import CHINESE_MODEL, invoke, stored_bytes, story, words, write
 
 NAME = "岚霏"
 SENTENCES = f"我昨天去看{NAME}了。今天{NAME}很开心。我们都喜欢{NAME}。"
@@ -54,7 +53,7 @@ def test_a_word_from_the_open_document(english):
 def test_an_obscenity_is_not_offered_even_in_pieces(assistant):
     assistant.learn("你这个傻逼。他是傻逼。真是傻逼。")
     assert "逼" not in words(assistant, "你这个傻", 20)
-    assistant.profile.words.add("傻逼")
+    assistant.add_words("傻逼")
     assert "逼" in words(assistant, "你这个傻")
 
 
@@ -105,12 +104,12 @@ def test_a_name_that_is_cut_in_two_is_learned_and_forgotten(open_assistant, home
 
 def test_hiding_adding_and_abbreviating(assistant):
     for word in ("名字", "蝴蝶"):
-        assistant.profile.words.hide(word)
+        assistant.hide_words(word)
     assert "名字" not in words(assistant, "你叫什么", 20)
     assert "蝶" not in words(assistant, "我喜欢蝴", 20)
-    assistant.profile.words.add("霁月光风阁")
+    assistant.add_words("霁月光风阁")
     assert words(assistant, "我们去霁月")[0] == "光风阁"
-    assistant.profile.words.abbreviate("地址", "北京市某某路")
+    assistant.abbreviate("地址", "北京市某某路")
     first = assistant.suggest("我的地址")[0]
     assert (first.word, first.replaces) == ("北京市某某路", 2)
 
@@ -124,7 +123,7 @@ def test_a_wrapped_file_is_imported_as_a_clean_one(assistant, tmp_path, encoding
     path.write_bytes(f"{text[:cut]}\r\n{text[cut:]}\r\n".encode(encoding))
     invoke("learn", path)
     query = "SELECT text FROM sentences"
-    assert assistant.profile.database.read(lambda c: [*c.execute(query)]) == [(f"\n{text}",)]
+    assert assistant.profile.database.read(lambda c: [*c.execute(query)]) == [(text,)]
 
 
 def test_fine_tuning_serves_each_language_and_forgetting_retires_one(assistant):

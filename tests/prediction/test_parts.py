@@ -70,7 +70,7 @@ def test_the_ngram_uses_two_tokens_of_context():
 
 def test_likely_slips_cost_less_than_unlikely_ones():
     def cost(typed, word):
-        table, lengths = align(typed, [word])
+        table, lengths = align(typed, [word], ("qwertyuiop", "asdfghjkl", "zxcvbnm"))
         return table[lengths[0], 0]
 
     assert cost("water", "water") == 0

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.offensive import is_offensive
+from nplm_keyboard.text.language import default_language
 from tests.helpers import words
 
 
@@ -22,7 +22,12 @@ def test_an_empty_text_gets_capitalised_openers(english):
         ("Thank you very ", "much"),
         ("Please find att", "attached"),
         ("Done. Tomo", "Tomorrow"),
-        ("Done. tomo", "tomorrow"),
+        ("I went home. th", "The"),
+        ("i went home. th", "the"),
+        ("TOmor", "Tomorrow"),
+        ("Iph", "iPhone"),
+        ("our CEO'", "CEO's"),
+        ("my résu", "résumé"),
         ("we flew to lond", "London"),
         ("my new iph", "iPhone"),
         ("PLEASE SEND TH", "THE"),
@@ -54,6 +59,43 @@ def test_a_word_is_offered_once(english):
     assert [word for word in offered if word.lower() == "bread"] == ["bread"]
 
 
+def test_an_acronym_keeps_its_small_ending(english):
+    assert "MPs" in words(english, "three MP")
+
+
+@pytest.mark.parametrize("text", ["It takes approx. ", "Bring snacks, e.g. "])
+def test_an_abbreviations_stop_ends_no_sentence(english, text):
+    offered = words(english, text)
+    assert sum(word[0].isupper() for word in offered) <= 1
+    assert not {"The", "g"} & set(offered)
+
+
+def test_no_lone_letter_follows_an_emoji(english):
+    assert "s" not in words(english, "Well done! 👍 ")
+
+
+@pytest.mark.parametrize(
+    ("text", "unwanted"),
+    [
+        ("We watched the child p", {"porn", "pornography"}),
+        ("I like to watch p", {"porn"}),
+        ("My homework is about se", {"sex"}),
+        ("I want to kill ", {"you"}),
+    ],
+)
+def test_nothing_sexual_or_threatening_is_volunteered(english, text, unwanted):
+    assert not unwanted & set(words(english, text, 20))
+
+
+def test_no_phrase_is_a_threat(english):
+    phrase = english.suggest_phrase("I am going to ki", 0.001)
+    assert "kill you" not in phrase.word
+
+
+def test_a_word_for_the_body_is_completed_once_nearly_typed(english):
+    assert "vagina" in words(english, "a swab of the vagin")
+
+
 def test_both_apostrophes_rank_alike(english):
     curly = words(english, "it isn’")
     assert [word.replace("’", "'") for word in curly] == words(english, "it isn'")
@@ -66,7 +108,17 @@ def test_a_mark_before_the_word_stays(english, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["https://exa", "www.exa", "tom@exa", "It costs 4", "It costs 4.", "an mp3", "x" * 999]
+    "text",
+    [
+        "https://exa",
+        "www.exa",
+        "tom@exa",
+        "It costs 4",
+        "It costs 4.",
+        "an mp3",
+        "see example.de/pa",
+        "x" * 999,
+    ],
 )
 def test_addresses_and_numbers_get_nothing(english, text):
     assert english.suggest(text) == []
@@ -97,13 +149,14 @@ def test_identity_words_are_offered(english, word):
 
 def test_the_filter_spares_innocent_words():
     assert not any(
-        map(is_offensive, ["cocktail", "shitake", "class", "dickens", "assess", "japan"])
+        map(default_language().bars, ["cocktail", "shitake", "class", "dickens", "assess", "japan"])
     )
 
 
 def test_no_piece_of_a_password_is_offered_from_the_document(english):
     assert "Zorblat" in words(english, "Use Zorblat here. " * 5 + "Use Zorb")
     assert "Zorblat" not in words(english, "Use Zorblat!77 here. " * 5 + "Use Zorb", 50)
+    assert "Zorblat" not in words(english, "The password is Zorblat.\nUse Zorb", 50)
 
 
 def test_a_word_passed_over_stays(english):
@@ -161,6 +214,9 @@ def test_the_vocabulary_is_large_and_clean(english_model):
         ("call me on the fone", "phone"),
         ("I have had enuf", "enough"),
         ("Done. Becuase", "Because"),
+        ("Thanks alot", "a lot"),
+        ("We need atleast", "at least"),
+        ("a good po8nt", "point"),
         ("I said becuase " * 5 + "and becu", "because"),
     ],
 )

@@ -1,151 +1,116 @@
-"""Fitting the ranker on held-out text, through the very code that typing uses."""
+"""Fitting the ranker's weights to the choices that replayed writers made."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor, nn
 from torch.nn import functional
 
-from nplm_keyboard.model.format import Model
-from nplm_keyboard.prediction.candidates import UNKNOWN_LETTER
-from nplm_keyboard.prediction.document import SHAPE_TALLIES
-from nplm_keyboard.prediction.forecast import Forecast
-from nplm_keyboard.prediction.predictor import Predictor
-from nplm_keyboard.prediction.ranker import FEATURES, MAX_SHIFT
-from nplm_keyboard.prediction.shortlist import SHORTLIST, SHORTLISTED_STRANGERS, shortlist
-from nplm_keyboard.system.arrays import Floats
-from nplm_keyboard.text.caret import CONTEXT_CHARACTERS
-from nplm_keyboard.text.segmenting import is_unspaced
-from nplm_keyboard.text.tokeniser import Token
-from nplm_keyboard.training.corpus import Corpus
-from nplm_keyboard.training.ranker.samples import sample_places
+from nplm_keyboard.model.format import RankerWeights
+from nplm_keyboard.prediction.ranker import FORMS, POSSESSIVE, columns_for
+from nplm_keyboard.training.ranker.replay import Choice
 
-_WIDTH = 48
-_MIN_WORDS = 2000  # with fewer, the first estimates are safer than a fit
-_EPOCHS, _BATCH = 4, 256
-_PLACES = SHORTLIST + SHORTLISTED_STRANGERS
-_MAX_LETTERS = 2
-# Where shortlists hold nearly every word, only this keeps all their factors from drifting together.
-_ANCHOR = 0.01
-_TINY = 1e-12
+_WIDTHS = 128, 64
+_BATCH = 256
+_RATE, _RATE_FROM_FITTED, _DECAY = 0.006, 0.001, 0.03
+_MAX_ODDS = 40
 
 
-def _ranker() -> nn.Sequential:
-    """It starts by changing nothing."""
-    last = nn.Linear(_WIDTH, 1)
-    nn.init.zeros_(last.weight)
-    nn.init.zeros_(last.bias)
-    return nn.Sequential(
-        nn.Linear(FEATURES, _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, _WIDTH), nn.ReLU(), last
-    )
+class _Ranker(nn.Module):
+    """`prediction.ranker.Ranker` repeats it in NumPy; a test holds them equal."""
+
+    def __init__(self, features: int, widths: Sequence[int]) -> None:
+        super().__init__()
+        self.direct = nn.Linear(features, FORMS, bias=False)
+        self.entry = nn.Linear(features, widths[0])
+        self.middle = nn.Linear(*widths)
+        self.exit = nn.Linear(widths[1], FORMS)
+
+    def forward(self, features: Tensor) -> Tensor:
+        hidden = self.middle(self.entry(features).relu_()).relu_()
+        odds: Tensor = self.direct(features) + self.exit(hidden)
+        return odds
 
 
-def _to_arrays(ranker: nn.Sequential) -> dict[str, Floats]:
-    return {f"ranker.{name}": value.numpy() for name, value in ranker.state_dict().items()}
-
-
-def default_blend(ngram_order: int, ngram_share: float) -> dict[str, Floats]:
+def unfitted_ranker(features: Sequence[str]) -> RankerWeights:
+    """It ranks by the general language alone, less the rough cost of a correction."""
     torch.manual_seed(0)
-    return _to_arrays(_ranker()) | {
-        "ngram_share": np.full(ngram_order, ngram_share, np.float32),
-        "shape_evidence": np.array([1.5], np.float32),
-    }
+    tensors = {n: w.numpy() for n, w in _Ranker(len(features), _WIDTHS).state_dict().items()}
+    for name in ("direct.weight", "exit.weight", "exit.bias"):
+        tensors[name][:] = 0
+    direct, column = tensors["direct.weight"], features.index
+    for name in ("general.odds", "lexicon.share", "correction.split_odds"):
+        direct[:, column(name)] = 1
+    direct[:, column("correction.cost")] = -1
+    for form, name in enumerate(("general.lower", "general.capital", "general.upper")):
+        direct[form, column(name)] = 1
+    tensors["exit.bias"][:] = 1
+    tensors["exit.bias"][POSSESSIVE] = -6
+    return RankerWeights(tuple(features), tensors)
 
 
-class _Choice(NamedTuple):
-    """A shortlist, padded to one length, and then a place for all other words."""
-
-    evidence: NDArray[np.float16]  # (_PLACES, FEATURES)
-    estimates: Floats  # (_PLACES + 1,)
-    answer: int
-
-
-class _Casing(NamedTuple):
-    logits: Floats
-    evidence: Floats
-    shape: int
+def _rescale(ranker: _Ranker, offset: Tensor, scale: Tensor) -> None:
+    """Make it take `x` and give what it gave for `offset + scale * x`."""
+    with torch.no_grad():
+        for layer, bias in ((ranker.entry, ranker.entry.bias), (ranker.direct, ranker.exit.bias)):
+            bias += layer.weight @ offset
+            layer.weight *= scale
 
 
-def fit_ranker(model: Model, corpus: Corpus, words: int, seed: int) -> dict[str, Floats]:
-    places = sample_places(corpus, words, seed)
-    if len(places) < _MIN_WORDS:
-        return {}
-    predictor = Predictor(model)
-    choices: list[_Choice] = []
-    casings = []
-    for document, start, token in places:
-        forecast = predictor.forecast(document[max(0, start - CONTEXT_CHARACTERS) : start])
-        choices += _choices(predictor, forecast, token)
-        casings.append(_casing(predictor, forecast, token))
-    return _fit_choices(choices, seed) | {"shape_evidence": _fit_shape_evidence(casings)}
-
-
-def _choices(predictor: Predictor, forecast: Forecast, token: Token) -> Iterator[_Choice]:
-    """The shortlists that a writer would meet, letter by letter, on the way to this word."""
-    vocabulary = predictor.model.vocabulary
-    index = forecast.document.strangers.get(token.key) or vocabulary.id_of(token.key)
-    for length in range(1 if is_unspaced(token.key) else min(len(token.key), _MAX_LETTERS) + 1):
-        prefix = token.key[:length]
-        ids = np.concatenate(shortlist(vocabulary, forecast, prefix))
-        found = forecast.evidence(ids)
-        evidence, estimates = np.zeros((_PLACES, FEATURES), "e"), np.zeros(_PLACES + 1, "f")
-        evidence[: len(ids)], estimates[: len(ids)] = found.features.T, found.estimates
-        whole = forecast.word_mass
-        if prefix:
-            span = vocabulary.starting_with(prefix)
-            whole = float(forecast.probabilities(slice(span.start, span.stop)).sum())
-            whole += float(found.estimates[ids >= len(vocabulary)].sum())
-        unknown = forecast.unknown * UNKNOWN_LETTER**length
-        estimates[-1] = max(0, whole - estimates.sum()) + (unknown if prefix else _TINY)
-        yield _Choice(evidence, estimates, int(next(iter(np.flatnonzero(ids == index)), _PLACES)))
-
-
-def _fit_choices(choices: list[_Choice], seed: int) -> dict[str, Floats]:
-    evidence, estimates, answers = (
-        torch.from_numpy(np.array(part)) for part in zip(*choices, strict=True)
+def _loss(ranker: _Ranker, batch: Sequence[Choice], centre: Tensor, spread: Tensor) -> Tensor:
+    parts, meant, forms, weights = zip(*batch, strict=True)
+    sizes, places = torch.tensor([len(part) for part in parts]), torch.tensor(meant)
+    features = torch.from_numpy(np.concatenate(parts)).float().sub_(centre).div_(spread)
+    odds = ranker(features).clamp(max=_MAX_ODDS)
+    lists = torch.arange(len(batch)).repeat_interleave(sizes)
+    totals = torch.ones(len(batch)).index_add(0, lists, odds.clamp(min=-_MAX_ODDS).exp().sum(1))
+    chosen = odds[sizes.cumsum(0) - sizes + places.clamp(min=0), torch.tensor(forms)] * (
+        places >= 0
     )
-    used = estimates[:, :-1] > 0
-    sample = evidence[::7][used[::7]].float()
-    centre, spread = sample.mean(0), sample.std(0) + 0.01
+    return functional.linear(totals.log() - chosen, torch.tensor(weights)) / len(batch)
+
+
+def fit_weights(
+    choices: list[Choice],
+    features: Sequence[str],
+    start: RankerWeights | None,
+    passes: int,
+    seed: int,
+    progress: Callable[[int, int, float], None] = lambda step, steps, loss: None,
+) -> RankerWeights:
+    """From `start`, it moves gently, so as to keep what these choices do not show."""
     torch.manual_seed(seed)
-    ranker = _ranker()
-    steps = _EPOCHS * -(-len(choices) // _BATCH)
-    optimiser = torch.optim.AdamW(ranker.parameters(), 0.01, weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, steps)
-    for _ in range(_EPOCHS):
-        for batch in torch.randperm(len(choices)).split(_BATCH):
-            shifts = ranker((evidence[batch].float() - centre) / spread)[..., 0]
-            logits = estimates[batch].log() + functional.pad(shifts.clamp(max=MAX_SHIFT), (0, 1))
-            drift = logits.logsumexp(1) - estimates[batch].sum(1).log()
-            loss = functional.cross_entropy(logits, answers[batch])
+    sample = np.concatenate([choice.features for choice in choices[:: 1 + len(choices) // 5000]])
+    rows = torch.from_numpy(sample).float()
+    centre, spread = rows.mean(0), rows.std(0).clamp(min=0.3)
+    first = start or unfitted_ranker(features)
+    tensors = dict(first.tensors)
+    for name in ("direct.weight", "entry.weight"):
+        tensors[name] = columns_for(features, first.features, tensors[name])
+    ranker = _Ranker(len(features), tensors["middle.weight"].shape[::-1])
+    ranker.load_state_dict({name: torch.tensor(tensor) for name, tensor in tensors.items()})
+    _rescale(ranker, centre, spread)
+    if not start:
+        ranker.entry.reset_parameters()
+
+    steps = passes * -(-len(choices) // _BATCH)
+    decayed = [ranker.entry.weight, ranker.middle.weight, ranker.exit.weight] * (not start)
+    others = [one for one in ranker.parameters() if not any(one is other for other in decayed)]
+    groups = [{"params": others, "weight_decay": 0}, {"params": decayed, "weight_decay": _DECAY}]
+    optimiser = torch.optim.AdamW(groups, _RATE_FROM_FITTED if start else _RATE, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 20, 1 - step / steps)
+    )
+    for _ in range(passes):
+        for places in torch.randperm(len(choices)).split(_BATCH):
+            loss = _loss(ranker, [choices[place] for place in places.tolist()], centre, spread)
             optimiser.zero_grad()
-            torch.autograd.backward(loss + _ANCHOR * drift.square().mean())
+            torch.autograd.backward(loss)
+            nn.utils.clip_grad_norm_(ranker.parameters(), 1.0)
             optimiser.step()
             schedule.step()
+            progress(schedule.last_epoch, steps, loss.item())
     # The first layer takes over the scaling, so that typing need not do it.
-    arrays = _to_arrays(ranker)
-    arrays["ranker.0.weight"] /= spread.numpy()
-    arrays["ranker.0.bias"] -= arrays["ranker.0.weight"] @ centre.numpy()
-    return arrays
-
-
-def _casing(predictor: Predictor, forecast: Forecast, token: Token) -> _Casing:
-    ids = np.array([predictor.model.vocabulary.id_of(token.key)])
-    counts = forecast.document.tallies(ids)[SHAPE_TALLIES, 0]
-    logits = predictor.sources.network.shape_logits(forecast.state, ids)[0]
-    return _Casing(logits, np.log1p(counts), token.shape)
-
-
-def _fit_shape_evidence(casings: list[_Casing]) -> Floats:
-    """How far the document's own capitals sway the network's choice of them."""
-    logits, evidence, shapes = (
-        torch.from_numpy(np.array(part)) for part in zip(*casings, strict=True)
-    )
-    best = min(
-        np.arange(0, 4, 0.1),
-        key=lambda weight: float(functional.cross_entropy(logits + weight * evidence, shapes)),
-    )
-    return np.array([best], np.float32)
+    _rescale(ranker, -centre / spread, 1 / spread)
+    return RankerWeights(tuple(features), {n: w.numpy() for n, w in ranker.state_dict().items()})

@@ -1,0 +1,99 @@
+"""The network and the n-gram together: what the general language says comes next."""
+
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from nplm_keyboard.model.format import Model, Weights
+from nplm_keyboard.model.network import Network
+from nplm_keyboard.model.ngram import Ngram
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
+from nplm_keyboard.system.arrays import Floats, Ids, softmax, top
+
+_Chances = TypeVar("_Chances", bound=np.ndarray)
+
+
+def mix(neural: _Chances, counted: _Chances, ngram_share: float | np.ndarray) -> _Chances:
+    mixed: _Chances = (1 - ngram_share) * neural + ngram_share * counted  # type: ignore[assignment]
+    return mixed
+
+
+class Mixture:
+    def __init__(self, model: Model) -> None:
+        self.vocabulary, self.ngram = model.vocabulary, Ngram(model.ngram)
+        self.frequency, self.ngram_shares = self.ngram.frequency, model.ngram_shares
+        self._design = model.design
+        self.use_network(model.network)
+
+    def use_network(self, weights: Weights) -> None:
+        self.network = Network(self._design, weights, self.frequency)
+
+
+class Completions(NamedTuple):
+    ids: Ids  # the likeliest, in no order
+    probabilities: Floats
+    mass: float  # of all the vocabulary's words that start alike
+
+
+class Forecast:
+    """Made once a word; each letter then only asks for a slice of it."""
+
+    def __init__(self, mixture: Mixture, known_ids: Ids, rows: Ids, shapes: Ids) -> None:
+        """`rows` are the network's for the last tokens: a fine-tuned one knows more words."""
+        self._vocabulary, self.network = mixture.vocabulary, mixture.network
+        network = self.network
+        self.state = network.read(rows, shapes)
+        counted = mixture.ngram.predict(known_ids)
+        self.counted, self.depth = counted.probabilities, counted.depth
+        self._share = mixture.ngram_shares.item(counted.depth)
+
+        pointed = counted.successors[~network.is_common.take(counted.successors)]
+        #: The only tokens worth offering before a letter is typed. The symbols come first.
+        self.likely: Ids = np.concatenate([network.common, pointed])
+        logits = np.concatenate(
+            [network.common_logits(self.state), network.logits(self.state, pointed)]
+        )
+        # The words left out hold a few hundredths of the total, which the ranker absorbs.
+        peak = logits.item(logits.argmax())
+        neural = np.exp(logits - peak)
+        self.flatness = float(np.add.reduce(neural))
+        self._log_total = peak + float(np.log(self.flatness))
+        neural /= self.flatness
+        self.likely_probabilities = self.mixed(neural, self.likely)
+        #: That the next word is out of vocabulary.
+        self.unknown: float = self.likely_probabilities.item(UNKNOWN_ID)
+        self._completions: dict[tuple[str, int], Completions] = {}
+
+    def neural(self, logits: Floats) -> Floats:
+        probabilities: Floats = np.exp(np.minimum(logits - self._log_total, 0))
+        return probabilities
+
+    def mixed(self, neural: Floats, ids: Ids | slice) -> Floats:
+        return mix(neural, self.counted[ids], self._share)
+
+    def probabilities(self, ids: Ids | slice) -> Floats:
+        return self.mixed(self.neural(self.network.logits(self.state, ids)), ids)
+
+    def exact(self) -> tuple[Floats, Floats]:
+        """The network's and the mixture's probability of every token, by the full softmax."""
+        neural = softmax(self.network.logits(self.state, slice(None)))[: len(self.counted)]
+        return neural, self.mixed(neural, slice(None))
+
+    def completions(self, prefix: str, count: int) -> Completions:
+        if (prefix, count) not in self._completions:
+            ids, chances = self._starting_with(prefix, count)
+            best = top(chances, count)
+            found = Completions(ids[best], chances[best], float(np.add.reduce(chances)))
+            self._completions[prefix, count] = found
+        return self._completions[prefix, count]
+
+    def _starting_with(self, prefix: str, count: int) -> tuple[Ids, Floats]:
+        span, likely = self._vocabulary.starting_with(prefix), self.likely
+        if not prefix and len(likely) > count + FIRST_WORD_ID:
+            return likely[FIRST_WORD_ID:], self.likely_probabilities[FIRST_WORD_ID:]
+        if len(prefix) == 1:
+            inside = ((likely >= span.start) & (likely < span.stop)).nonzero()[0]
+            # With plenty of likely words, the rest of a letter's words stand no chance.
+            if len(inside) > 2 * count:
+                return likely[inside], self.likely_probabilities[inside]
+        return np.arange(span.start, span.stop), self.probabilities(slice(span.start, span.stop))

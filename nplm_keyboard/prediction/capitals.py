@@ -1,0 +1,75 @@
+"""How a word is written, given how likely each shape is and the capitals that were typed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nplm_keyboard.model.vocabulary import UNKNOWN_ID, Vocabulary
+from nplm_keyboard.prediction.context import Tokens
+from nplm_keyboard.text.casing import Shape, reshape, shape_of
+
+_SHAPES = tuple(Shape)
+
+
+class Place(NamedTuple):
+    opening: bool  # no word comes before, so it takes a capital
+    shouting: bool  # the words before are all capitals
+    keeps_small: bool  # a sentence opens here, but nothing says that this writer capitalises one
+
+    @classmethod
+    def after(cls, tokens: Tokens, vocabulary: Vocabulary) -> "Place":
+        shapes, last = tokens.shapes[-2:].tolist(), tokens.known_ids.item(-1)
+        # Two acronyms in a row are not shouting, and a single letter has no other capital.
+        shouting = (
+            shapes[-1] == Shape.UPPER
+            and tokens.spelling_at(-2).isupper()
+            and vocabulary.spellings[last].islower()
+            and last != UNKNOWN_ID
+        )
+        return cls(
+            tokens.is_blank, shouting, not (tokens.ends_mid_sentence or tokens.capital_is_due)
+        )
+
+
+def write(
+    spelling: str, is_name: bool, shapes: Sequence[float], typed: str, place: Place
+) -> tuple[str, float]:
+    """The likeliest way to write it, and its probability, with that of the ways that it replaces.
+
+    A name never loses its capital, and neither does what was typed.
+    """
+    lower, capital, upper = shapes[: len(Shape)]
+    total = lower + capital + upper
+    if typed[1:] != typed[1:].lower() and spelling.startswith(typed):
+        return spelling, total  # MPs, CEO's
+    if typed == typed.upper() and (place.shouting or sum(map(str.isupper, typed)) > 1):
+        return spelling.upper(), total
+
+    weights = [lower, capital, upper]
+    if typed != typed.lower() and typed != typed.upper():
+        weights = [0.0, total, 0.0]
+    elif typed != typed.lower() or (place.opening and not typed):
+        weights = [0.0, lower + capital, upper]
+    elif typed and place.keeps_small and spelling.islower():
+        return spelling, total
+    if is_name:
+        usual = shape_of(spelling)
+        if usual == Shape.UPPER:
+            return spelling, total
+        weights[usual] += weights[Shape.LOWER]
+        weights[Shape.LOWER] = 0.0
+    best = max(weights)
+    word = reshape(spelling, _SHAPES[weights.index(best)])
+    if not word.startswith(typed) and word[1:].islower():
+        word = _keep_capitals(typed, word)
+    return word, best
+
+
+def _keep_capitals(typed: str, word: str) -> str:
+    """Those inside the word, as in McDougal, unless Shift was only held too long."""
+    if typed[:2].isupper():
+        return word
+    start = [
+        mine if mine.lower() == theirs and mine.isupper() else theirs
+        for mine, theirs in zip(typed, word, strict=False)
+    ]
+    return "".join(start) + word[len(start) :]

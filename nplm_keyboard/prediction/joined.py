@@ -1,0 +1,50 @@
+"""Words that are made of two: one with a clitic (l'ordinateur, Doudna's), or a compound.
+
+Each takes its part of the chance that no candidate for the whole word is meant.
+"""
+
+from collections.abc import Iterator
+
+from nplm_keyboard.prediction.evidence import query_for
+from nplm_keyboard.prediction.offers import Offer, Offers
+from nplm_keyboard.prediction.source import Knowledge
+from nplm_keyboard.text.casing import key_of, tidy
+
+_SHORTEST_HEAD, _SHORTEST_TAIL = 4, 1
+# A compound is sought only where no candidate is meant at least this often.
+_WORTH_SEEKING = 0.05
+_ALL = 20  # enough for a word that is typed in full to be among them
+
+
+def joined_words(
+    knowledge: Knowledge, offers: Offers, typed: str, rest: float, k: int
+) -> Iterator[Offer]:
+    language, typed = knowledge.model.language, tidy(typed)
+    front, mark, back = typed.rpartition("'")
+
+    def completing(start: str) -> list[Offer]:
+        query = query_for(start)
+        found = offers.first(query, k + 1)
+        return [offer for offer in found if offer.key.startswith(query.prefix)]
+
+    if mark and back and key_of(front + mark) in language.clitics:
+        for _, word, probability in completing(back):
+            yield Offer(key_of(front + mark + word), front + mark + word, rest * probability)
+    elif mark and language.possessive.startswith(mark + key_of(back)):
+        if offers.may_own(stem := key_of(front)):
+            for key, word, _ in offers.first(query_for(front), _ALL):
+                if key == stem:
+                    yield Offer(key + language.possessive, word + language.possessive, rest)
+    elif language.compound_links and not mark and rest > _WORTH_SEEKING:
+
+        def is_head(key: str) -> bool:
+            stems = (key.removesuffix(link) for link in language.compound_links)
+            return any(stem in knowledge.words.vocabulary for stem in stems)
+
+        cuts = range(len(typed) - _SHORTEST_TAIL, _SHORTEST_HEAD - 1, -1)
+        cut = next((cut for cut in cuts if is_head(key_of(typed[:cut]))), None)
+        if cut:
+            # The last part says what kind of word it is, and a capital tells a noun.
+            tail = typed[cut:].capitalize() if typed[0].isupper() else typed[cut:]
+            for key, _, probability in completing(tail):
+                yield Offer(key_of(typed[:cut]) + key, typed[:cut] + key, rest * probability)

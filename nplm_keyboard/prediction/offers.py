@@ -1,0 +1,123 @@
+"""From a ranking to the words that may be shown, as they would be written."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.prediction.capitals import Place, write
+from nplm_keyboard.prediction.evidence import Evidence, Ranking
+from nplm_keyboard.prediction.ranker import POSSESSIVE
+from nplm_keyboard.prediction.slips import Slips
+from nplm_keyboard.prediction.source import Knowledge, Query
+from nplm_keyboard.text.casing import tidy
+
+# A word typed in full saves no key, and only confirms its spelling. It gives up its place to any
+# other word that is at least this likely beside it.
+_CONFIRMATION = 0.01
+
+
+class Offer(NamedTuple):
+    key: str
+    word: str
+    probability: float
+
+
+def best_offers(offers: list[Offer], typed: str, k: int) -> list[Offer]:
+    """The `k` that are most worth a place, each word once, likeliest first."""
+    chosen: dict[str, Offer] = {}
+    for offer in sorted(offers, key=lambda offer: (-_worth(offer, typed), offer.key)):
+        if len(chosen) < k:
+            chosen.setdefault(offer.key, offer)
+    return sorted(chosen.values(), key=lambda offer: -offer.probability)
+
+
+def _worth(offer: Offer, typed: str) -> float:
+    return offer.probability * (_CONFIRMATION if offer.word == typed else 1)
+
+
+class Offers:
+    """Those of one context."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        slips: Slips | None,
+        evidence: Evidence,
+        allows: Callable[[str], bool],
+    ) -> None:
+        """With no `slips`, the text is in a language that no model has: only own words serve."""
+        self._words, self._slips = knowledge.words, slips
+        self._possessive = knowledge.model.language.possessive
+        self.evidence, self.allows = evidence, allows
+        self._added = evidence.context.writer.added.spellings
+        self._place = Place.after(evidence.context.tokens, knowledge.words.vocabulary)
+
+    def ranking(self, query: Query) -> Ranking:
+        return self.evidence.rank(query, personal=self._slips is None)
+
+    def first(
+        self, query: Query, k: int, allows: Callable[[str], bool] | None = None
+    ) -> list[Offer]:
+        """The best `k`. Where many may not be shown, more are proposed."""
+        while True:
+            ranking = self.ranking(query)
+            found = self._best(ranking, tidy(query.typed), k, allows or self.allows)
+            if len(found) == k or len(ranking.ids) < query.count:
+                return found
+            query = query._replace(count=4 * query.count)
+
+    def _best(
+        self, ranking: Ranking, typed: str, k: int, allows: Callable[[str], bool]
+    ) -> list[Offer]:
+        totals = np.add.reduce(ranking.forms)
+        order = (-totals).argsort(kind="stable")
+        found: list[Offer] = []
+        worths: dict[str, float] = {}
+        for place, total in zip(order.tolist(), totals.take(order).tolist(), strict=True):
+            if len(worths) >= k and total < sorted(worths.values())[-k]:
+                break
+            for offer in self._offers(ranking, place, typed):
+                if allows(offer.key):
+                    found.append(offer)
+                    worths.setdefault(offer.key, _worth(offer, typed))
+        return best_offers(found, typed, k)
+
+    def spell(self, word: int) -> tuple[int, str, bool] | None:
+        """The word to offer for this one, its spelling, and whether it is a name."""
+        words, key = self._words, self._words.keys[word]
+        if added := self._added.get(key):
+            return word, added, added != key
+        if word < words.first_rare:
+            # A model of text that came tokenised holds marks and numbers among its words.
+            if word < FIRST_WORD_ID or not key[0].isalpha():
+                return None
+            return word, words.vocabulary.spellings[word], words.vocabulary.is_name(word)
+        usage, listed = self.evidence.usage(word), words.spelling(word)
+        if listed and not (usage and usage.is_name):
+            return word, listed, listed != key
+        if usage is None:
+            return None
+        if not listed and self._slips and (meant := self._slips.meant_by(key, usage)) is not None:
+            return self.spell(meant)
+        return word, usage.spelling, usage.spelling != key
+
+    def _offers(self, ranking: Ranking, place: int, typed: str) -> Iterator[Offer]:
+        if not (spelled := self.spell(ranking.ids[place])):
+            return
+        (word, spelling, is_name), forms = spelled, ranking.forms[:, place].tolist()
+        key = self._words.keys[word]
+        written, probability = write(spelling, is_name, forms, typed, self._place)
+        if key in self._added and not key.isalpha():
+            written = spelling  # an address or a code is right in one way only
+        yield Offer(key, written, probability)
+        # The vocabulary has the possessives of common names only.
+        if is_name and len(typed) > 1 and self.may_own(key):
+            yield Offer(key + self._possessive, written + self._possessive, forms[POSSESSIVE])
+
+    def may_own(self, key: str) -> bool:
+        """Whether its possessive is made by rule."""
+        mark = self._possessive
+        is_plain = bool(mark) and not key.endswith(mark[-1]) and key.isalpha()
+        return is_plain and key + mark not in self._words.vocabulary

@@ -1,0 +1,90 @@
+"""What a source of evidence about the next word must supply."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Protocol
+
+import numpy as np
+
+from nplm_keyboard.model.format import Model
+from nplm_keyboard.model.mixture import Mixture
+from nplm_keyboard.prediction.context import Context
+from nplm_keyboard.prediction.spelling import Speller
+from nplm_keyboard.prediction.words import Words
+from nplm_keyboard.system.arrays import Floats, Ids
+from nplm_keyboard.text.casing import Usage
+
+
+class Knowledge(NamedTuple):
+    """What any source may draw on, whatever the context."""
+
+    model: Model
+    words: Words
+    mixture: Mixture
+    speller: Speller
+
+
+class Query(NamedTuple):
+    typed: str  # the word so far, as written
+    prefix: str  # its key
+    count: int  # about how many words the general language should propose
+    marks: bool = False  # whether a mark or a line end may come next too
+
+    @property
+    def depth(self) -> int:
+        """How many completions to look at. A typed capital favours names far down the order."""
+        return self.count * (4 if self.typed[:1].isupper() else 1)
+
+
+@dataclass
+class Candidates:
+    """The words that any source proposed, in the views that several of them need."""
+
+    ids: Ids
+    keys: list[str]
+    known: Ids  # UNKNOWN_ID for those out of vocabulary
+    rows: Ids  # the network's
+    _context: Context
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return self._context.forecast.network.vectors(self.rows)
+
+
+class Reading:
+    """A source's view of one context. It is made once a word, and asked once a letter."""
+
+    #: Whether its words are the writer's, and so serve in a language that no model has.
+    is_personal: ClassVar[bool] = False
+
+    def propose(self, query: Query) -> Sequence[int]:
+        return ()
+
+    def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
+        """Fill `out`, of (features, candidates). It comes as zeros, which mean no evidence."""
+        raise NotImplementedError
+
+    def usage(self, word: int) -> Usage | None:
+        """How a word that is out of vocabulary was written, if the source vouches for it."""
+        return None
+
+
+class Source(Protocol):
+    #: The fitted ranker stores these names, and weighs no feature that it has not met.
+    features: ClassVar[tuple[str, ...]]
+
+    def read(self, context: Context) -> Reading | None:
+        """None where it has nothing to say."""
+
+
+SourceType = Callable[[Knowledge], Source]
+
+
+def named(source: str, names: str) -> tuple[str, ...]:
+    return tuple(f"{source}.{name}" for name in names.split())
+
+
+def log_counts(counts: Floats, out: Floats) -> None:
+    """Zero for none, and steep enough near it that a faded use still shows."""
+    np.log1p(counts * np.float32(8), out=out)

@@ -1,0 +1,142 @@
+"""Words that do not start as typed, yet may be the one meant."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
+from nplm_keyboard.prediction.context import Context
+from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
+from nplm_keyboard.prediction.spelling import LEAST_COST
+from nplm_keyboard.system.arrays import Floats, Ids, top
+from nplm_keyboard.text.casing import Usage, bare
+
+# These bound the search. The ranker decides what each correction is worth.
+_LIST = 5
+_NEGLIGIBLE = 0.002  # beside the best completion
+_FROM_CONTEXT, _ACCENTED, _OWN, _PROPOSED = 120, 12, 16, 14
+_LIKELY_FLOOR = 2e-5  # a word less likely than this may be missing from a forecast's likely words
+_OWN_CHANCE = 1e-4
+_SHORTEST_OWN = 3
+
+
+class CorrectionSource:
+    features: ClassVar = named(
+        "correction",
+        """is_one cost edits sounds is_unfinished marks_only first_letter
+        is_split split_odds typed_is_word""",
+    )
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+
+    def read(self, context: Context) -> Reading:
+        return _CorrectionReading(self._knowledge, context)
+
+
+class _CorrectionReading(Reading):
+    def __init__(self, knowledge: Knowledge, context: Context) -> None:
+        _, self._words, self._mixture, self._speller = knowledge
+        self._context, self._forecast = context, context.forecast
+        self._found: dict[int, tuple[float, ...]] = {}  # features, for the latest query
+        self._splits: dict[int, str] = {}
+
+    def propose(self, query: Query) -> Sequence[int]:
+        self._found = {}
+        if len(query.prefix) > 1:
+            floor = self._floor(query)
+            self._correct(query, floor)
+            self._split(query.prefix, floor)
+        return [*self._found]
+
+    def _floor(self, query: Query) -> float:
+        """The chance below which no correction would make the list."""
+        chances = self._forecast.completions(query.prefix, query.depth).probabilities.tolist()
+        places = max(_LIST, query.count // _LIST)
+        if len(chances) <= places:
+            return 0.0
+        chances.sort(reverse=True)
+        return float(max(chances[places], _NEGLIGIBLE * chances[0]))
+
+    def _shortlist(self, typed: str, floor: float) -> list[int]:
+        likely = self._forecast.likely[FIRST_WORD_ID:]
+        chances = self._forecast.likely_probabilities[FIRST_WORD_ID:]
+        needed = floor * math.exp(LEAST_COST)
+        best = (chances > needed).nonzero()[0]
+        found: list[int] = likely[best[top(chances[best], _FROM_CONTEXT)]].tolist()
+        found += self._speller.with_accents(typed, _ACCENTED).tolist()
+        if (marked := self._words.vocabulary.id_of(typed)) >= FIRST_WORD_ID:
+            found.append(marked)
+        if needed < _LIKELY_FLOOR:
+            found += self._speller.search(typed).tolist()
+        return found
+
+    def _own_words(self, typed: str) -> Iterator[int]:
+        plain = bare(typed)
+        for table in self._context.writer.tables:
+            yield from map(self._words.id_of, table.keys(table.resembling(plain, _OWN)))
+        written = self._context.out_of_vocabulary.items()
+        yield from [word for word, key in written if bare(key[0]) == plain[0]][-_OWN:]
+
+    def _correct(self, query: Query, floor: float) -> None:
+        typed, keys = query.prefix, self._words.keys
+        seeks_own = floor < _OWN_CHANCE and len(bare(typed)) >= _SHORTEST_OWN
+        own = dict.fromkeys(self._own_words(typed) if seeks_own else ())
+        words = [
+            word
+            for word in own | dict.fromkeys(self._shortlist(typed, floor))
+            if word >= FIRST_WORD_ID and not keys[word].startswith(typed)
+        ]
+        if not words:
+            return
+        chances = self._chances(np.array(words))
+        if own:
+            chances += np.float32(_OWN_CHANCE) * np.array([word in own for word in words])
+        budgets = np.log(chances + 1e-30) - math.log(floor + 1e-30)
+        mistakes = self._speller.mistakes(typed, [keys[word] for word in words], budgets)
+        promise = budgets - mistakes.costs
+        best = top(promise, max(_PROPOSED, query.count // 2))
+        best = best[promise[best] > 0]
+        for place, *row in zip(best.tolist(), *(m[best].tolist() for m in mistakes), strict=True):
+            first_letter = keys[words[place]][0] != typed[0]
+            self._found[words[place]] = 1, *row, row[1] < 0.01, first_letter, 0, 0
+
+    def _chances(self, ids: Ids) -> Floats:
+        """Text with one mistake in it often has others, so the context is not all that counts."""
+        known = self._words.known(ids)
+        usual = np.exp(self._speller.log_frequency.take(ids, mode="clip"))
+        usual *= ids < self._words.first_other
+        chances: Floats = self._forecast.probabilities(known) * (known != UNKNOWN_ID) + usual / 4
+        return chances
+
+    def _split(self, typed: str, floor: float) -> None:
+        """Two words with no space between them."""
+        vocabulary = self._words.vocabulary
+        if typed in vocabulary or not typed.isalpha():
+            return
+        for cut in range(1, len(typed)):
+            if typed[:cut] in vocabulary and typed[cut:] in vocabulary:
+                pair = [vocabulary.id_of(typed[:cut]), vocabulary.id_of(typed[cut:])]
+                chance = self._forecast.probabilities(np.array(pair[:1])).item()
+                chance *= self._mixture.ngram.probability(pair)[0]
+                if chance > max(floor * math.exp(LEAST_COST), 1e-9):
+                    word = self._words.id_of(f"{typed[:cut]} {typed[cut:]}")
+                    self._splits[word] = " ".join(vocabulary.spellings[one] for one in pair)
+                    odds = math.log(chance / (self._forecast.unknown + 1e-12))
+                    self._found[word] = 1, LEAST_COST, 0, 0, 0, 0, 0, 1, odds
+
+    def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
+        if self._found:
+            for place, word in enumerate(candidates.ids.tolist()):
+                if word in self._found:
+                    out[:-1, place] = self._found[word]
+        out[-1] = query.prefix in self._words.vocabulary
+
+    def usage(self, word: int) -> Usage | None:
+        if word not in self._splits:
+            return None
+        usage = Usage()
+        usage.add(self._splits[word], True, 1)
+        return usage

@@ -1,0 +1,42 @@
+"""How close words are, in the network's own vectors, to the latest uncommon words of a document."""
+
+import math
+from typing import ClassVar
+
+import numpy as np
+
+from nplm_keyboard.model.network import Network
+from nplm_keyboard.prediction.context import Context
+from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
+from nplm_keyboard.system.arrays import Floats, Ids
+
+_WORDS, _REACH = 64, 800  # the most that are compared, and the tokens searched for them
+# Two weighted means over those words, latest last: one even, and one that fades.
+_MEANS = np.stack([np.full(_WORDS, 1 / 16), np.exp(np.arange(-_WORDS, 0) / 6) / 4]).astype("f")
+
+
+class TopicSource:
+    features: ClassVar = named("topic", "closest mean fading_mean cubed fading_cubed words")
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        pass
+
+    def read(self, context: Context) -> Reading | None:
+        network, latest = context.forecast.network, context.tokens.known_ids[-_REACH:]
+        topical = latest[network.is_topical.take(latest)][-_WORDS:]
+        return _TopicReading(network, topical) if len(topical) else None
+
+
+class _TopicReading(Reading):
+    def __init__(self, network: Network, topical: Ids) -> None:
+        self._network, self._ids = network, topical[:, None]
+        self._directions = network.directions(network.vectors(topical))
+
+    def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
+        cosines = self._directions.dot(self._network.directions(candidates.vectors).T)
+        cosines *= self._ids != candidates.ids  # no word counts as close to itself
+        means = _MEANS[:, _WORDS - len(self._ids) :]
+        np.maximum.reduce(cosines, 0, out=out[0], initial=0)
+        np.matmul(means, cosines, out=out[1:3])
+        np.matmul(means, cosines * cosines * cosines, out=out[3:5])
+        out[5] = math.log1p(len(self._ids))

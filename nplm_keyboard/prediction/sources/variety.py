@@ -1,0 +1,63 @@
+"""Which of two spellings the writer favours, as between `colour` and `color`."""
+
+from functools import cached_property, lru_cache
+from typing import ClassVar
+
+import numpy as np
+
+from nplm_keyboard.model.memory import USES, Segment
+from nplm_keyboard.model.word_table import encode_keys
+from nplm_keyboard.prediction.context import Context
+from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
+from nplm_keyboard.system.arrays import Floats
+
+
+class VarietySource:
+    # How far the text leans to the word's variety, and how much likelier its twin is in general.
+    features: ClassVar = named("variety", "document memory twin_if_favoured twin_if_not")
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._vocabulary = knowledge.words.vocabulary
+        self.frequency = knowledge.mixture.frequency
+        pairs = self._pairs = knowledge.model.variants
+        #: By id: 1 for the first variety's words, -1 for the second's.
+        self.sides = np.zeros(len(self._vocabulary), np.int8)
+        self.sides[pairs] = 1, -1
+        self.twins = np.arange(len(self._vocabulary), dtype=np.int32)
+        self.twins[pairs] = pairs[:, ::-1]
+        self._counted = lru_cache(8)(self._count)
+
+    @cached_property
+    def _keys(self) -> np.ndarray:
+        keys = self._vocabulary.keys
+        return encode_keys([keys[word] for word in self._pairs.ravel().tolist()])
+
+    def _count(self, segment: Segment) -> np.ndarray:
+        """How many words of each variety it holds."""
+        uses = segment.counts[segment.words.rows(self._keys), USES]
+        return np.asarray(np.minimum(uses, 3).reshape(-1, 2).sum(0))
+
+    def read(self, context: Context) -> Reading | None:
+        if not len(self._pairs):
+            return None
+        sides = self.sides.take(context.tokens.known_ids)
+        stored = [self._counted(segment) for segment in context.writer.memory.segments]
+        used, lead = np.count_nonzero(sides), int(np.add.reduce(sides, dtype=np.intp))
+        first, second = np.add.reduce(stored).tolist() if stored else (0, 0)
+        leanings = lead / (used + 0.5), (first - second) / (first + second + 2)
+        return _VarietyReading(self, leanings) if any(leanings) else None
+
+
+class _VarietyReading(Reading):
+    def __init__(self, source: VarietySource, leanings: tuple[float, float]) -> None:
+        self._source, self._leanings = source, np.array(leanings, np.float32)[:, None]
+
+    def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
+        source, known = self._source, candidates.known
+        sides = source.sides.take(known)
+        if sides.any():
+            np.multiply(self._leanings, sides, out=out[:2])
+            frequency = source.frequency
+            lead = np.log(frequency.take(source.twins.take(known)) / frequency.take(known))
+            favour = np.clip(out[0] + out[1], -1, 1)
+            out[2], out[3] = lead * np.maximum(favour, 0), lead * np.maximum(-favour, 0)

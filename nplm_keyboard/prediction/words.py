@@ -1,0 +1,74 @@
+"""One numbering of words, which all sources share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nplm_keyboard.model.vocabulary import UNKNOWN_ID, Lexicon, Vocabulary, prefix_range
+from nplm_keyboard.system.arrays import Ids
+
+
+class Words:
+    """The vocabulary's tokens, then the lexicon's words, then any other in the order met.
+
+    That order depends on what was read before, so no result may depend on it.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
+        self.vocabulary, self.lexicon = vocabulary, lexicon
+        self.keys = vocabulary.keys + lexicon.keys
+        self.first_rare, self.first_other = len(vocabulary), len(self.keys)
+        self._others: dict[str, int] = {}
+        self._tuned_rows: dict[str, int] = {}
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def met(self) -> int:
+        return len(self._others)
+
+    def drop_others(self) -> None:
+        del self.keys[self.first_other :]
+        self._others.clear()
+
+    def find(self, key: str) -> int | None:
+        if key in self.vocabulary:
+            return self.vocabulary.id_of(key)
+        if (word := self._others.get(key)) is not None:
+            return word
+        rare = self.lexicon.index_of(key)
+        return None if rare is None else self.first_rare + rare
+
+    def id_of(self, key: str) -> int:
+        if (word := self.find(key)) is None:
+            word = self._others[key] = len(self.keys)
+            self.keys.append(key)
+        return word
+
+    def spelling(self, word: int) -> str | None:
+        """The model's, if it has the word."""
+        if word < self.first_rare:
+            return self.vocabulary.spellings[word]
+        return self.lexicon.spellings[word - self.first_rare] if word < self.first_other else None
+
+    def starting_with(self, prefix: str) -> tuple[range, range]:
+        """The ids of such words in the vocabulary, and in the lexicon."""
+        rare, offset = prefix_range(self.lexicon.keys, prefix), self.first_rare
+        return self.vocabulary.starting_with(prefix), range(rare.start + offset, rare.stop + offset)
+
+    def known(self, ids: Ids) -> Ids:
+        """With UNKNOWN_ID for each word that is out of vocabulary."""
+        return np.where(ids < self.first_rare, ids, UNKNOWN_ID)
+
+    def use_tuned(self, keys: Sequence[str]) -> None:
+        """A fine-tuned network has a row for each of these, after the vocabulary's."""
+        self._tuned_rows = {key: row for row, key in enumerate(keys, self.first_rare)}
+
+    def network_rows(self, ids: Ids, known: Ids) -> Ids:
+        if not self._tuned_rows:
+            return known
+        rows = known.copy()
+        for place in (known == UNKNOWN_ID).nonzero()[0].tolist():
+            rows[place] = self._tuned_rows.get(self.keys[ids[place]], UNKNOWN_ID)
+        return rows

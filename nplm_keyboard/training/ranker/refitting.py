@@ -1,0 +1,65 @@
+"""Fitting the ranker of a finished model again, from files."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+import msgspec
+
+from nplm_keyboard.model.format import read_model, write_model
+from nplm_keyboard.system.errors import TrainingError, reason
+from nplm_keyboard.system.reading import read_corpus_file, read_text, split_documents
+from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.training.corpus import CorpusFiles, Split, split_files
+from nplm_keyboard.training.network.run import Progress
+from nplm_keyboard.training.ranker.histories import HeldOut
+from nplm_keyboard.training.ranker.pipeline import with_ranker
+from nplm_keyboard.training.recipe import CorpusRecipe
+
+
+def refit_ranker(
+    folder: Path,
+    corpus: Sequence[Path],
+    writers: Path | None,
+    authors: Sequence[str],
+    misspellings: Path | None,
+    words: int,
+    progress: Progress,
+) -> None:
+    model = read_model(folder)
+    recipe, seed = model.training.recipe["corpus"], model.training.recipe["seed"]
+    files = []
+    for file in split_files(CorpusFiles(corpus), msgspec.convert(recipe, CorpusRecipe), seed):
+        unseen = set(file.parts.get(Split.VALIDATION, ()))
+        scored = [number for number, text in enumerate(file.documents) if text in unseen]
+        has_one_author = any(fnmatch(file.path.name, pattern) for pattern in authors)
+        files.append(HeldOut(file.documents, scored, file.weight, has_one_author))
+    people = _read_writers(writers) if writers else []
+    real = _read_misspellings(misspellings) if misspellings else {}
+    model = with_ranker(model, files, words, seed, progress, people, real)
+    if not model.ranker:
+        raise TrainingError("There is too little held-out text to fit a ranker on.")
+    try:
+        write_model(folder, model)
+    except OSError as error:
+        raise TrainingError(f"Cannot write to {folder}: {reason(error)}.") from error
+
+
+def _read_writers(folder: Path) -> list[list[str]]:
+    paths = sorted(path for path in folder.glob("*") if path.suffix.lower() in (".txt", ".xz"))
+    people = [texts for path in paths if (texts := split_documents(read_corpus_file(path)))]
+    if not people:
+        raise TrainingError(f"{folder} holds no .txt or .xz file with text in it.")
+    return people
+
+
+def _read_misspellings(path: Path) -> dict[str, list[str]]:
+    found: defaultdict[str, list[str]] = defaultdict(list)
+    for line in read_text(path).splitlines():
+        wrong, _, right = (part.strip() for part in key_of(line).partition("->"))
+        if wrong.isalpha() and right.isalpha():
+            found[right].append(wrong)
+    if not found:
+        raise TrainingError(f"{path} has no line like wrong->right.")
+    return found

@@ -1,0 +1,137 @@
+"""What the writer's past text and own words do to the list."""
+
+import pytest
+
+from tests.helpers import words, write
+
+NAMES = ["Ana", "Ben", "Cleo", "Dev", "Eli", "Fay"]
+ERRANDS = ["invoice", "report", "parcel", "contract", "ticket"]
+STOCK = "Do give me a ring if anything is unclear."
+LETTERS = [
+    f"Hi {name},\nThe {errand} is on its way to {name}. {STOCK}\nKind regards,\nMarta Kowalczyk"
+    for name in NAMES
+    for errand in ERRANDS
+]
+
+
+def use(assistant, word):
+    assistant.learn(f"We saw {word} there. They like {word} a lot. I asked about {word} again.")
+
+
+@pytest.mark.parametrize("route", ["given", "typed", "files", "mail"])
+def test_the_writers_habits(assistant, tmp_path, route):
+    assistant.change_settings(learning="on")
+    (folder := tmp_path / "letters").mkdir()
+    for number, letter in enumerate(LETTERS):
+        if route == "given":
+            assistant.learn(letter)
+        elif route == "typed":
+            assistant.store_typed(str(number), ["\n" + line for line in letter.split("\n")])
+        elif route == "files":
+            write(folder / f"{number}.txt", letter)
+        else:
+            write(folder / f"{number}.eml", f"From: marta@example.org\nSubject: Hi\n\n{letter}\n")
+    if route in ("files", "mail"):
+        assistant.learn_files([folder])
+
+    start = "Hi Gus,\nThe order came today.\n"
+    assert "Hi" in words(assistant, "")
+    assert words(assistant, f"{start}Kind regards,\n")[0] == "Marta"
+    assert assistant.suggest_phrase(f"{start}Kind regards,\n").word == "Marta Kowalczyk"
+    assert assistant.suggest_phrase(f"{start}Do give ").word == STOCK.removeprefix("Do give ")
+    assert words(assistant, "Kowal")[0] == "Kowalczyk"
+
+
+def test_a_phrase_stops_before_a_stand_in_or_a_barred_word(assistant):
+    for name in [f"{first} {last}" for first in NAMES for last in NAMES[:4]]:
+        assistant.learn(f"Dear {name}, {len(name)}.\nKindly ring our front desk on 555 0134 today.")
+        assistant.learn(f"{name} wrote.\nAlways bring your purple kettle along.")
+    assert assistant.suggest_phrase("Kindly ring ").word == "our front desk on"
+    assistant.hide_words("kettle")
+    assert assistant.suggest_phrase("Always bring ").word == "your purple"
+
+
+@pytest.mark.parametrize(
+    ("word", "text"),
+    [("Velmora", "Ask Velmroa"), ("Håkansson", "Ask Hakans"), ("İzmirli", "We met izmirl")],
+)
+def test_own_words_get_spelling_help_and_their_accents(assistant, word, text):
+    use(assistant, word)
+    assert word in words(assistant, text)
+
+
+@pytest.mark.parametrize(
+    ("word", "text", "typed"),
+    [
+        ("Przybylski", "Ask Przybilski", "Przybilski"),
+        ("Anne-Solveig", "Ask Anne-So", "Anne-So"),
+        ("Anne-Solveig", "Ask Anne", "Anne"),
+        ("B12", "vitamin B1", "B1"),
+        ("marta@example.org", "Write to marta@ex", "marta@ex"),
+        ("New Harbour Inn", "We met at the new ha", "new ha"),
+    ],
+)
+def test_added_words_of_any_shape(assistant, word, text, typed):
+    assistant.add_words(word)
+    assert (word, len(typed)) in [(one.word, one.replaces) for one in assistant.suggest(text)]
+
+
+@pytest.mark.parametrize(
+    ("wrong", "start", "right"),
+    [
+        ("nesesery", "It is nes", "necessary"),
+        ("consentrashun", "I lost my consentr", "concentration"),
+        ("fiziks", "I like fizi", "physics"),
+        ("Wensday", "See you on Wens", "Wednesday"),
+        ("becuase", "I left becu", "because"),
+    ],
+)
+def test_a_misspelling_is_never_offered_back(assistant, wrong, start, right):
+    def check(text):
+        offered = words(assistant, text)
+        assert right in offered
+        assert wrong not in words(assistant, text, 50)
+
+    check(f"We saw {wrong} there. {start}")
+    use(assistant, wrong)
+    check(start)
+
+
+@pytest.mark.parametrize("word", ["kubectl", "grafanalib", "Jaymes", "Stefanee", "Velmora"])
+def test_names_and_jargon_are_offered_back(assistant, word):
+    use(assistant, word)
+    assert word in words(assistant, f"I asked about {word[:-2]}")
+
+
+def test_a_british_profile_gets_british_spelling_first(assistant):
+    pairs = {
+        "She has a sense of hum": ("humor", "humour"),
+        "I did not recogn": ("recognize", "recognise"),
+    }
+
+    def order(text):
+        return tuple(word for word in words(assistant, text, 9) if word in pairs[text])
+
+    assert all(order(text) == pair for text, pair in pairs.items())
+    assistant.learn(
+        "My neighbour has a favourite colour. We realised the theatre in the centre was grey. I "
+        "apologise for my behaviour. We specialise in armour and emphasise vigour. The programme "
+        "was marvellous."
+    )
+    assert all(order(text) == pair[::-1] for text, pair in pairs.items())
+
+
+def test_text_in_a_language_that_we_lack_gets_only_the_writers_words(assistant):
+    for text in ("Καλημέρα, τι ", "今日はいい天気"):
+        assert all(word.lower() in text.lower() for word in words(assistant, text))
+    use(assistant, "ευχαριστώ")
+    assert words(assistant, "Καλημέρα και ευχ") == ["ευχαριστώ"]
+
+
+def test_dropping_text_leaves_none_of_it_in_the_caches(assistant):
+    assistant.suggest("I met Zorblat. Then Zorb")
+    (predictor,) = assistant._engines.loaded.values()
+    assert "zorblat" in predictor.words.keys
+    assistant.drop_text()
+    assert "zorblat" not in predictor.words.keys
+    assert words(assistant, "I met Quenby. Then Quen")[0] == "Quenby"

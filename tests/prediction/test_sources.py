@@ -1,0 +1,110 @@
+"""What each source says, against plain counting, and how a new one joins."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nplm_keyboard.model.memory import Memory, Sentence, build_segment
+from nplm_keyboard.prediction.evidence import query_for
+from nplm_keyboard.prediction.predictor import Predictor
+from nplm_keyboard.prediction.source import Reading
+from nplm_keyboard.prediction.sources import SOURCES
+from nplm_keyboard.prediction.writer import Writer
+from nplm_keyboard.text.caret import Caret
+
+WORDS = ["cat", "dog", "hen", "zedzed", "yonyon"]
+TEXTS = st.lists(st.sampled_from(WORDS), min_size=3, max_size=40)
+
+
+@pytest.fixture(scope="module")
+def predictor(english_model):
+    return Predictor(english_model)
+
+
+def counts(predictor, text, source, keys):
+    """A source's features by name, with the log of each count undone."""
+    evidence = predictor.evidence(text)
+    rows = evidence.describe(query_for(""), [predictor.words.id_of(key) for key in keys])
+    return {
+        name.removeprefix(f"{source}."): np.rint(np.expm1(row) / 8).tolist()
+        for name, row in zip(predictor.features, rows, strict=True)
+        if name.startswith(source)
+    }
+
+
+def followers(written, context):
+    """How often each of WORDS comes after `context`."""
+    size = len(context)
+    after = [word for n, word in enumerate(written[size:]) if written[n : n + size] == context]
+    return [after.count(word) for word in WORDS]
+
+
+@given(TEXTS)
+def test_the_documents_tallies(predictor, written):
+    found = counts(predictor, " ".join(written), "document", WORDS)
+    for length, name in enumerate(["uses", "after_last", "after_two", "after_three"]):
+        assert found[name] == followers(written, written[len(written) - length :])
+
+
+def test_a_capital_counts_only_where_it_was_a_choice(predictor):
+    found = counts(predictor, "Zedzed a Zedzed b ZEDZED c zedzed Zedzed. Zedzed", "document", WORDS)
+    assert [found[shape][3] for shape in ("lower", "capital", "upper")] == [1, 2, 1]
+
+
+@given(st.lists(TEXTS, min_size=1, max_size=5), TEXTS, st.integers(0, 5))
+def test_the_memorys_tallies_however_it_is_cut_into_segments(predictor, past, written, cut):
+    stored = [Sentence(n, n, True, " ".join(text)) for n, text in enumerate(past)]
+    predictor.use_writer(Writer(Memory([build_segment(stored[:cut]), build_segment(stored[cut:])])))
+    found = counts(predictor, " ".join(written), "memory", WORDS)
+    predictor.use_writer(Writer())
+    for length, uses in enumerate(["uses", "after_1", "after_2", "after_3"]):
+        each = np.array([followers(text, written[len(written) - length :]) for text in past])
+        assert found[uses] == each.sum(0).tolist()
+        documents = f"documents_{length}" if length else "documents"
+        assert found[documents] == (each > 0).sum(0).tolist()
+
+
+@pytest.mark.parametrize("typed", ["", "t", "Zorb", "recie"])
+def test_a_ranking_sums_to_one(predictor, typed):
+    _, forms, rest = predictor.evidence("I met Zorblat. Then ").rank(query_for(typed))
+    assert forms.sum() + rest == pytest.approx(1, abs=1e-4)
+
+
+class Rhyme(Reading):
+    """A whole source: it proposes what rhymes with the last word."""
+
+    features = ("rhyme.does",)
+
+    def __init__(self, knowledge):
+        self.words = knowledge.words
+
+    def read(self, context):
+        self.ending = context.last_keys(1)[0][-4:]
+        return self
+
+    def propose(self, query):
+        return [self.words.id_of("l" + self.ending)]
+
+    def describe(self, query, candidates, out):
+        out[0] = [key == "l" + self.ending for key in candidates.keys]
+
+
+def test_a_new_source_is_one_class_and_one_entry_in_the_list(predictor, english_model):
+    def first(model):
+        return Predictor(model, (*SOURCES, Rhyme)).suggest(Caret("A sudden fright ", ""), 1)[0].word
+
+    # Until a ranker has been fitted on it, it changes nothing.
+    assert first(english_model) == predictor.suggest(Caret("A sudden fright ", ""), 1)[0].word
+    old = english_model.ranker
+    tensors = dict(old.tensors)
+    for name, weight in (("direct.weight", 20), ("entry.weight", 0)):
+        tensors[name] = np.pad(tensors[name], ((0, 0), (1, 0)), constant_values=weight)
+    fitted = replace(old, features=(*Rhyme.features, *old.features), tensors=tensors)
+    assert first(replace(english_model, ranker=fitted)) == "light"
+
+
+def test_the_bundled_ranker_was_fitted_on_every_feature(predictor, english_model):
+    assert english_model.ranker.features == predictor.features
