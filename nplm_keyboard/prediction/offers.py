@@ -89,10 +89,10 @@ class Offers:
         words, key = self._words, self._words.keys[word]
         if added := self._added.get(key):
             return word, added, added != key
+        # A model of text that came tokenised holds marks and numbers among its words.
+        if word < FIRST_WORD_ID or not key[:1].isalpha():
+            return None
         if word < words.first_rare:
-            # A model of text that came tokenised holds marks and numbers among its words.
-            if word < FIRST_WORD_ID or not key[0].isalpha():
-                return None
             return word, words.vocabulary.spellings[word], words.vocabulary.is_name(word)
         usage, listed = self.evidence.usage(word), words.spelling(word)
         if listed and not (usage and usage.is_name):
