@@ -88,7 +88,8 @@ def _parse(text: str, path: Path) -> WordList:
     # Gboard never quotes a cell, but a spreadsheet that saved its file again may have.
     if is_gboard and "\t" in text and not re.search(r'(?m)^"|\t"[^"]*"\t', text):
         kept = [(n, line.split("\t")) for n, line in enumerate(lines, 1) if line[:2] != "# "]
-        return entries_in([(n, [cell.strip() for cell in cells[:2]]) for n, cells in kept])
+        rows = [(n, [cell.strip() for cell in cells[:2]]) for n, cells in kept]
+        return entries_in(rows, needs_expansion=True)  # its words stand in the second column
     if first.startswith("personal_repl-"):  # Aspell's corrections
         return entries_in([(n, line.split(None, 1)) for n, line in enumerate(lines, 1)][1:])
     if (headed := table_with_headings(text)) is not None:

@@ -56,6 +56,7 @@ def test_mail_as_clients_write_it(path, client, line_end):
         f"-------- Original message --------From: {KIM} Date: 03/03/2025 10:12",
         "---------- Forwarded message ---------\nFrom: Bo\nDate: Monday",
         "----- Forwarded by Ann Lee/Acme on 03/03/2025\n10:12 AM -----",
+        f"-------- Alkuperäinen viesti --------Lähettäjä: {KIM} Päivämäärä: 3.3.2025 10.12",
         "Begin forwarded message:",
     ],
 )
@@ -70,6 +71,7 @@ def test_what_follows_an_introduction_is_left_out(path, introduction, gap):
         "Please bring these:\n- two blankets\n- the big kettle",
         "On the back of the card my aunt wrote:\nkeep this safe.",
         "On 3 March 2025 my aunt wrote:\nkeep this safe.",
+        "On 3 March 2025 at 10:12 I wrote:\nplease reply.",
         "Thanks, that is very helpful. I shall go.",
         "Best regards,\nAnn\nP.S. One more thing.",
         "From: Leeds\nTo: York\nDate: 3 March 2025 10:12\nSeat: 12A",

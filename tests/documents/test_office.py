@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 from pypdf import PdfWriter
-from PySide6.QtGui import QPdfWriter, QTextDocument, QTextDocumentWriter
+from pypdf.generic import ContentStream, NameObject, read_object
+from PySide6.QtGui import QFontDatabase, QPdfWriter, QTextDocument, QTextDocumentWriter
 
 from tests.documents.importing import imported, prose_of
 
@@ -107,20 +108,29 @@ def test_rtf(tmp_path, body, prose):
     assert prose_of(tmp_path / "a.rtf", f"{head}{body}}}", "latin-1") == prose
 
 
-def test_odt_and_pdf_from_qt(tmp_path, qapp):
-    document = QTextDocument(PROSE)
-    assert QTextDocumentWriter(str(tmp_path / "a.odt"), b"odf").write(document)
-    document.print_(QPdfWriter(str(tmp_path / "a.pdf")))
+def test_odt_from_qt(tmp_path, qapp):
+    assert QTextDocumentWriter(str(tmp_path / "a.odt"), b"odf").write(QTextDocument(PROSE))
     assert prose_of(tmp_path / "a.odt") == PROSE
+
+
+@pytest.mark.qt_log_ignore("Cannot find font directory", extend=True)
+def test_pdf_from_qt(tmp_path, qapp):
+    if not QFontDatabase.families():
+        pytest.skip("Qt has no font to print with")
+    QTextDocument(PROSE).print_(QPdfWriter(str(tmp_path / "a.pdf")))
     assert prose_of(tmp_path / "a.pdf").startswith(PROSE)  # then the page number
 
 
 @pytest.mark.parametrize("algorithm", ["AES-128", "AES-256"])
-def test_an_encrypted_pdf_is_read_if_it_needs_no_password(tmp_path, qapp, algorithm):
-    QTextDocument(PROSE).print_(QPdfWriter(str(tmp_path / "a.pdf")))
+def test_an_encrypted_pdf_is_read_if_it_needs_no_password(tmp_path, algorithm):
     for name, password in (("open.pdf", ""), ("locked.pdf", "secret")):
-        writer = PdfWriter(clone_from=tmp_path / "a.pdf")
+        writer = PdfWriter()
+        page, content = writer.add_blank_page(200, 200), ContentStream(None, writer)
+        content.set_data(b"BT /F1 12 Tf 10 100 Td (We like it.) Tj ET")
+        page.replace_contents(content)
+        font = b"<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>  "
+        page[NameObject("/Resources")] = read_object(io.BytesIO(font), writer)
         writer.encrypt(password, "owner", algorithm=algorithm)
         writer.write(tmp_path / name)
-    assert prose_of(tmp_path / "open.pdf").startswith(PROSE)
+    assert prose_of(tmp_path / "open.pdf") == "We like it."
     assert "needs a password" in imported(tmp_path / "locked.pdf")[1].skipped[0]

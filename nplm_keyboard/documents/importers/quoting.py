@@ -102,7 +102,12 @@ def _opens_quoted_message(lines: Sequence[str], place: int, thread: Thread) -> b
             return True
         if DATE.search(title) and _WROTE.search(title):
             return True
-        return opens_header(lines, _next_text(lines, place + 1), thread, ruled_off=True)
+        below = _next_text(lines, place + 1)
+        # Some phones put all the fields on one line.
+        first = "".join(value for _, value in fields_at(lines, below)[:1])
+        if BRACKETED_ADDRESS.search(first) and is_timestamp(first):
+            return True
+        return opens_header(lines, below, thread, ruled_off=True)
     if re.match(r"(?i)-{2,} ?forwarded by\b|begin forwarded message:?$", line):
         return True
     if line.endswith(_COLONS) and len(line.split()) <= 6 and _names_a_message(line):
@@ -152,6 +157,8 @@ def _is_attribution(text: str, thread: Thread, *, marked: bool) -> bool:
         return bool(verb or address or (dated and (timed or thread.person_in(text))))
     if address:
         return bool(verb or (dated and timed))
+    if verb and text[: verb.start()].split()[-1:] == ["I"]:
+        return False
     if verb and (dated or timed):
         return (dated and timed) or _is_name(re.split("[,，]", text[: verb.start()])[-1])
     if verb:
