@@ -6,11 +6,14 @@ from pathlib import Path
 from typing import Self
 
 from nplm_keyboard.assistant.abbreviations import expand
+from nplm_keyboard.assistant.checking import Checker
 from nplm_keyboard.assistant.engines import Engines, Loader, load_predictor
 from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
 from nplm_keyboard.assistant.upkeep import LOG, AnyPath, Tell, Upkeep
 from nplm_keyboard.assistant.word_list import WordEntry, word_entries
+from nplm_keyboard.model.format import read_model
 from nplm_keyboard.prediction.phrases import THRESHOLD
+from nplm_keyboard.prediction.proofreading.finding import Finding
 from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
@@ -34,6 +37,7 @@ class Assistant(Upkeep):
         self._load, self._languages = load, None if languages is None else tuple(languages)
         profile.snapshots.tend()
         self._engines = Engines(model, profile, self.settings, load, self._languages)
+        self._checker = Checker(read_model)
         self._lock = threading.Lock()
         self._fine_tuning: set[FineTuneProcess] = set()
 
@@ -96,6 +100,16 @@ class Assistant(Upkeep):
         """The best suggestion and the words after it, if the model is sure enough of them."""
         with self._lock:
             return self._engines.suggest_phrase(text, threshold)
+
+    def check(
+        self, text: str, progress: Callable[[int, int], None] = lambda done, total: None
+    ) -> list[Finding]:
+        """The likely errors in a text, in order. Suggestions go on meanwhile."""
+        settings = self.settings()
+        codes = self._languages or settings.languages
+        return self._checker.check(
+            text, self.word_choices(), codes, settings.opening_language, progress
+        )
 
     def word_probability(self, text: str, word: str) -> tuple[float, float] | None:
         """That `word` comes next, by the ranker and by the network alone; None if it is unknown."""

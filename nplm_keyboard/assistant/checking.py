@@ -1,0 +1,77 @@
+"""Proofreading a text of any length, each sentence in its own language."""
+
+import threading
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from nplm_keyboard.model.format import MANIFEST, Model
+from nplm_keyboard.prediction.proofreading.blocks import blocks, by_language
+from nplm_keyboard.prediction.proofreading.error_model import read_habits
+from nplm_keyboard.prediction.proofreading.finding import Finding
+from nplm_keyboard.prediction.proofreading.passage import mask_code
+from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
+from nplm_keyboard.profile.words import WordChoices
+from nplm_keyboard.text.detection import opening_language
+from nplm_keyboard.text.language import Language, installed_languages
+from nplm_keyboard.text.tokeniser import tokenise
+
+
+class Checker:
+    """Uses the installed models even when another suggests: that one's corpus may hold typos."""
+
+    def __init__(self, read_model: Callable[[Path], Model]) -> None:
+        self._read_model = read_model
+        self._proofreaders: dict[Language, Proofreader | None] = {}
+        self._loading = threading.Lock()
+
+    def check(
+        self,
+        text: str,
+        choices: WordChoices,
+        codes: Collection[str],
+        opening: str,
+        progress: Callable[[int, int], None],
+    ) -> list[Finding]:
+        """Sentences in languages other than `codes` are left alone. With no codes, none are."""
+        languages = tuple(installed_languages().values())
+        in_use = [one for one in languages if not codes or one.code in codes]
+        first = opening_language(in_use, opening)
+        own = {*choices.added, *choices.abbreviations}
+        own.update(token.key for key in tuple(own) if not key.isalpha() for token in tokenise(key))
+        masked = mask_code(text)
+        findings = []
+        for block in blocks(masked):
+            progress(block.start, len(text))
+            parts = by_language(
+                masked[block.start : block.stop], languages, first.code if first else ""
+            )
+            for language, part in parts.items():
+                if language in in_use and (proofreader := self._proofreader(language)):
+                    findings += [
+                        replace(one, start=one.start + block.start, end=one.end + block.start)
+                        for one in proofreader.check(
+                            part, own, partial(_may_offer, language, choices)
+                        )
+                    ]
+        progress(len(text), len(text))
+        return sorted(findings, key=lambda finding: finding.start)
+
+    def _proofreader(self, language: Language) -> Proofreader | None:
+        with self._loading:
+            if language not in self._proofreaders:
+                self._proofreaders[language] = self._load(language)
+            return self._proofreaders[language]
+
+    def _load(self, language: Language) -> Proofreader | None:
+        folder = Path(language.folders[0])
+        # A language that is not spelt in letters has nothing to misspell.
+        if language.segmenter or not (folder / MANIFEST).exists():
+            return None
+        model = self._read_model(folder)
+        return Proofreader(model, language, read_habits(folder)) if model.lexicon.keys else None
+
+
+def _may_offer(language: Language, choices: WordChoices, key: str) -> bool:
+    return not choices.bars(key) and (key in choices.added or not language.bars(key))

@@ -1,0 +1,194 @@
+"""How unlikely a writer who errs is to write one word for another, in nats.
+
+A word is cut into fragments of up to three letters, each written right or by a fitted rule such
+as ght -> te (Brill and Moore 2000). Where no rule applies, a slip of the hand does.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, mark_ends, runs
+from nplm_keyboard.system.arrays import Floats
+from nplm_keyboard.system.bundled import RESOURCES
+from nplm_keyboard.system.errors import ModelError, reason
+from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.casing import bare
+from nplm_keyboard.text.language import Language
+
+ERRORS_FILE = "errors.json"
+SLIPS_PATH = RESOURCES / "proofreading" / "slips.json"
+LONGEST_FRAGMENT = 3
+_PAIRS_AT_ONCE = 1000
+_NEVER = 60.0
+
+#: What is meant, then what is written for it, then the cost.
+Costs = dict[str, dict[str, float]]
+Stored = TypeVar("Stored")
+
+
+class Slips(Struct, frozen=True):
+    """The costs that hold for any letters, in every language."""
+
+    substitution: float
+    next_key: float
+    accent: float
+    omission: float
+    addition: float
+    doubling: float
+    undoubling: float
+    swap: float
+
+
+class Habits(Struct, frozen=True):
+    """How one language is misspelt: `errors.json` in its model's folder."""
+
+    fragments: Costs = {}
+    confusions: Costs = {}  # whole words
+    endings: Costs = {}
+    variants: list[tuple[str, str]] = []
+
+
+def _read(path: Path, kind: type[Stored]) -> Stored:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (OSError, msgspec.DecodeError) as error:
+        raise ModelError(tr("Cannot read {0}: {1}.", path, reason(error))) from error
+
+
+def read_habits(folder: Path) -> Habits:
+    path = folder / ERRORS_FILE
+    return _read(path, Habits) if path.exists() else Habits()
+
+
+def read_slips() -> Slips:
+    return _read(SLIPS_PATH, Slips)
+
+
+def next_keys(key_rows: Sequence[str]) -> dict[str, str]:
+    """The keys around each key."""
+    places = {key: (y, x + y / 3) for y, row in enumerate(key_rows) for x, key in enumerate(row)}
+    return {
+        key: "".join(
+            k for k, (v, u) in places.items() if k != key and abs(y - v) + abs(x - u) < 1.7
+        )
+        for key, (y, x) in places.items()
+    }
+
+
+def _slip_rules(
+    slips: Slips, letters: Sequence[str], key_rows: Sequence[str]
+) -> Iterator[tuple[str, str, float]]:
+    around = next_keys(key_rows)
+    for letter in letters:
+        yield from ((letter, "", slips.omission), ("", letter, slips.addition))
+        yield from ((letter, letter * 2, slips.doubling), (letter * 2, letter, slips.undoubling))
+        yield from ((letter, key, slips.next_key) for key in around.get(letter, ""))
+        yield from (
+            (letter, other, slips.accent) for other in letters if bare(other) == bare(letter)
+        )
+        if not bare(letter):
+            yield letter, "", slips.accent
+
+
+class ErrorModel:
+    def __init__(
+        self, habits: Habits, slips: Slips, alphabet: Alphabet, language: Language
+    ) -> None:
+        self._slips, self._alphabet = slips, alphabet
+        variants = [*language.spelling_variants, *habits.variants]
+        self._variants = variants + [(other, one) for one, other in variants]
+        self._endings = list(_flatten(habits.endings))
+        self._confused_with: Costs = defaultdict(dict)
+        for meant, written, cost in _flatten(habits.confusions):
+            self._confused_with[written][meant] = cost
+        rules = [
+            *_slip_rules(slips, alphabet.letters, language.key_rows),
+            *_flatten(habits.fragments),
+        ]
+        meant_parts, written_parts, costs = zip(*rules, strict=True)
+        # Each side numbers its fragments: 0 is the empty one, and 1 any that no rule holds.
+        self._numbers, places = [], []
+        for parts in (meant_parts, written_parts):
+            codes = alphabet.encode(parts)
+            keys = np.zeros(len(codes), np.intp)
+            for column in codes.T:
+                keys = np.where(column > 0, keys * SIZE + column, keys)
+            used = np.union1d(keys, range(SIZE))
+            numbers = np.ones(SIZE**LONGEST_FRAGMENT, np.int16)
+            numbers[used[1:]] = np.arange(2, len(used) + 1)
+            numbers[0] = 0
+            self._numbers.append(numbers)
+            places.append(numbers[keys])
+        self._table = np.full([n.max() + 1 for n in self._numbers], _NEVER, np.float32)
+        letters = slice(2, SIZE + 1)
+        self._table[letters, letters] = slips.substitution
+        self._table[0, letters], self._table[letters, 0] = slips.addition, slips.omission
+        np.minimum.at(self._table, tuple(places), costs)
+        np.fill_diagonal(self._table[letters, letters], 0)
+
+    def confusions(self, written: str) -> dict[str, float]:
+        """The words that this real word is often written for."""
+        return self._confused_with.get(written, {})
+
+    def other_endings(self, written: str) -> dict[str, float]:
+        """What may have been meant if only the ending is wrong. Most are not words."""
+        return {
+            written.removesuffix(ending) + meant: cost
+            for meant, ending, cost in self._endings
+            if written.endswith(ending)
+        }
+
+    def variants(self, word: str) -> set[str]:
+        """How another country might spell it. Most are not words."""
+        return {other.join(word.rsplit(one, 1)) for one, other in self._variants if one in word}
+
+    def costs(self, written: Sequence[str], meant: Sequence[str]) -> Floats:
+        """For each pair of words."""
+        result = np.empty(len(written), np.float32)
+        order = np.argsort(
+            [len(one) + len(other) for one, other in zip(written, meant, strict=True)]
+        )
+        for first in range(0, len(order), _PAIRS_AT_ONCE):
+            part = order[first : first + _PAIRS_AT_ONCE].tolist()
+            result[part] = self._align([written[i] for i in part], [meant[i] for i in part])
+        return result
+
+    def _align(self, written: list[str], meant: list[str]) -> Floats:
+        source, target = (self._alphabet.encode([*map(mark_ends, w)]) for w in (meant, written))
+        lengths = range(LONGEST_FRAGMENT + 1)
+        # (length of fragment)(where it starts, pairs)
+        rows = [self._numbers[0][runs(source, n).T].astype(np.intp) for n in lengths]
+        columns = [self._numbers[1][runs(target, n).T].astype(np.intp) for n in lengths]
+        table, width = self._table.ravel(), self._table.shape[1]
+        added = np.zeros((target.shape[1] + 1, len(written)), np.float32)
+        np.cumsum(np.minimum(table[columns[1]], self._slips.addition), axis=0, out=added[1:])
+        best = np.full((source.shape[1] + 1, *added.shape), np.inf, np.float32)
+        best[0] = added
+        for end in range(1, len(best)):
+            row = best[end]
+            for taken, given in product(lengths[1 : end + 1], lengths):
+                step = table.take(rows[taken][end - taken] * width + columns[given])
+                step += best[end - taken, : len(step)]
+                np.minimum(row[given:], step, out=row[given:])
+            if end > 1:
+                swapped = target.T[:-1] == source[:, end - 1]
+                swapped &= target.T[1:] == source[:, end - 2]
+                np.minimum(
+                    row[2:], best[end - 2, :-2] + self._slips.swap, out=row[2:], where=swapped
+                )
+            # Any run of added letters, in one pass.
+            row[:] = np.minimum.accumulate(row - added, axis=0) + added
+        ends = np.count_nonzero(source, 1), np.count_nonzero(target, 1)
+        costs: Floats = best[*ends, np.arange(len(written))]
+        return costs
+
+
+def _flatten(costs: Costs) -> Iterator[tuple[str, str, float]]:
+    return ((meant, written, cost) for meant in costs for written, cost in costs[meant].items())

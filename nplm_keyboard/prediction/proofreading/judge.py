@@ -1,0 +1,64 @@
+"""The one place where evidence is weighed: small fitted networks, the same for all languages.
+
+The screen sees only the cheap evidence, and chooses what the language model's network is asked
+about. The judge sees all of it.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+from safetensors import safe_open
+
+from nplm_keyboard.prediction.proofreading.evidence import Evidence
+from nplm_keyboard.system.arrays import Floats
+from nplm_keyboard.system.atomic import write_atomically
+from nplm_keyboard.system.bundled import RESOURCES
+
+SCREEN_PATH = RESOURCES / "proofreading" / "screen.safetensors"
+JUDGE_PATH = RESOURCES / "proofreading" / "judge.safetensors"
+_LEAST_DOUBT = 0.02
+_LEAST_SHARE = 0.005  # of the doubt at an edit's place
+
+
+class Judge:
+    def __init__(self, features: list[str], layers: list[tuple[Floats, Floats]]) -> None:
+        """Each layer is a matrix of (outputs, inputs) and a bias."""
+        self._features, self._layers = features, layers
+
+    def probabilities(self, evidence: Evidence) -> Floats:
+        """That each edit is right. What is left over at a place is for the word as written."""
+        values = np.stack([evidence.features[name] for name in self._features], 1)
+        for weight, bias in self._layers[:-1]:
+            values = np.maximum(values @ weight.T + bias, 0)
+        weight, bias = self._layers[-1]
+        odds = np.exp(np.minimum(values @ weight[0] + bias, 50))
+        chances: Floats = odds / (1 + evidence.sum_by_place(odds))
+        return chances
+
+    def screen(self, evidence: Evidence) -> Evidence:
+        """Less the edits that have hardly any chance."""
+        chances = self.probabilities(evidence)
+        doubts, is_unnamed = (
+            evidence.sum_by_place(chances),
+            evidence.features["edit.is_unnamed"] > 0,
+        )
+        is_likely = is_unnamed | (chances >= _LEAST_SHARE * doubts)
+        return evidence.only(is_likely & (doubts >= _LEAST_DOUBT))
+
+    def write(self, path: Path) -> None:
+        tensors = {}
+        for number, (weight, bias) in enumerate(self._layers):
+            tensors |= {f"{number}.weight": weight, f"{number}.bias": bias}
+        write_atomically(
+            path, safetensors.numpy.save(tensors, {"features": " ".join(self._features)})
+        )
+
+
+def read_judge(path: Path) -> Judge:
+    with safe_open(path, "numpy") as stored:
+        layers = [
+            (stored.get_tensor(f"{number}.weight"), stored.get_tensor(f"{number}.bias"))
+            for number in range(len(stored.keys()) // 2)
+        ]
+        return Judge(stored.metadata()["features"].split(), layers)

@@ -1,0 +1,105 @@
+"""The words of a model's vocabulary and lexicon, and how word-like any other string is."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nplm_keyboard.model.format import Model
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
+from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, mark_ends, runs
+from nplm_keyboard.system.arrays import Floats
+from nplm_keyboard.text.language import Language
+
+_LETTER_SAMPLE = 20_000
+_SHORTEST_PART = 3
+_REMEMBERED = 50_000
+
+
+class Entry(NamedTuple):
+    spelling: str
+    id: int  # UNKNOWN_ID outside the vocabulary
+    log_share: float  # of that id's probability
+    log_frequency: float
+    is_name: bool
+
+
+class KnownWords:
+    def __init__(self, model: Model, frequency: Floats, language: Language) -> None:
+        self._vocabulary, self._lexicon = model.vocabulary, model.lexicon
+        self._language = language
+        self.get = lru_cache(_REMEMBERED)(self._get)
+        weights = np.array(model.lexicon.weights, np.float32)
+        self._log_shares = np.log(weights / weights.sum())
+        #: Of the vocabulary's words and then the lexicon's.
+        self.frequency = np.append(frequency, np.exp(self._log_shares) * frequency[UNKNOWN_ID])
+        self._log_frequency = np.log(self.frequency + 1e-12)
+        self.log_unknown: float = self._log_frequency.item(UNKNOWN_ID)
+        ranked = np.argsort(-frequency[FIRST_WORD_ID:], kind="stable") + FIRST_WORD_ID
+        self.commonest = [model.vocabulary.keys[index] for index in ranked[:_LETTER_SAMPLE]]
+        self.alphabet = Alphabet(self.commonest)
+        codes = self.alphabet.encode([mark_ends(key) for key in self.commonest])
+        triples = np.bincount(runs(codes, 3).ravel(), minlength=SIZE**3).reshape(SIZE, SIZE, SIZE)
+        triples[..., 0] = 0
+        pairs = triples.sum(0) + 0.1
+        smoothed = triples + 2 * pairs / pairs.sum(-1, keepdims=True)
+        self._letter_logs = np.log(smoothed / smoothed.sum(-1, keepdims=True)).astype(np.float32)
+        self._letter_logs[..., 0] = 0
+
+    def _get(self, key: str) -> Entry | None:
+        """A known word with a clitic, such as a possessive, is known too."""
+        if entry := self._listed(key):
+            return entry
+        front, stem, back = self.cut_clitics(key)
+        if stem == key or not (entry := self._listed(stem)):
+            return None
+        log_share = min(entry.log_frequency, self.log_unknown) + self._log_shares.max()
+        spelling = front + entry.spelling + back
+        return Entry(spelling, UNKNOWN_ID, log_share, log_share + self.log_unknown, entry.is_name)
+
+    def cut_clitics(self, key: str) -> tuple[str, str, str]:
+        """What is joined to a word's front, its stem, and what is joined to its end."""
+        if "'" not in key:
+            return "", key, ""
+        front = next((c for c in self._language.front_clitics if key.startswith(c)), "")
+        rest = key.removeprefix(front)
+        back = next((c for c in self._language.end_clitics if rest.endswith(c)), "")
+        return front, rest.removesuffix(back), back
+
+    def _listed(self, key: str) -> Entry | None:
+        vocabulary = self._vocabulary
+        if key in vocabulary:
+            index = vocabulary.id_of(key)
+            log_frequency = self._log_frequency.item(index)
+            is_name = vocabulary.is_name(index)
+            return Entry(vocabulary.spellings[index], index, 0, log_frequency, is_name)
+        if (rare := self._lexicon.index_of(key)) is None:
+            return None
+        spelling, log_share = self._lexicon.spellings[rare], self._log_shares.item(rare)
+        return Entry(spelling, UNKNOWN_ID, log_share, log_share + self.log_unknown, spelling != key)
+
+    def is_in_vocabulary(self, key: str) -> bool:
+        return key in self._vocabulary
+
+    def log_likeness(self, keys: list[str]) -> Floats:
+        """The log probability of each, letter by letter."""
+        codes = self.alphabet.encode([mark_ends(key) for key in keys])
+        logs: Floats = self._letter_logs.ravel()[runs(codes, 3)].sum(1)
+        return logs
+
+    def is_compound(self, key: str) -> bool:
+        """Of known words, in a language that joins them freely."""
+        return any(
+            self._listed(rest := key[cut + len(link) :]) or self.is_compound(rest)
+            for link in self._language.compound_links
+            for cut in range(_SHORTEST_PART, len(key) - len(link) - _SHORTEST_PART)
+            if key.startswith(link, cut) and key[:cut] in self._vocabulary
+        )
+
+    def known_parts(self, key: str) -> tuple[int, int]:
+        """The letters in the longest known word that it starts with, and ends with."""
+        lengths = range(len(key) - 1, _SHORTEST_PART - 1, -1)
+        return (
+            next((n for n in lengths if key[:n] in self._vocabulary), 0),
+            next((n for n in lengths if key[-n:] in self._vocabulary), 0),
+        )

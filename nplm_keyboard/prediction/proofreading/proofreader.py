@@ -1,0 +1,131 @@
+"""Proofreading in one language."""
+
+from collections.abc import Callable, Container, Iterator
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from nplm_keyboard.model.format import Model
+from nplm_keyboard.model.passes import PADDING
+from nplm_keyboard.prediction.proofreading.candidates import CandidateFinder
+from nplm_keyboard.prediction.proofreading.context import AHEAD, ContextScorer
+from nplm_keyboard.prediction.proofreading.error_model import ErrorModel, Habits, read_slips
+from nplm_keyboard.prediction.proofreading.evidence import Witness
+from nplm_keyboard.prediction.proofreading.finding import Finding, FindingKind
+from nplm_keyboard.prediction.proofreading.foreign import own_words
+from nplm_keyboard.prediction.proofreading.judge import JUDGE_PATH, SCREEN_PATH, Judge, read_judge
+from nplm_keyboard.prediction.proofreading.known_words import KnownWords
+from nplm_keyboard.prediction.proofreading.lattice import Lattice, ranks_within
+from nplm_keyboard.prediction.proofreading.passage import read_passage
+from nplm_keyboard.prediction.proofreading.search import Search
+from nplm_keyboard.system.arrays import Floats
+from nplm_keyboard.text.casing import Shape, reshape
+from nplm_keyboard.text.language import Language
+
+#: A word is marked when it is at least this likely to be wrong.
+THRESHOLD = 0.6
+_MOST_REPLACEMENTS = 5
+_LEAST_SHARE = 0.002  # of the best replacement's probability
+
+
+class Proofreader:
+    def __init__(self, model: Model, language: Language, habits: Habits) -> None:
+        self._scorer = ContextScorer(model)
+        self.words = words = KnownWords(model, self._scorer.ngram.frequency, language)
+        errors = ErrorModel(habits, read_slips(), words.alphabet, language)
+        self._finder = CandidateFinder(words, errors, Search(model, words))
+        self._short = {word.lower() for word in (*language.abbreviations, *language.titles)}
+        # Where a lexicon is small, a word that it lacks is less often a misspelling.
+        self._traits = {
+            "language.unknown": words.log_unknown,
+            "language.capitalises_nouns": language.capitalises_nouns,
+        }
+
+    @cached_property
+    def _judges(self) -> tuple[Judge, Judge]:
+        return read_judge(SCREEN_PATH), read_judge(JUDGE_PATH)
+
+    def examine(self, text: str, added: Container[str]) -> Witness | None:
+        """None if there is nothing to check."""
+        passage = read_passage(text)
+        is_checked = own_words(passage, self.words)
+        if not is_checked.any():
+            return None
+
+        def is_added(key: str) -> bool:
+            return key in added or key in self._short or self.words.cut_clitics(key)[1] in added
+
+        lattice = Lattice(passage, is_checked, self._finder, is_added)
+        return Witness(lattice, self._scorer, self._traits)
+
+    def check(
+        self, text: str, added: Container[str], may_offer: Callable[[str], bool]
+    ) -> list[Finding]:
+        """`added` holds the keys of the writer's own words, and `may_offer` takes a key."""
+        witness = self.examine(text, added)
+        if witness is None:
+            return []
+        lattice, chances = witness.lattice, self._weigh(witness)
+        doubts = np.bincount(lattice.places, chances, len(lattice.written))
+        edits = np.flatnonzero((doubts[lattice.places] >= THRESHOLD) & (chances > 0))
+        edits = edits[np.lexsort((-chances[edits], lattice.places[edits]))]
+        findings: list[Finding] = []
+        for place, group in groupby(edits.tolist(), lattice.places.item):
+            ranked = list(group)
+            least = chances[ranked[0]] * _LEAST_SHARE
+            offered = [edit for edit in ranked if lattice.meant[edit] and chances[edit] >= least]
+            if not findings or findings[-1].end <= lattice.passage.starts[place]:
+                findings.append(self._finding(lattice, place, offered, may_offer))
+        return findings
+
+    def _weigh(self, witness: Witness) -> Floats:
+        """Each edit's probability. Words beside an error are judged again once it is mended."""
+        lattice, (screen, judge) = witness.lattice, self._judges
+        chances = np.zeros(len(lattice.meant), np.float32)
+        reading, is_wanted = witness.first_reading(), lattice.passage.is_word
+        for _ in range(2):
+            evidence = screen.screen(witness.cheap_evidence(reading, is_wanted))
+            chances[is_wanted[lattice.places]] = 0
+            chances[evidence.edits] = judge.probabilities(witness.with_network(reading, evidence))
+            doubts = np.bincount(lattice.places, chances, len(reading))
+            is_best = ranks_within(lattice.places, chances) == 0
+            mended = lattice.reading_with(np.flatnonzero(is_best & (doubts[lattice.places] > 0.5)))
+            changed = np.flatnonzero(mended != reading)
+            beside = changed[:, None] + [step for step in range(1 - AHEAD, AHEAD) if step]
+            reading, is_wanted = mended, np.isin(np.arange(len(reading)), beside)
+        return chances
+
+    def _finding(
+        self, lattice: Lattice, place: int, edits: list[int], may_offer: Callable[[str], bool]
+    ) -> Finding:
+        passage, spans = lattice.passage, lattice.edits["span"]
+        edits = [e for e in edits if all(map(may_offer, lattice.meant[e].split()))]
+        span = int(spans[edits[0]]) if edits else 1
+        start, end = passage.starts[place], passage.end(place + span - 1)
+        replacements = [
+            self._write(lattice.meant[edit], passage.text[start:end], Shape(passage.shapes[place]))
+            for edit in edits
+            if spans[edit] == span
+        ]
+        if span > 1:
+            is_doubling = lattice.edits["is_doubling"][edits[0]]
+            kind = FindingKind.DOUBLED_WORD if is_doubling else FindingKind.EXTRA_SPACE
+        elif edits and lattice.edits["second"][edits[0]] != PADDING:
+            kind = FindingKind.MISSING_SPACE
+        else:
+            kind = FindingKind.SPELLING if lattice.is_unknown[place] else FindingKind.WRONG_WORD
+        return Finding(start, end, kind, tuple(replacements[:_MOST_REPLACEMENTS]))
+
+    def _write(self, meant: str, written: str, shape: Shape) -> str:
+        text = " ".join(self._spellings(meant))
+        if shape is Shape.UPPER:
+            text = reshape(text, shape)
+        elif shape is Shape.CAPITAL and text.split()[0].islower():
+            text = text[0].upper() + text[1:]
+        return text.replace("'", "’") if "’" in written else text
+
+    def _spellings(self, meant: str) -> Iterator[str]:
+        for key in meant.split():
+            entry = self.words.get(key)
+            yield entry.spelling if entry and entry.is_name else key

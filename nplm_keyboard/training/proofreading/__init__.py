@@ -1,0 +1,1 @@
+"""Fitting the error models and the judge that proofreading uses."""

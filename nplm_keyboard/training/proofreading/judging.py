@@ -1,0 +1,110 @@
+"""Fitting the judge to the errors of simulated writers, through the code that proofreads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import nn
+
+from nplm_keyboard.prediction.proofreading.evidence import Evidence, Witness
+from nplm_keyboard.prediction.proofreading.judge import Judge
+from nplm_keyboard.prediction.proofreading.lattice import Columns
+from nplm_keyboard.prediction.proofreading.passage import mask_code
+from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
+from nplm_keyboard.system.arrays import Ids
+from nplm_keyboard.text.casing import Shape
+from nplm_keyboard.training.proofreading.writers import Error, Writers
+
+# The hidden layers, and the passes over the cases.
+_SCREEN, _JUDGE = ((48, 16), 4), ((64, 32), 12)
+_BATCH, _RATE, _DECAY = 256, 0.006, 0.05
+_AS_WRITTEN = -1
+_PLAIN_TYPO = 5.0  # log odds
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Places in a text, each with a run of edits."""
+
+    features: Columns
+    sizes: Ids  # edits at each place
+    answers: Ids  # which of them is right, or _AS_WRITTEN
+
+
+class Copy:
+    """A passage as a simulated writer copied it."""
+
+    def __init__(self, witness: Witness, errors: list[Error]) -> None:
+        self._witness, self._errors = witness, {error.start: error for error in errors}
+        self._reading = witness.first_reading()
+        self._evidence = witness.cheap_evidence(self._reading, witness.lattice.passage.is_word)
+
+    def cheap_cases(self) -> Cases:
+        return self._cases(self._evidence)
+
+    def full_cases(self, screen: Judge) -> Cases:
+        return self._cases(self._witness.with_network(self._reading, screen.screen(self._evidence)))
+
+    def _cases(self, evidence: Evidence) -> Cases:
+        lattice, passage = self._witness.lattice, self._witness.lattice.passage
+        ends = {error.end for error in self._errors.values()}
+        places, firsts, sizes = np.unique(evidence.places, return_index=True, return_counts=True)
+        answers = np.full(len(places), _AS_WRITTEN)
+        # The text has typos of its own, which must not be taught as right.
+        is_odd = lattice.is_unknown[places] & (passage.shapes[places] == Shape.LOWER)
+        is_kept = ~is_odd | (evidence.features["ngram.best_odds"][firsts] < _PLAIN_TYPO)
+        for number, place in enumerate(places.tolist()):
+            if error := self._errors.get(passage.starts[place]):
+                edits = evidence.edits[firsts[number] :][: sizes[number]].tolist()
+                offers = [(lattice.meant[edit], lattice.end(edit)) for edit in edits]
+                right, unnamed = (error.meant, error.end), ("", passage.end(place))
+                answers[number] = offers.index(right if right in offers else unnamed)
+                is_kept[number] = True
+            elif passage.end(place) in ends:
+                is_kept[number] = False  # the second half of an error
+        features = evidence.only(np.repeat(is_kept, sizes)).features
+        return Cases(features, sizes[is_kept], answers[is_kept])
+
+
+def copy_out(proofreader: Proofreader, writers: Writers, text: str) -> Copy | None:
+    copied, errors = writers.copy(mask_code(text))
+    witness = proofreader.examine(copied, ())
+    return witness and Copy(witness, errors)
+
+
+def fit_judges(copies: list[Copy]) -> tuple[Judge, Judge]:
+    """The screen, and the judge of what it lets through."""
+    screen = fit_judge([copy.cheap_cases() for copy in copies], *_SCREEN)
+    return screen, fit_judge([copy.full_cases(screen) for copy in copies], *_JUDGE)
+
+
+def fit_judge(cases: list[Cases], hidden: tuple[int, ...], epochs: int) -> Judge:
+    names = list(cases[0].features)
+    rows = np.stack([np.concatenate([one.features[name] for one in cases]) for name in names], 1)
+    mean, spread = rows.mean(0, np.float64), rows.std(0, np.float64)
+    spread[spread < 1e-4] = np.inf  # what never varied must not count later
+    inputs = torch.from_numpy(((rows - mean) / spread).astype(np.float32))
+    sizes = torch.from_numpy(np.concatenate([one.sizes for one in cases]))
+    answers = torch.from_numpy(np.concatenate([one.answers for one in cases])) - _AS_WRITTEN
+    firsts, offsets = sizes.cumsum(0) - sizes, torch.arange(int(sizes.max()))
+
+    torch.manual_seed(0)
+    linears = [nn.Linear(*pair) for pair in zip((len(names), *hidden), (*hidden, 1), strict=True)]
+    network = nn.Sequential(*(part for linear in linears for part in (linear, nn.ReLU())))[:-1]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_DECAY)
+    batches = [batch for _ in range(epochs) for batch in torch.randperm(len(sizes)).split(_BATCH)]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, len(batches))
+    for batch in batches:
+        is_edit = offsets < sizes[batch, None]
+        logits = torch.full(is_edit.shape, -torch.inf)
+        logits[is_edit] = network(inputs[(firsts[batch, None] + offsets)[is_edit]])[:, 0]
+        loss = nn.functional.cross_entropy(nn.functional.pad(logits, (1, 0)), answers[batch])
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+
+    layers = [(linear.weight.detach().numpy(), linear.bias.detach().numpy()) for linear in linears]
+    weight = layers[0][0] / spread
+    layers[0] = weight.astype(np.float32), (layers[0][1] - weight @ mean).astype(np.float32)
+    return Judge(names, layers)

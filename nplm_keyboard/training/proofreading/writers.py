@@ -1,0 +1,160 @@
+"""Simulated writers, from the careful to the very weak, who copy out correct text."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import exp
+from random import Random
+
+from nplm_keyboard.prediction.proofreading.alphabet import CLOSES, OPENS, mark_ends
+from nplm_keyboard.prediction.proofreading.error_model import LONGEST_FRAGMENT, Habits, next_keys
+from nplm_keyboard.prediction.proofreading.known_words import KnownWords
+from nplm_keyboard.prediction.proofreading.passage import read_passage
+from nplm_keyboard.text.casing import Shape, bare, reshape
+from nplm_keyboard.text.language import Language
+from nplm_keyboard.text.tokeniser import LINE, Token
+from nplm_keyboard.training.proofreading.habits import Lists, mistype, pairs_of
+
+_ERROR_RATES = (0.004, 0.01, 0.025, 0.05, 0.08, 0.12, 0.18, 0.3)
+_RARE_NAME = -11.5  # log frequency
+_LEAST_FREQUENCY = {1: -5, 2: -7, 3: -9.5}  # of a part that is written apart, by its length
+_WEAK = 0.04  # from this rate up, capitals and marks suffer too
+
+
+@dataclass(frozen=True)
+class Error:
+    start: int
+    end: int
+    meant: str  # keys
+
+
+class Writers:
+    def __init__(self, words: KnownWords, language: Language, lists: Lists, habits: Habits) -> None:
+        self._words, self._habits, self._endings = words, habits, lists.endings
+        self._around, self._random = next_keys(language.key_rows), Random(0)
+        self._confusions, self._misspellings = defaultdict(list), defaultdict(list)
+        for meant, written in pairs_of(lists.confusions):
+            self._confusions[meant].append(written)
+        for meant, written in pairs_of(lists.misspellings):
+            self._misspellings[meant].append(written)
+
+    def copy(self, text: str) -> tuple[str, list[Error]]:
+        random, passage = self._random, read_passage(text)
+        rate = random.choice(_ERROR_RATES)
+        neglect = random.random() ** 2 if rate >= _WEAK or random.random() < 0.2 else 0
+        copied, errors, done = "", [], 0
+        attempts: dict[str, str] = {}  # writers tend to spell a word as they did before
+        renamed: dict[str, str] = {}
+        tokens = passage.tokens
+        for place, token in enumerate(tokens):
+            if passage.starts[place] < done:
+                continue
+            copied += text[done : passage.starts[place]]
+            done = passage.end(place)
+            if not passage.is_word[place]:
+                is_dropped = (
+                    token.key in (".", ",", "?", "“", "”", LINE) and random.random() < neglect
+                )
+                copied += " " if is_dropped else token.text
+                continue
+            if random.random() < 0.03 * neglect:
+                continue  # a word left out is no finding of ours, but it upsets its neighbours
+            meant = written = token.key
+            is_followed = place + 1 < len(tokens) and passage.follows_space[place + 1]
+            if is_followed and random.random() < rate * self._joins(token, tokens[place + 1]):
+                meant, done = f"{meant} {tokens[place + 1].key}", passage.end(place + 1)
+                written = meant.replace(" ", "")
+            elif self._is_rare_name(token):
+                meant = written = renamed.setdefault(meant, self._rename(meant))
+            elif len(meant) > 3 and meant in attempts and random.random() < 0.5:
+                written = attempts[meant]
+            else:
+                if random.random() < rate * self._difficulty(token):
+                    written = self._miswrite(meant, rate)
+                attempts[meant] = written
+            shape = token.shape
+            if passage.opens_sentence[place] and random.random() < 0.6 * neglect:
+                shape = Shape.LOWER
+            elif random.random() < (0.04 if shape is Shape.LOWER else 0.1) * neglect:
+                shape = Shape.CAPITAL if shape is Shape.LOWER else Shape.LOWER
+            shown = reshape(token.text if written == token.key else written, shape)
+            if written != meant:
+                errors.append(Error(len(copied), len(copied) + len(shown), meant))
+            copied += shown
+        return copied, errors
+
+    def _joins(self, first: Token, second: Token) -> float:
+        """How readily, against other errors, the space between two words is left out."""
+        if self._words.is_in_vocabulary(first.key + second.key):
+            return 0.2
+        return 0.04 if len(first.key) <= 2 else 0.012
+
+    def _is_rare_name(self, token: Token) -> bool:
+        entry = self._words.get(token.key)
+        return entry is not None and entry.is_name and entry.log_frequency < _RARE_NAME
+
+    def _rename(self, key: str) -> str:
+        """Real writers know more names than the lexicon does."""
+        while self._random.random() < 0.3:
+            key = self._by_rule(key)
+        return key
+
+    def _halves(self, key: str) -> list[tuple[str, str]]:
+        halves = [(key[:cut], key[cut:]) for cut in range(1, len(key) - 2)]
+        return [pair for pair in halves if all(map(self._is_common, pair))]
+
+    def _difficulty(self, token: Token) -> float:
+        """How readily it is got wrong, against the average word."""
+        key, entry = token.key, self._words.get(token.key)
+        if not entry:
+            return 0
+        confusions = len(self._confusions.get(key, ())) * (
+            0.1 if entry.log_frequency > -4.5 else 0.3
+        )
+        by_kind = (bare(key) != key) + bool(self._halves(key))
+        return (min(0.04 * len(key) ** 2, 1.8) + confusions + by_kind) * (
+            0.3 if entry.is_name else 1
+        )
+
+    def _miswrite(self, key: str, rate: float) -> str:
+        random, is_word = self._random, self._words.is_in_vocabulary
+        draw = random.random
+        if draw() < (0.06 if len(key) <= 3 else 0.003):
+            return f"{key} {key}"
+        if (halves := self._halves(key)) and draw() < 0.5:
+            first, second = random.choice(halves)
+            return f"{first} {self._by_rule(second) if draw() < 0.2 else second}"
+        if key in self._confusions and draw() < 0.55:
+            return random.choice(self._confusions[key])
+        if bare(key) != key and draw() < 0.6:
+            return bare(key)
+        if len(key) < 2:
+            return key
+        stems = [key.removesuffix(old) + new for old, new in self._endings if key.endswith(old)]
+        if (stems := [stem for stem in stems if len(stem) > 1 and is_word(stem)]) and draw() < 0.15:
+            return random.choice(stems)
+        if key in self._misspellings and draw() < 0.35:
+            return random.choice(self._misspellings[key])
+        if draw() < (0.1 if rate >= _WEAK else 0.4) or not self._habits.fragments:
+            return mistype(key, self._around, random)
+        written = self._by_rule(key)
+        while draw() < min((0.02 + rate / 3) * len(key), 0.6):
+            written = self._by_rule(written)
+        return written
+
+    def _is_common(self, key: str) -> bool:
+        entry = self._words.get(key)
+        least = _LEAST_FREQUENCY.get(len(key), -11)
+        return entry is not None and not entry.is_name and entry.log_frequency > least
+
+    def _by_rule(self, key: str) -> str:
+        word, fragments = mark_ends(key), self._habits.fragments
+        choices = [
+            (start, length, written, exp(-cost))
+            for length in range(1, LONGEST_FRAGMENT + 1)
+            for start in range(len(word) - length + 1)
+            for written, cost in fragments.get(word[start : start + length], {}).items()
+        ]
+        if not choices:
+            return key
+        start, length, written, _ = self._random.choices(choices, [c[-1] for c in choices])[0]
+        return (word[:start] + written + word[start + length :]).strip(OPENS + CLOSES + "'") or key
