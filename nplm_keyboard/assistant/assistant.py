@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from nplm_keyboard.assistant.abbreviations import expand
-from nplm_keyboard.assistant.checking import Checker
 from nplm_keyboard.assistant.engines import Engines, Loader, load_predictor
 from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
 from nplm_keyboard.assistant.upkeep import LOG, AnyPath, Tell, Upkeep
@@ -18,6 +18,9 @@ from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.text.casing import key_of
+
+if TYPE_CHECKING:
+    from nplm_keyboard.assistant.checking import Checker
 
 MAX_K = 1000
 
@@ -37,7 +40,6 @@ class Assistant(Upkeep):
         self._load, self._languages = load, None if languages is None else tuple(languages)
         profile.snapshots.tend()
         self._engines = Engines(model, profile, self.settings, load, self._languages)
-        self._checker = Checker(read_model)
         self._lock = threading.Lock()
         self._fine_tuning: set[FineTuneProcess] = set()
 
@@ -100,6 +102,12 @@ class Assistant(Upkeep):
         """The best suggestion and the words after it, if the model is sure enough of them."""
         with self._lock:
             return self._engines.suggest_phrase(text, threshold)
+
+    @cached_property
+    def _checker(self) -> "Checker":
+        from nplm_keyboard.assistant.checking import Checker
+
+        return Checker(read_model)
 
     def check(
         self, text: str, progress: Callable[[int, int], None] = lambda done, total: None

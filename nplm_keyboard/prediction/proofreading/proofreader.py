@@ -67,6 +67,9 @@ class Proofreader:
         if witness is None:
             return []
         lattice, chances = witness.lattice, self._weigh(witness)
+        # A capitalised word is taken for a name unless it is clear what else it stands for.
+        may_be_name = lattice.is_unknown & (lattice.passage.shapes != Shape.LOWER)
+        chances = np.where(may_be_name[lattice.places] * lattice.edits["is_unnamed"], 0, chances)
         doubts = np.bincount(lattice.places, chances, len(lattice.written))
         edits = np.flatnonzero((doubts[lattice.places] >= THRESHOLD) & (chances > 0))
         edits = edits[np.lexsort((-chances[edits], lattice.places[edits]))]
