@@ -1,7 +1,5 @@
 """Keeping a predictor in step with the profile, whichever process changes it."""
 
-from safetensors import SafetensorError
-
 from nplm_keyboard.model.format import unpack_network
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.writer import AddedWords, Writer
@@ -43,6 +41,6 @@ class Follower:
                     unpack_network(tuned.network, model.design, size),
                     tuned.new_words,
                 )
-            except (ValueError, SafetensorError):
+            except ValueError:
                 self._profile.checkpoints.discard(checkpoint)
         predictor.use_network(weights, new_words)

@@ -13,9 +13,9 @@ import numpy as np
 import safetensors.numpy
 from msgspec import Struct
 from numpy.typing import NDArray
-from safetensors import SafetensorError
 
 from nplm_keyboard.model.architectures import Architecture, Design
+from nplm_keyboard.model.tensor_file import view_tensors
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import Lexicon, Vocabulary
 from nplm_keyboard.system.arrays import Floats
@@ -114,7 +114,7 @@ def quantise(network: dict[str, Floats]) -> Weights:
 
 
 def dequantise(weights: Weights) -> dict[str, Floats]:
-    network = dict(weights)
+    network = {name: weight.astype(np.float32) for name, weight in weights.items()}
     network["words"] = network["words"] * network.pop("word_scales")
     return network
 
@@ -125,16 +125,13 @@ def pack_network(weights: Weights) -> bytes:
 
 
 def unpack_network(data: bytes, design: Design, vocabulary_size: int) -> Weights:
-    """Raises ValueError or SafetensorError if `data` is not such a network."""
-    tensors = safetensors.numpy.load(data)
+    """Read-only views of `data`. Raises ValueError if it is not such a network."""
+    tensors = view_tensors(data)
     expected = design.tensor_shapes(vocabulary_size) | {"word_scales": (vocabulary_size, 1)}
     for name, shape in expected.items():
         if (found := tensors[name].shape if name in tensors else "missing") != shape:
             raise ValueError(f"the tensor {name} is {found} but should be {shape}")
-    return {
-        name: tensors[name] if name in _KEPT_AS_THEY_ARE else tensors[name].astype(np.float32)
-        for name in expected
-    }
+    return {name: tensors[name] for name in expected}
 
 
 def _pack_blend(model: Model) -> bytes:
@@ -194,7 +191,7 @@ def _reading(folder: Path) -> Iterator[None]:
         raise ModelError(tr("There is no model folder at {0}.", folder))
     try:
         yield
-    except (ValueError, msgspec.DecodeError, SafetensorError) as error:
+    except (ValueError, msgspec.DecodeError) as error:
         raise ModelError(
             tr(
                 "The model in {0} is damaged ({1}); install or train it again.",
@@ -223,7 +220,7 @@ def read_words(folder: Path) -> set[str]:
 def read_ranker(folder: Path) -> RankerWeights | None:
     with _reading(folder):
         manifest = _read_manifest(folder)
-        return _ranker(manifest, safetensors.numpy.load(_checked(folder, manifest, _BLEND)))
+        return _ranker(manifest, view_tensors(_checked(folder, manifest, _BLEND)))
 
 
 def read_model(folder: Path) -> Model:
@@ -233,14 +230,14 @@ def read_model(folder: Path) -> Model:
         words = msgspec.json.decode(checked(_WORDS), type=_Words)
         vocabulary = Vocabulary(words.words, words.also_lower)
         design = msgspec.convert(manifest.sizes | {"architecture": manifest.architecture}, Design)
-        blend = safetensors.numpy.load(checked(_BLEND))
+        blend = view_tensors(checked(_BLEND))
         model = Model(
             vocabulary,
             Lexicon(words.lexicon, words.lexicon_weights),
             manifest.unit,
             design,
             unpack_network(checked(_NETWORK), design, len(vocabulary)),
-            safetensors.numpy.load(checked(_NGRAM)),
+            view_tensors(checked(_NGRAM)),
             _tensor(blend, "ngram_share"),
             manifest.training,
             read_language(folder),

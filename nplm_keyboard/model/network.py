@@ -1,15 +1,17 @@
 """A network as typing uses it: one pass for a context, then scores for any words."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nplm_keyboard.model.architectures import Design
 from nplm_keyboard.model.format import Weights
 from nplm_keyboard.model.matrices import for_products
 from nplm_keyboard.model.passes import BATCHED, BODIES, PADDING, fuse_gates, word_vectors
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
-from nplm_keyboard.system.arrays import Floats, Ids
+from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import Shape
 
 # Scoring every word after every space would take most of a key's time. The common words are
@@ -29,17 +31,23 @@ class State:
     capital_query: Floats
 
 
+def _for_passes(name: str, stored: NDArray[Any]) -> Any:
+    if name == "words":
+        return stored
+    weight = stored.astype(np.float32, copy=False)
+    return for_products(weight) if name.endswith((".weight", "weight_hh")) else weight
+
+
 class Network:
     def __init__(self, design: Design, weights: Weights, frequency: Floats) -> None:
         self.design = design
-        self._weights = {
-            name: for_products(weight) if name.endswith((".weight", "weight_hh")) else weight
-            for name, weight in fuse_gates(weights).items()
+        self._weights = weights = {
+            name: _for_passes(name, weight) for name, weight in fuse_gates(weights).items()
         }
         self._words, self._bias = weights["words"], weights["word_bias"][:, 0]
         self._scales = weights["word_scales"][:, 0]
         self.is_common = np.arange(len(frequency)) < FIRST_WORD_ID
-        self.is_common[np.argsort(-frequency, kind="stable")[:_COMMON_WORDS]] = True
+        self.is_common[top(frequency, _COMMON_WORDS)] = True
         self.common = np.flatnonzero(self.is_common)
         common_words = word_vectors(weights, self.common)
         self._common_words, self._centre = for_products(common_words), common_words.mean(0)

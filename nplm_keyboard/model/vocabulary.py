@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -38,8 +39,11 @@ class Vocabulary:
         self._all_unspaced = all(map(is_unspaced, islice(self.keys, FIRST_WORD_ID, None)))
         first_unspaced = bisect_left(self.keys, "\u3400", FIRST_WORD_ID)
         self.has_unspaced = any(map(is_unspaced, self.keys[first_unspaced:]))
-        self._ids = {key: index for index, key in enumerate(self.keys)}
-        self._bare_ids = {
+        self._ids = dict(zip(self.keys, range(len(self.keys)), strict=True))
+
+    @cached_property
+    def _bare_ids(self) -> dict[str, int]:
+        return {
             bare(key): index
             for index, key in enumerate(self.keys)
             if "'" in key or (not key.isascii() and key.isalpha())

@@ -11,6 +11,7 @@ from nplm_keyboard.text.casing import bare
 
 Arrays = dict[str, NDArray[Any]]
 Keys = NDArray[np.bytes_]  # in UTF-8
+_KEYS_AT_ONCE = 4096  # memory that is freed is seldom given back, so little is taken
 
 
 def encode_keys(keys: Sequence[str]) -> Keys:
@@ -19,9 +20,12 @@ def encode_keys(keys: Sequence[str]) -> Keys:
 
 def letter_sets(keys: Sequence[str]) -> NDArray[np.uint32]:
     """A bit for each letter that a word holds. Letters 32 code points apart share one."""
-    codes = np.frombuffer("".join(keys).encode("utf-32-le", "replace"), np.uint32)
-    starts = np.cumsum([0, *map(len, keys[:-1])])
-    sets: NDArray[np.uint32] = np.bitwise_or.reduceat(np.uint32(1) << (codes & 31), starts)
+    sets = np.empty(len(keys), np.uint32)
+    for first in range(0, len(keys), _KEYS_AT_ONCE):
+        part = keys[first : first + _KEYS_AT_ONCE]
+        codes = np.frombuffer("".join(part).encode("utf-32-le", "replace"), np.uint32)
+        starts = np.cumsum([0, *map(len, part[:-1])])
+        np.bitwise_or.reduceat(np.uint32(1) << (codes & 31), starts, out=sets[first:][: len(part)])
     return sets
 
 

@@ -1,6 +1,7 @@
 """Spelling help: which known words a mistyped start could stand for."""
 
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import jellyfish
@@ -58,14 +59,13 @@ class Speller:
         self.keys = vocabulary.keys + lexicon.keys
         self._key_rows = key_rows
         self.log_frequency = np.log(frequency)
-        self._lengths = np.fromiter(map(len, self.keys), np.float32, len(self.keys))
         self._reachable = lru_cache(4)(self._find_reachable)  # the same for a word's later letters
 
     @cached_property
     def _sounds(self) -> tuple[NDArray[np.bytes_], Ids]:
         """The vocabulary's Metaphone codes in order, and the word of each."""
-        keys = self._vocabulary.keys[FIRST_WORD_ID:]
-        codes = np.array([sound_of(key).encode() for key in keys], dtype=f"S{_SOUND_BYTES}")
+        keys = islice(self._vocabulary.keys, FIRST_WORD_ID, None)
+        codes = np.fromiter((sound_of(key).encode() for key in keys), f"S{_SOUND_BYTES}")
         order = codes.view(">u8").argsort(kind="stable")
         return codes[order], order + FIRST_WORD_ID
 
@@ -116,7 +116,7 @@ class Speller:
             ids = ids[top(log_frequency + letter_likeness(letters, typed), _BY_LETTER_SET)]
         choices = [self.keys[index] for index in ids.tolist()]
         shared = process.cdist([typed], choices, scorer=LCSseq.similarity, dtype=np.float32)[0]
-        unshared = np.minimum(self._lengths[ids] - shared, 6)
+        unshared = np.minimum(np.fromiter(map(len, choices), np.float32) - shared, 6)
         promise = 3.5 * shared - 0.8 * unshared + 0.5 * self.log_frequency[ids]
         return np.concatenate([ids[top(promise, _BY_LETTERS)], self._sounding_like(typed)])
 
