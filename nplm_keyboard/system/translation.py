@@ -41,10 +41,6 @@ def use_locale(name: str) -> bool:
     return False
 
 
-def use_catalogue(look_up: object) -> None:
-    use_locale("" if look_up is str else "zh_CN")
-
-
 def tr(template: str, *values: object) -> str:
     """`template` must be a literal, so that a test can hold the catalogues to the source."""
     return _catalogue.gettext(template).format(*values)

@@ -7,12 +7,11 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import exp, inf, sqrt
 from operator import mul
-from pathlib import Path
 
 import regex
 
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.fingerprint import EDGE, FINGERPRINT_FILE, Fingerprint
+from nplm_keyboard.text.fingerprint import EDGE
 from nplm_keyboard.text.language import Language
 from nplm_keyboard.text.marks import SENTENCE_ENDS
 from nplm_keyboard.text.segmenting import UNSPACED
@@ -24,16 +23,23 @@ Shares = tuple[float, ...]
 _LINE_CHARACTERS, _PAST_CHARACTERS, _PAST_LINES = 160, 6000, 12
 _LONGEST_WORD = 20
 #: The weight of a change of language at a word and at a sentence.
-_AT_WORD, _AT_SENTENCE = 5e-8, 1e-4
+_AT_WORD, _AT_SENTENCE = 5e-9, 1e-4
 #: The chance that the language is chosen anew at the second line. Later lines learn their own.
-_AT_LINE = 0.5
+_AT_LINE = 0.6
 #: The least that a word counts for any language, beside 1 for the language that it fits best.
-_LOAN, _NAME, _OPENING_NAME, _OTHER_SCRIPT = 0.001, 0.3, 0.01, 1e-5
+_LOAN, _NAME, _OPENING_NAME = 0.001, 0.5, 0.1
+#: The same for a word in another script.
+_ALIEN, _ALIEN_NAME = 1e-5, 0.01
+#: And for the word being typed, which alone must not take away the help with its spelling.
+_MISSPELLING = 0.008
+#: Letters that cost less than this in some language are too common there to be taken for a slip.
+_EVERYDAY = 7.0
 #: A capitalised word that opens a sentence may be a name if it costs more than this.
-_COMMON = 9.0
-#: What a letter and a word cost in a language of which nothing is known. It may by chance share a
-#: word with one that is known, at the further cost given last.
-_ANY_LETTER, _ANY_WORD, _CHANCE = 2.4, 1.0, 6.0
+_COMMON = 11.0
+#: What a letter and a word cost in a language of which nothing is known.
+_ANY_LETTER, _ANY_WORD = 2.4, 0.5
+#: There a word costs at most this much less, and this much more, than in the best known language.
+_ODDNESS, _CHANCE = 3.5, 6.0
 _REMEMBERED = 1024
 _CHUNK = regex.compile(rf"[^\s{UNSPACED}]+")
 
@@ -44,17 +50,12 @@ def _normalised(weights: Iterable[float]) -> Shares:
     return tuple([weight / total for weight in weights])
 
 
-def _fingerprint(language: Language) -> Fingerprint | None:
-    paths = [Path(folder, FINGERPRINT_FILE) for folder in language.folders[:1]]
-    return Fingerprint(paths[0]) if paths and paths[0].exists() else None
-
-
 class Identifier:
     """Its caches only save work: no result depends on an earlier call."""
 
     def __init__(self, languages: Sequence[Language]) -> None:
         self._languages = languages
-        self._fingerprints = [*map(_fingerprint, languages), None]
+        self._fingerprints = [*map(Language.fingerprint, languages), None]
         self._costs = lru_cache(_REMEMBERED)(self._find_costs)
         self._chunk = lru_cache(_REMEMBERED)(self._read_chunk)
         self._line = lru_cache(4 * _PAST_LINES)(self._read_line)
@@ -77,12 +78,16 @@ class Identifier:
     def _likelihoods(self, word: str, is_whole: bool, opens_sentence: bool) -> Shares:
         letters = (key_of(word) + EDGE * is_whole)[:_LONGEST_WORD]
         costs = [cost for cost, _ in self._costs(letters)]
-        costs[-1] = min(costs[-1] + _ANY_WORD, min(costs) + _CHANCE)
+        known = min(costs[:-1], default=inf)
+        if known < inf:
+            costs[-1] = min(max(costs[-1] + _ANY_WORD, known - _ODDNESS), known + _CHANCE)
         least = min(costs)
-        is_name = word != word.lower() and (not opens_sentence or least > _COMMON)
+        is_name = word != word.lower() and (not opens_sentence or known > _COMMON)
         floor = (_OPENING_NAME if opens_sentence else _NAME) if is_name else _LOAN
+        if not is_whole and word.isascii() and known > _EVERYDAY:
+            floor = max(floor, _MISSPELLING)
         # A language can hold a word of another script, but cannot complete one.
-        alien = (floor if is_name else _OTHER_SCRIPT) * is_whole
+        alien = (_ALIEN_NAME if is_name else _ALIEN) * is_whole
         return tuple([exp(least - cost) + floor if cost < inf else alien for cost in costs])
 
     def _read_chunk(self, chunk: str, opens_sentence: bool) -> Shares | None:
@@ -143,7 +148,10 @@ class Identifier:
         if not typed[:1].isalpha():
             return shares
         opens_sentence = line.rstrip()[-1:] in SENTENCE_ENDS or not any(map(str.isalpha, line))
-        return tuple(map(mul, shares, self._likelihoods(typed, False, opens_sentence)))
+        likelihoods = self._likelihoods(typed, False, opens_sentence)
+        # Text in another script says nothing about the language of this word.
+        is_same_script = likelihoods[shares.index(max(shares))] > 0
+        return tuple(map(mul, shares if is_same_script else prior, likelihoods))
 
     def of(self, text: str, prior: Shares) -> Shares:
         """Each language's weight for a text that is all in one."""

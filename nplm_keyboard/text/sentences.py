@@ -1,10 +1,9 @@
 """Where sentences end. The abbreviations of every installed language apply to all text."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
 
-from nplm_keyboard.text.language import installed_languages
+from nplm_keyboard.text.language import Language, for_all_languages, installed_languages
 from nplm_keyboard.text.marks import (
     OPENING_MARKS,
     SENTENCE_ENDS,
@@ -13,7 +12,6 @@ from nplm_keyboard.text.marks import (
     WIDE_SENTENCE_ENDS,
 )
 
-TITLES = ("Mr", "Mrs", "Ms", "Mx", "Dr", "Prof", "St", "Rev")
 #: What may close between a sentence's last mark and its end.
 _CLOSERS = f")]”“»«{TWO_WAY_MARKS}{WIDE_CLOSING_MARKS}"
 _LONGEST_ABBREVIATION = 24
@@ -33,16 +31,14 @@ _POSSIBLE_END = re.compile(
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)+")
 
 
-@cache
-def _titles() -> frozenset[str]:
-    languages = installed_languages().values()
-    return frozenset(f"{title.lower()}." for one in languages for title in one.titles)
+@for_all_languages
+def _titles(languages: Sequence[Language]) -> set[str]:
+    return {f"{title.lower()}." for one in languages for title in one.titles}
 
 
-@cache
-def _abbreviations() -> frozenset[str]:
-    languages = installed_languages().values()
-    return frozenset(f"{word.lower()}." for one in languages for word in one.abbreviations)
+@for_all_languages
+def _abbreviations(languages: Sequence[Language]) -> set[str]:
+    return {f"{word.lower()}." for one in languages for word in one.abbreviations}
 
 
 def _last_word(text: str) -> str:
