@@ -1,0 +1,1 @@
+"""A language server, which gives text editors our suggestions. It learns nothing."""
