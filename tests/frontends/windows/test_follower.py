@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import pytest
+
+from nplm_keyboard.frontends.windows.focus import Window
+from nplm_keyboard.frontends.windows.keys import Stroke
+from nplm_keyboard.frontends.windows.sight import Sight
+from nplm_keyboard.keyboard import Ability, Modifier
+from tests.frontends.windows.fakes import DEAD_KEY, MAIL, PROSE, FakeDesktop
+from tests.helpers import stored_bytes
+from tests.keyboard.table import ROWS
+
+SUITED = [row for row in ROWS if row.suits(~Ability.UNDOES, has=("paste", "predictor_runs"))]
+
+
+@pytest.fixture
+def desktop(open_assistant):
+    desktop = FakeDesktop(open_assistant)
+    desktop.configure(learning_programs=("mail",))
+    yield desktop
+    desktop.leave()
+
+
+@pytest.mark.parametrize("row", SUITED, ids=str)
+def test_the_shared_table(desktop, open_assistant, home, row):
+    row.run(desktop, open_assistant, home)
+
+
+def test_a_field_that_tells_nothing_takes_a_correction(desktop):
+    desktop.focus(Window(2), Sight(takes_prose=True))
+    desktop.type("I recie")
+    desktop.accept("receive")
+    assert desktop.text == "I receive ‸"
+
+
+def test_keys_pass_while_no_list_shows(desktop):
+    desktop.put("see you tom‸")
+    desktop.press("F1")
+    desktop.type("o")
+    assert desktop.look()
+    desktop.press("Ctrl+1")
+    assert desktop.passed == ["F1", "O", "Ctrl+1"]
+
+
+def test_a_password_box_in_the_same_window_is_never_heard(desktop, home):
+    desktop.configure(learning="on")
+    desktop.type("We walked to the harbour today. ")
+    desktop.look()
+    desktop.sight, reads = Sight(), desktop.reads
+    desktop.follower.focus_moved()
+    desktop.type("Sunflower is a big word. Sunfl")  # all before the program has answered
+    desktop.press("F1")
+    assert (desktop.look(), desktop.passed[-1], desktop.reads) == ([], "F1", reads)
+    desktop.leave()
+    assert b"harbour" in stored_bytes(home)
+    assert b"sunflower" not in stored_bytes(home)
+
+
+def test_a_repeated_focus_event_keeps_the_word(desktop):
+    desktop.type("I recie")
+    desktop.follower.focus_moved()
+    desktop.accept("receive")
+    assert desktop.text == "I receive ‸"
+
+
+def test_a_muted_program_is_not_read_but_can_be_named_in_the_menu(desktop):
+    named = []
+    desktop.follower.typed_in_program.connect(named.append)
+    desktop.configure(muted_programs=("mail",))
+    desktop.reads = 0
+    desktop.focus(replace(MAIL, handle=2), PROSE)
+    desktop.type("see you tom")
+    assert (desktop.look(), desktop.reads, named) == ([], 0, ["mail"])
+
+
+def test_a_late_pick_never_lands_in_another_window(desktop):
+    desktop.predictor_runs.clear()
+    desktop.type("see you tom\t")
+    desktop.window, desktop.before = Window(2), ""
+    desktop.predictor_runs.set()
+    desktop.look()
+    assert desktop.text == "‸"
+
+
+def test_nothing_is_picked_over_a_selection(desktop):
+    desktop.type("I recie")
+    desktop.sight = replace(PROSE, selecting=True)
+    assert desktop.look() == []
+
+
+def test_a_click_on_a_list_that_is_out_of_date_does_nothing(desktop):
+    desktop.type("see you to")
+    desktop.look()
+    old = desktop.view
+    desktop.type("m")
+    desktop.look()
+    desktop.follower.pick(0, old)
+    assert desktop.text == "see you tom‸"
+    desktop.follower.pick(0, desktop.view)
+    assert desktop.text == "see you tomorrow ‸"
+
+
+def test_no_list_shows_while_a_dead_key_waits(desktop):
+    desktop.type("a caf")
+    assert not desktop.follower.press(Stroke(DEAD_KEY, 0, Modifier(0)))
+    assert desktop.look() == []
+    desktop.type("é")
+    assert "café" in desktop.look()
+
+
+def test_a_line_break_cannot_send_a_one_line_field(desktop):
+    desktop.jobs.assistant.abbreviate("sig", "Yours,\nAnn")
+    desktop.focus(Window(2), Sight(takes_prose=True))
+    desktop.type("sig")
+    desktop.accept("Yours,\nAnn")
+    assert desktop.text == "Yours, Ann ‸"

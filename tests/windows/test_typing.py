@@ -1,0 +1,111 @@
+import pytest
+
+from nplm_keyboard.keyboard import Ability
+from tests.helpers import stored_bytes, words
+from tests.keyboard.table import ROWS
+from tests.windows.desktop import click
+
+SUITED = [row for row in ROWS if row.suits(~Ability.UNDOES, has=("paste", "predictor_runs"))]
+SENTENCE = "We walked to the harbour today. "
+
+
+@pytest.mark.parametrize("row", SUITED, ids=str)
+def test_the_shared_table(writer, open_assistant, home, row):
+    row.run(writer, open_assistant, home)
+
+
+@pytest.mark.parametrize("field", ["text", "rich", "name", "canvas"])
+def test_a_correction_whether_or_not_the_program_tells_its_text(writer, field):
+    writer.focus(field)
+    writer.type("I recie")
+    writer.accept("receive")
+    assert writer.text == "I receive ‸"
+
+
+@pytest.mark.parametrize("field", ["text", "rich"])
+def test_the_text_before_the_caret_is_read(writer, field):
+    writer.focus(field)
+    writer.put("🎉 Hi,\n\nWe met Dr. Doudna today.\nLater Do‸\nBye")
+    assert writer.look() == []
+    writer.type("u")
+    writer.accept("Doudna")
+    assert writer.text.endswith("\nLater Doudna ‸\nBye")
+
+
+def test_a_phrase_key_with_shift_neither_selects_nor_leaves_shift_down(writer):
+    writer.put("a ye‸ow kite")
+    writer.configure(keys={"accept": ("Shift+F5",)})
+    writer.type("l")
+    first = writer.look()[0]
+    writer.press("Shift+F5")
+    writer.type("red ")
+    assert writer.text == f"a {first} red ‸kite"
+
+
+@pytest.mark.parametrize("field", ["text", "canvas"])
+def test_nothing_is_edited_after_a_click_or_a_change_of_field(writer, field):
+    writer.focus(field)
+    writer.type("I recie")
+    assert writer.look()
+    click(14, {"text": 36, "canvas": 408}[field])
+    assert writer.look() == []
+    writer.press("F2")
+    assert writer.text == "‸I recie"
+    writer.type("So")
+    writer.focus("name")
+    writer.press("F2")
+    writer.type("x")
+    texts = writer.form.ask()
+    assert (texts[field], texts["name"]) == ("So‸I recie", "x‸")
+
+
+@pytest.mark.parametrize("field", ["password", "number", "terminal"])
+def test_a_private_field_gets_no_list_and_every_key(writer, field):
+    writer.focus(field)
+    typed = "1234" if field == "number" else "see you tom"
+    writer.type(typed)
+    assert writer.look() == []
+    writer.press("F2")
+    assert writer.text == f"{typed}‸"
+    assert not any(view.suggestions for view in writer.views)
+
+
+def test_tab_moves_on_in_a_form(writer):
+    writer.focus("name")
+    writer.type("john")
+    assert writer.look()
+    writer.type("\tsecret")
+    assert writer.look() == []
+    texts = writer.form.ask()
+    assert (texts["name"], texts["password"], texts["focus"]) == ("john‸", "secret‸", "password")
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+@pytest.mark.parametrize("field", ["password", "undeclared", "name"])
+def test_a_password_is_in_no_file_and_no_later_list(writer, open_assistant, home, field, allowed):
+    writer.configure(learning="on", learning_programs=("mail",) * allowed)
+    for password in ("Sunflowerine", "Sunflowerine horse battery staple", "Sunflowerine7!x.") * 2:
+        writer.focus(field)
+        writer.type(password)
+        writer.put("‸")
+        writer.focus("text")
+    writer.type(SENTENCE + "Sunflow")
+    assert "Sunflowerine" not in writer.look()
+    writer.leave()
+    assert b"sunflowerine" not in stored_bytes(home)
+    assert (b"harbour today" in stored_bytes(home)) == allowed
+    with open_assistant() as assistant:
+        assert "Sunflowerine" not in words(assistant, "Sunflow")
+
+
+def test_a_muted_program_and_a_pause_leave_the_keys_alone(writer):
+    writer.configure(muted_programs=("mail",))
+    writer.type("see you tom")
+    assert writer.look() == []
+    writer.configure(muted_programs=())
+    writer.type("o")
+    assert writer.look()
+    writer.typing.pause(True)
+    assert writer.look() == []
+    writer.type("\t")
+    assert writer.text == "see you tomo\t‸"
