@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from nplm_keyboard.profile.locking import locked, signature_of
 from nplm_keyboard.profile.migration import migrate
-from nplm_keyboard.profile.salvage import in_memory, salvage
-from nplm_keyboard.profile.schema import SCHEMA_VERSION, note, schema_version
+from nplm_keyboard.profile.salvage import in_memory, is_sound, salvage
+from nplm_keyboard.profile.schema import NEWER_VERSIONS, SCHEMA_VERSION, note, schema_version
 from nplm_keyboard.profile.screening import screen_stored_text
 from nplm_keyboard.system.atomic import OWNER_ONLY, make_private_folder, write_atomically
 from nplm_keyboard.system.errors import ProfileError, reason
@@ -42,6 +42,14 @@ def _code(error: Exception) -> int:
 
 def _is_damage(error: Exception) -> bool:
     return _code(error) in _DAMAGE_CODES or str(error).startswith(_DAMAGE_MESSAGES)
+
+
+def _has_garbled_rows(path: Path, error: Exception) -> bool:
+    """SQLite may hand those out without complaint, and the failure then looks like a bug."""
+    if _code(error) not in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG):
+        return False
+    with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
+        return not is_sound(connection)
 
 
 class Database:
@@ -100,8 +108,8 @@ class Database:
         opened = path.stat().st_ino
         try:
             return self._transact(path, work, begin, patience)
-        except sqlite3.DatabaseError as error:
-            if not _is_damage(error):
+        except (sqlite3.DatabaseError, TypeError, AttributeError, ValueError) as error:
+            if not (_is_damage(error) or _has_garbled_rows(path, error)):
                 raise
         self._replace(path, opened)
         return self._transact(path, work, begin, patience)
@@ -116,7 +124,7 @@ class Database:
                 result = work(connection)
                 connection.commit()
                 return result
-            if version > SCHEMA_VERSION:
+            if version in NEWER_VERSIONS:
                 raise ProfileError(
                     tr(
                         "The profile in {0} comes from a newer version and was left untouched; "
@@ -124,7 +132,7 @@ class Database:
                         self.folder,
                     )
                 )
-            if version < 1:
+            if version != 1:
                 raise sqlite3.DatabaseError("no such schema version")
             if begin != "BEGIN":
                 migrate(connection)

@@ -47,7 +47,15 @@ def stems_of(key: str) -> list[str]:
 
 
 def _plurals(key: str) -> set[str]:
-    return {key + end for language in installed_languages().values() for end in getattr(language, "plurals", ())}
+    return {
+        key + end
+        for language in installed_languages().values()
+        for end in getattr(language, "plurals", ())
+    }
+
+
+def _is_count(entry: str) -> bool:
+    return entry.isdigit() and len(entry) <= 2
 
 
 def _hash(key: str, salt: bytes) -> bytes:
@@ -89,7 +97,7 @@ class Forgotten:
         elided = len(front) <= _LONGEST_ELISION or f"{front}'" in _clitics()
         if rest and elided and not self._has(_SPARED + stems[-1]):
             stems.append(rest)
-        found = (self._has(s) or self._has(_PLURAL + s) for s in stems if not s.isdigit())
+        found = (self._has(s) or self._has(_PLURAL + s) for s in stems if not _is_count(s))
         return any(found) or (is_unspaced(key) and bool(self._stretches(key)))
 
     def spans_in(self, run: str) -> list[range]:
@@ -151,7 +159,7 @@ class Forgotten:
     def remove(self, connection: Connection, word: str) -> None:
         key = " ".join(parts_of(word))
         # Counts of parts and of characters may be another word's too.
-        entries = [e for e in _entries(word, ()) if not e.lstrip(_PARTS).isdigit()]
+        entries = [e for e in _entries(word, ()) if not _is_count(e.lstrip(_PARTS))]
         entries = [*(entries if self._has(key) else ()), _PLURAL + key]
         rows = [(salt, _hash(entry, salt)) for salt in self._salts for entry in entries]
         connection.executemany("DELETE FROM forgotten WHERE salt = ? AND hash = ?", rows)
@@ -164,8 +172,9 @@ def _entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
     if len(parts) > 1:
         yield f"{_PARTS}{len(parts)}"
         for part in parts:
-            if len(part) >= _SHORTEST_COINED and stems_of(part)[-1] not in lexicon:
-                yield from _entries(part, lexicon) if not part.isdigit() else ()
+            is_coined = len(part) >= _SHORTEST_COINED and stems_of(part)[-1] not in lexicon
+            if is_coined and not part.isdigit():
+                yield from _entries(part, lexicon)
     elif is_unspaced(key):
         yield str(len(key))
     else:

@@ -54,7 +54,9 @@ def read_sentences(connection: Connection, first: int, last: int) -> list[Senten
         AND NOT is_secret ORDER BY id DESC LIMIT {LONGEST_MATCH}"""
     sentences: list[Sentence] = []
     for document, rows in groupby(connection.execute(query, (first, last)), lambda row: row[1]):
-        opening, *rest = (Sentence(*row) for row in rows)
+        opening, *rest = (
+            Sentence(n, int(document), bool(opens), text.strip()) for n, _, opens, text in rows
+        )
         before = joined(reversed(connection.execute(earlier, (document, opening.id)).fetchall()))
         sentences += opening._replace(before=before or None), *rest
     return sentences
@@ -95,20 +97,22 @@ class Index:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def update(self, *, wait: bool = True) -> None:
+    def update(self, *, wait: bool = True) -> bool:
         """Destroy the files that are not listed, and build what is missing.
 
-        Without `wait`, it is left to any other process that is already at it.
+        Without `wait`, it is left to any other process that is already at it: then it is False.
         """
         folder = self._database.folder
         with self._database.blaming():
             if folder is None or not self._is_due(folder):
-                return
+                return True
             with suppress(TimeoutError), locked(folder / "index.lock", wait=wait):
                 self._sweep(folder)
                 if sum(span.words for span in self._database.read(_plan)) > _WORDS_FOR_OWN_PROCESS:
                     _build_apart(folder)
                 self.build(folder)
+                return True
+        return False
 
     def _is_due(self, folder: Path) -> bool:
         return bool(self._unlisted(folder)) or self._database.read(_plan) != []

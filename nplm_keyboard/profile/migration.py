@@ -11,16 +11,38 @@ from nplm_keyboard.profile.screening import screen_stored_text
 from nplm_keyboard.profile.sources import identity_of
 from nplm_keyboard.text.casing import key_of
 
-#: The tables of version 1 that hold anything of the writer's, each after those that it refers to.
-OLD_TABLES = {
-    "forgotten": "salt, hash",
-    "words": "key, added_spelling, hidden",
-    "abbreviations": "key, expansion",
-    "sources": "id, name, added",
-    "sentences": "id, source, checksum, words, text",
-    "checkpoints": "id, created, base, active, last_sentence, perplexity_before, perplexity_after",
-    "checkpoint_data": "id, new_words, trained_words, network",
-}
+#: What version 1 made, in order.
+OLD_SCHEMA = """
+CREATE TABLE revisions (part TEXT PRIMARY KEY, token TEXT NOT NULL);
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, added TEXT NOT NULL);
+CREATE INDEX sources_by_name ON sources (name);
+CREATE TABLE sentences (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, source INTEGER NOT NULL,
+    checksum INTEGER NOT NULL, words INTEGER NOT NULL, text TEXT NOT NULL);
+CREATE INDEX sentences_by_source ON sentences (source, words);
+CREATE INDEX sentences_by_checksum ON sentences (checksum);
+CREATE TABLE words (key TEXT PRIMARY KEY, added_spelling TEXT, hidden INTEGER NOT NULL);
+CREATE TABLE forgotten (salt BLOB NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (salt, hash));
+CREATE TABLE abbreviations (key TEXT PRIMARY KEY, expansion TEXT NOT NULL);
+CREATE TABLE checkpoints (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, created TEXT NOT NULL, base TEXT NOT NULL,
+    active INTEGER NOT NULL, last_sentence INTEGER NOT NULL,
+    perplexity_before REAL NOT NULL, perplexity_after REAL NOT NULL);
+CREATE TABLE checkpoint_data (
+    id INTEGER PRIMARY KEY,
+    new_words TEXT NOT NULL, trained_words TEXT NOT NULL, network BLOB NOT NULL)
+"""
+#: Those that hold anything of the writer's, each after the ones that it refers to.
+OLD_TABLES = (
+    "forgotten",
+    "words",
+    "abbreviations",
+    "sources",
+    "sentences",
+    "checkpoints",
+    "checkpoint_data",
+)
 # Each source becomes one document. A sentence's first character told whether it opens a line.
 _COPYING = """
 INSERT OR IGNORE INTO forgotten SELECT * FROM old_forgotten;

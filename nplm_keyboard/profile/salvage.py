@@ -1,14 +1,14 @@
 """Reading whatever still can be read from the bytes of a store, of either version."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from nplm_keyboard.profile.checkpoint_data import read_network
 from nplm_keyboard.profile.documents import reckon_again
-from nplm_keyboard.profile.migration import OLD_TABLES, migrate
+from nplm_keyboard.profile.migration import OLD_SCHEMA, OLD_TABLES, migrate
 from nplm_keyboard.profile.schema import TABLES, Part, create_schema, number, touch
 from nplm_keyboard.profile.sources import identity_of, need_source
 
@@ -21,7 +21,10 @@ _SECOND_COPIES = {
 }
 _HEADER_BYTES, _PAGE_BYTES = 100, 4096
 _PAGE_COUNT, _FREE_LIST = slice(28, 32), slice(32, 40)
-_MAX_ROWS_SKIPPED = 30_000
+_TABLE_LEAF = 13  # a page's first byte
+_MAX_ROWS_SKIPPED = 10_000
+_TOLERATE_SCHEMA = "PRAGMA writable_schema = ON"  # which also makes SQLite put up with a faulty one
+_TYPES: dict[str, type] = {"TEXT": str, "BLOB": bytes, "INTEGER": int, "REAL": float}
 
 Row = tuple[Any, ...]
 
@@ -45,36 +48,65 @@ def in_memory(data: bytes = b"") -> Connection:
 
 def salvage(data: bytes) -> Salvage | None:
     """None if it is no store, or nothing of it can be read."""
-    for attempt, repaired in enumerate(_repairs(data) if data else ()):
+    for repaired in _repairs(data) if data else ():
         with closing(in_memory(repaired)) as damaged, suppress(sqlite3.Error, ValueError):
-            damaged.execute("PRAGMA writable_schema = ON")  # which also tolerates a faulty one
+            damaged.execute(_TOLERATE_SCHEMA)
             tables = {name for (name,) in damaged.execute("SELECT name FROM sqlite_master")}
             if not {"forgotten", "sentences"} <= tables:
                 continue
-            is_whole = attempt == 0 and _is_sound(damaged)
-            store = _copy(damaged) if "documents" in tables else _copy_version_1(damaged)
+            is_grafted = repaired[_HEADER_BYTES:_PAGE_BYTES] != data[_HEADER_BYTES:_PAGE_BYTES]
+            if is_grafted and not _lines_up(damaged):
+                continue
+            is_whole = repaired is data and is_sound(damaged)
+            is_old = "documents" not in tables
+            store = _made_by(OLD_SCHEMA) if is_old else in_memory()
+            for table in OLD_TABLES if is_old else _TABLES:
+                _insert(store, table, _rows(damaged, table))
+            settings = list(_rows(damaged, "settings"))
+            if not is_whole:
+                _insert_second_copies(store, damaged)
+                _insert(store, "sentences", _rows_of_every_leaf(damaged, repaired))
+            if is_old:
+                migrate(store)
             is_whole = _mend(store) and is_whole
             if is_whole or any(number(store, f"SELECT count(*) FROM {t}") for t in OLD_TABLES):
-                return Salvage(store, list(_rows(damaged, "settings")), is_whole)
+                return Salvage(store, settings, is_whole)
             store.close()
     return None
 
 
+def _made_by(script: str) -> Connection:
+    connection = sqlite3.connect(":memory:", isolation_level=None)
+    connection.executescript(script)
+    return connection
+
+
 def _repairs(data: bytes) -> Iterator[bytes]:
-    """As it is; then with a new header; then with a whole new first page."""
+    """As it is; then with a new header; then with each first page that it may have had."""
     yield data
-    with closing(sqlite3.connect(":memory:")) as empty:
-        empty.executescript(";".join(TABLES))
-        start = bytearray(empty.serialize()[:_PAGE_BYTES])
-    start[_PAGE_COUNT], start[_FREE_LIST] = bytes(4), bytes(8)  # SQLite then goes by the size
-    for length in (_HEADER_BYTES, _PAGE_BYTES):
-        yield bytes(start[:length]) + data[length:]
+    compacted = ";".join(one for one in OLD_SCHEMA.split(";") if "INDEX" not in one)
+    for schema in (TABLES, OLD_SCHEMA, compacted):
+        with closing(_made_by(schema)) as empty:
+            start = bytearray(empty.serialize()[:_PAGE_BYTES])
+        start[_PAGE_COUNT], start[_FREE_LIST] = bytes(4), bytes(8)  # SQLite then goes by the size
+        if schema is TABLES:
+            yield bytes(start[:_HEADER_BYTES]) + data[_HEADER_BYTES:]
+        yield bytes(start) + data[_PAGE_BYTES:]
 
 
-def _is_sound(connection: Connection) -> bool:
-    with suppress(sqlite3.Error):
-        return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+def is_sound(connection: Connection) -> bool:
+    with suppress(sqlite3.Error, UnicodeDecodeError):
+        return bool(connection.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
     return False
+
+
+def _lines_up(connection: Connection) -> bool:
+    """Whether the tables begin where a borrowed first page says. It may also raise."""
+    return all(
+        _fitting(connection, table, first) == first
+        for table in OLD_TABLES
+        for first in [connection.execute(f"SELECT * FROM {table} LIMIT 1").fetchall()]
+    )
 
 
 def _rows(connection: Connection, table: str) -> Iterator[Row]:
@@ -97,37 +129,35 @@ def _rows(connection: Connection, table: str) -> Iterator[Row]:
             yield from connection.execute(f"SELECT * FROM {table} WHERE rowid = ?", (last,))
 
 
-def _copy_rows(damaged: Connection, store: Connection, table: str) -> None:
-    rows = list(_rows(damaged, table))
-    if table in _SECOND_COPIES:
+def _rows_of_every_leaf(damaged: Connection, data: bytes) -> Iterator[Row]:
+    """A lost page may have been the way to many others, so each is read as if it held sentences."""
+    for page, kind in enumerate(data[::_PAGE_BYTES], 1):
+        if kind == _TABLE_LEAF:
+            with suppress(sqlite3.Error):
+                query = "UPDATE sqlite_master SET rootpage = ? WHERE name = 'sentences'"
+                damaged.execute(query, (page,))
+                damaged.executescript(f"PRAGMA writable_schema = RESET; {_TOLERATE_SCHEMA}")
+                yield from damaged.execute("SELECT * FROM sentences NOT INDEXED")
+
+
+def _insert_second_copies(store: Connection, damaged: Connection) -> None:
+    for table, query in _SECOND_COPIES.items():
         with suppress(sqlite3.Error):
-            rows.extend(damaged.execute(_SECOND_COPIES[table]))
-    kinds = [column[2] for column in store.execute(f"PRAGMA table_info({table})")]
-    store.executemany(
-        f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(kinds))})",
-        (row for row in rows if len(row) == len(kinds) and all(map(_fits, row, kinds))),
-    )
+            _insert(store, table, damaged.execute(query))
 
 
-def _fits(value: object, kind: str) -> bool:
-    wanted = {"TEXT": str, "BLOB": bytes, "INTEGER": int, "REAL": float}.get(kind, object)
-    return value is None or isinstance(value, wanted)
+def _fitting(connection: Connection, table: str, rows: Iterable[Row]) -> list[Row]:
+    kinds = [
+        _TYPES[kind] if required or is_key else _TYPES[kind] | None
+        for _, _, kind, required, _, is_key in connection.execute(f"PRAGMA table_info({table})")
+    ]
+    return [row for row in rows if len(row) == len(kinds) and all(map(isinstance, row, kinds))]
 
 
-def _copy(damaged: Connection) -> Connection:
-    store = in_memory()
-    for table in _TABLES:
-        _copy_rows(damaged, store, table)
-    return store
-
-
-def _copy_version_1(damaged: Connection) -> Connection:
-    store = sqlite3.connect(":memory:", isolation_level=None)
-    for table, columns in OLD_TABLES.items():
-        store.execute(f"CREATE TABLE {table} ({columns})")
-        _copy_rows(damaged, store, table)
-    migrate(store)
-    return store
+def _insert(store: Connection, table: str, rows: Iterable[Row]) -> None:
+    if good := _fitting(store, table, rows):
+        places = ", ".join("?" * len(good[0]))
+        store.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", good)
 
 
 def _mend(store: Connection) -> bool:

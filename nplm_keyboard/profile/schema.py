@@ -5,6 +5,8 @@ from enum import StrEnum
 from sqlite3 import Connection
 
 SCHEMA_VERSION = 2
+#: Any other number in its place is damage.
+NEWER_VERSIONS = range(SCHEMA_VERSION + 1, 1000)
 _LOGGED_CHANGES = 10_000
 
 # An index file also holds the words just before each of its sentences, so a change spoils the
@@ -19,51 +21,39 @@ END"""
 #: These are made first, as in a VACUUM, so each starts on the same page in every store; and they
 #: fit on one page. Salvage relies on both when the schema is lost.
 TABLES = """
-CREATE TABLE revisions (part TEXT PRIMARY KEY, token TEXT NOT NULL)
-
-CREATE TABLE forgotten (salt BLOB NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (salt, hash))
-
-CREATE TABLE words (key TEXT PRIMARY KEY, added_spelling TEXT, hidden INTEGER NOT NULL DEFAULT 0)
-
-CREATE TABLE abbreviations (key TEXT PRIMARY KEY, expansion TEXT NOT NULL)
-
+CREATE TABLE revisions (part TEXT PRIMARY KEY, token TEXT NOT NULL);
+CREATE TABLE forgotten (salt BLOB NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (salt, hash));
+CREATE TABLE words (key TEXT PRIMARY KEY, added_spelling TEXT, hidden INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE abbreviations (key TEXT PRIMARY KEY, expansion TEXT NOT NULL);
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, added TEXT NOT NULL,
-    identity BLOB NOT NULL, program TEXT NOT NULL, first_sentence INTEGER NOT NULL)
-
+    identity BLOB NOT NULL, program TEXT NOT NULL, first_sentence INTEGER NOT NULL);
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     sitting TEXT, digest INTEGER NOT NULL DEFAULT 0, words INTEGER NOT NULL DEFAULT 0,
-    original INTEGER)
-
+    original INTEGER);
 CREATE TABLE sentences (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
     opens_line INTEGER NOT NULL, words INTEGER NOT NULL, used INTEGER NOT NULL,
     digest INTEGER NOT NULL, is_repeat INTEGER NOT NULL DEFAULT 0,
-    is_secret INTEGER NOT NULL DEFAULT 0, text TEXT NOT NULL)
-
-CREATE TABLE removed_sittings (sitting TEXT PRIMARY KEY, sentences INTEGER NOT NULL)
-
-CREATE TABLE changes (id INTEGER PRIMARY KEY AUTOINCREMENT, sentence INTEGER NOT NULL)
-
+    is_secret INTEGER NOT NULL DEFAULT 0, text TEXT NOT NULL);
+CREATE TABLE removed_sittings (sitting TEXT PRIMARY KEY, sentences INTEGER NOT NULL);
+CREATE TABLE changes (id INTEGER PRIMARY KEY AUTOINCREMENT, sentence INTEGER NOT NULL);
 CREATE TABLE segments (
     file TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL, words INTEGER NOT NULL,
-    checksum INTEGER NOT NULL, written INTEGER NOT NULL, layout TEXT NOT NULL)
-
+    checksum INTEGER NOT NULL, written INTEGER NOT NULL, layout TEXT NOT NULL);
 CREATE TABLE checkpoints (
     id INTEGER PRIMARY KEY AUTOINCREMENT, created TEXT NOT NULL, base TEXT NOT NULL,
     active INTEGER NOT NULL, last_sentence INTEGER NOT NULL,
     perplexity_before REAL NOT NULL, perplexity_after REAL NOT NULL,
-    savings_before REAL, savings_after REAL, saw_secrets INTEGER NOT NULL DEFAULT 0)
-
+    savings_before REAL, savings_after REAL, saw_secrets INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE checkpoint_data (
     id INTEGER PRIMARY KEY REFERENCES checkpoints ON DELETE CASCADE, checksum INTEGER NOT NULL,
-    new_words TEXT NOT NULL, trained_words TEXT NOT NULL, network BLOB NOT NULL)
-
+    new_words TEXT NOT NULL, trained_words TEXT NOT NULL, network BLOB NOT NULL);
 CREATE INDEX hidden_words ON words (key, hidden) WHERE hidden
-""".split("\n\n")
+"""
 _INDEXES_AND_TRIGGERS = f"""
 CREATE INDEX sources_by_identity ON sources (identity)
 
@@ -98,7 +88,7 @@ class Part(StrEnum):
 
 
 def create_schema(connection: Connection) -> None:
-    for statement in TABLES + _INDEXES_AND_TRIGGERS:
+    for statement in TABLES.split(";") + _INDEXES_AND_TRIGGERS:
         connection.execute(statement)
     connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
     touch(connection, *Part)

@@ -18,6 +18,7 @@ from nplm_keyboard.system.atomic import OWNER_ONLY
 PATTERN = "index-*.bin"
 _ALIGNMENT = 8
 _BLOCK = 1 << 20
+_ZEROED = 10**9  # as its time of change, marks a file that only waits to be deleted
 
 
 class SegmentFile(NamedTuple):
@@ -78,11 +79,16 @@ def list_segments(connection: Connection) -> list[SegmentFile]:
 
 def destroy(path: Path) -> None:
     """It is overwritten, since Windows cannot delete a file that another process has mapped."""
-    with suppress(FileNotFoundError), path.open("r+b") as file:
-        size = os.fstat(file.fileno()).st_size
-        for start in range(0, size, _BLOCK):
-            file.write(bytes(min(_BLOCK, size - start)))
-        file.flush()
-        os.fsync(file.fileno())
-    with suppress(PermissionError):
-        path.unlink(missing_ok=True)
+    with suppress(FileNotFoundError):
+        status = path.stat()
+        if status.st_mtime != _ZEROED:
+            with path.open("r+b") as file:
+                for start in range(0, status.st_size, _BLOCK):
+                    file.write(bytes(min(_BLOCK, status.st_size - start)))
+                file.flush()
+                os.fsync(file.fileno())
+        try:
+            path.unlink()
+        except PermissionError:
+            with suppress(OSError):
+                os.utime(path, (_ZEROED, _ZEROED))

@@ -97,8 +97,7 @@ class Snapshots:
                 self._verified = set(mapped)
             if damaged:
                 self._index.unlist(damaged)
-            if is_new or damaged:
-                self._index.update(wait=not thoroughly)
+            if (is_new or damaged) and self._index.update(wait=not thoroughly):
                 self._tended = signature
         self.current()
 

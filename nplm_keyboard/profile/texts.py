@@ -10,6 +10,7 @@ from nplm_keyboard.profile.documents import (
     delete_documents,
     digest_of,
     digests,
+    joined,
     lacking,
     mark_used,
     new_document,
@@ -148,9 +149,17 @@ def _give(connection: Connection, new: list[Stored]) -> list[str]:
         return []
     query = "SELECT id FROM documents WHERE digest = ? AND +source = ?"
     draft = next(filter(None, (number(connection, query, m, source) for m in reversed(marks))), 0)
+    draft = draft or _unfinished_draft(connection, source, new)
     old = read_document(connection, draft).values()
     write_document(connection, draft or new_document(connection, source), new)
     return lacking(new, old)
+
+
+def _unfinished_draft(connection: Connection, source: int, new: list[Stored]) -> int:
+    """The source's latest document, if `new` goes on from the middle of its last sentence."""
+    latest = number(connection, "SELECT max(id) FROM documents WHERE source = ?", source)
+    old, text = joined(read_document(connection, latest).values()), joined(new)
+    return latest if text.startswith(old) and not text[len(old) :][:1].isalnum() else 0
 
 
 def _replace(connection: Connection, source: int, new: dict[int, list[Stored]]) -> Replacement:

@@ -14,7 +14,7 @@ from nplm_keyboard.profile.documents import digest_of, new_document, read_docume
 from nplm_keyboard.profile.forgetting import scrub_forgotten
 from nplm_keyboard.profile.removal import delete_secrets
 from nplm_keyboard.profile.salvage import Salvage, in_memory, salvage
-from nplm_keyboard.profile.schema import SCHEMA_VERSION, Part, last_sentence, number, touch
+from nplm_keyboard.profile.schema import NEWER_VERSIONS, Part, last_sentence, number, touch
 from nplm_keyboard.profile.screening import screen_stored_text
 from nplm_keyboard.profile.settings import LOCAL_SETTINGS
 from nplm_keyboard.profile.sources import documents_of, need_source
@@ -48,7 +48,7 @@ def export(database: Database, settings: Mapping[str, object], path: Path) -> No
 def read_store(path: Path) -> Salvage | None:
     """An export, a plain copy of a store, or what is left of a damaged one."""
     data = read_bytes(path, _MAX_EXPORT_BYTES)
-    if data.startswith(_SQLITE_MARK) and int.from_bytes(data[_USER_VERSION]) > SCHEMA_VERSION:
+    if data.startswith(_SQLITE_MARK) and int.from_bytes(data[_USER_VERSION]) in NEWER_VERSIONS:
         raise ProfileError(tr("{0} comes from a newer version of NPLM Keyboard.", path))
     return salvage(data)
 

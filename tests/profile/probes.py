@@ -32,6 +32,20 @@ def add_checkpoint(upkeep, base="base", network=b"weights"):
 def prose(words, seed):
     """No sentence of it is like another."""
     choose = random.Random(seed).choice
-    parts = ["sun", "rain", "wind", "snow", "hill", "lake", "tree", "bird", "stone", "cloud", "river", "field", "road"]
+    parts = [
+        "sun",
+        "rain",
+        "wind",
+        "snow",
+        "hill",
+        "lake",
+        "tree",
+        "bird",
+        "stone",
+        "cloud",
+        "river",
+        "field",
+        "road",
+    ]
     sentences = (" ".join(choose(parts) for _ in range(10)) for _ in range(words // 10))
     return " ".join(f"{sentence.capitalize()}." for sentence in sentences)

@@ -64,7 +64,8 @@ def test_whichever_page_is_lost_the_rest_is_imported(filled, store, tmp_path, mo
     with closing(sqlite3.connect(store)) as connection:
         roots = dict(connection.execute("SELECT name, rootpage FROM sqlite_master"))
     places = {
-        name: (roots[name] - 1) * PAGE for name in ("forgotten", "words", "sources", "documents")
+        name: (roots[name] - 1) * PAGE
+        for name in ("forgotten", "words", "sources", "documents", "sentences")
     }
     places |= {"header": 0, "text": data.index(before[150].encode())}
     for name, place in places.items():

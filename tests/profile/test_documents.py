@@ -58,13 +58,14 @@ def test_a_sentence_in_thirty_documents_counts_as_thirty(typist, tmp_path, route
         messages = (("me@example.org", letter) for letter in letters.values())
         typist.learn_files(mailbox(tmp_path / "Sent.mbox", *messages))
     assert uses(typist, "marta") == 30
-    (segment,) = typist.profile.snapshots.current().memory.segments
-    assert segment.counts[segment.words.rows(encode_keys(["marta"])), DOCUMENTS] == 30
+    segments, key = typist.profile.snapshots.current().memory.segments, encode_keys(["marta"])
+    assert sum(one.counts[one.words.rows(key), DOCUMENTS] for one in segments) == 30
 
 
 def test_a_draft_that_grows_counts_once(upkeep, tmp_path):
     upkeep.learn(LETTER)
-    assert upkeep.learn(LETTER + "\nVelmora was fine.").words == 3
+    assert upkeep.learn(LETTER + "\nVelmora was").words == 2
+    upkeep.learn(LETTER + "\nVelmora was fine.")
     assert upkeep.learn(LETTER).words == 0
     learn_file(upkeep, tmp_path / "a.txt", LETTER + "\nVelmora was fine. Velmora is gone.")
     assert uses(upkeep, "velmora") == 3

@@ -127,3 +127,14 @@ def test_a_store_that_was_set_aside_is_salvaged_before_forgetting_deletes_it(
     assert uses(upkeep, "tarnowick") == 2
     assert upkeep.word_choices().hidden == {"however"}
     assert b"velmora" not in stored_bytes(store.parent)
+
+
+@pytest.mark.parametrize("damaged", [slice(0, 4096), slice(4096 * 5, 4096 * 6)])
+def test_a_damaged_profile_is_salvaged_and_migrated(version1, store, upkeep, notices, damaged):
+    before, data = old_sentences(store), bytearray(store.read_bytes())
+    data[damaged] = bytes(len(data[damaged]))
+    store.write_bytes(data)
+    assert texts(upkeep) == before
+    assert upkeep.word_choices().bars("however")
+    assert upkeep.word_choices().bars("zorblat")
+    assert "set aside" in notices[0]
