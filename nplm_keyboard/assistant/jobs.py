@@ -4,10 +4,11 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 from nplm_keyboard.assistant.assistant import Assistant
-from nplm_keyboard.assistant.events import Delay, Event, Loop
+from nplm_keyboard.assistant.events import Event, Loop
 from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.system.errors import UserError
 
@@ -18,6 +19,10 @@ Opener = Callable[[Callable[[str], None]], Assistant]
 Passages = Callable[[], Sequence[str]]
 
 _UPKEEP_SECONDS = 1.0
+
+
+def _ignore(_result: object) -> None:
+    """For a job whose result nobody waits for."""
 
 
 class Jobs:
@@ -33,19 +38,20 @@ class Jobs:
         self.assistant: Assistant | None = None
         self.failed = False
         self.closing = threading.Event()
+        self.preferences = Preferences(self._tell)
         self._opened = threading.Event()
         self._unstored: dict[str, tuple[Passages, str]] = {}  # the storing thread's alone
         self._trouble = ""
         self._predicting = ThreadPoolExecutor(1, "predict")
         self._storing = ThreadPoolExecutor(1, "store")  # one thread keeps changes in order
-        self._following = ThreadPoolExecutor(1, "follow")  # a write that waits must not stall it
+        self._checking = ThreadPoolExecutor(1, "check")
         self._long_jobs = ThreadPoolExecutor(2, "long-job")
-        self._retry: Future[None] | None = None
-        self._upkeep = Delay(loop, self._keep_up)
-        self.preferences = Preferences(self._tell)
+        self._watches: list[tuple[Callable[[], bool], Callable[[], object]]] = []
+        self.watch(lambda: self.preferences.is_stale, self.preferences.reload)
+        self._upkeep = threading.Thread(target=self._keep_up, name="upkeep", daemon=True)
         # It is first in the queue, so every prediction finds the model open.
         self._predicting.submit(self._open, opener).add_done_callback(_report_bug)
-        self.post(self._keep_up_soon)
+        self._upkeep.start()
 
     def post(self, function: Callable[[], object]) -> None:
         """Run `function` on the loop. Any thread may call this."""
@@ -80,10 +86,18 @@ class Jobs:
     def read(self, job: Callable[[Assistant], T], done: Callable[[T], object]) -> None:
         self._submit(self._storing, job, done, self.told.emit)
 
+    def check(self, job: Callable[[Assistant], T], done: Callable[[T], object]) -> Future[T | None]:
+        """Proofreading has a thread of its own, so that it holds up no list and no write."""
+        return self._submit(self._checking, job, done, self.told.emit)
+
+    def drop_text(self) -> None:
+        """Have the predictors let go of the text that they were last given."""
+        self.predict(lambda assistant: assistant.drop_text(), _ignore)
+
     def change(
         self,
         job: Callable[[Assistant], T],
-        done: Callable[[T], object] = lambda result: None,
+        done: Callable[[T], object] = _ignore,
         failed: Callable[[str], object] | None = None,
         *,
         long: bool = False,
@@ -107,7 +121,7 @@ class Jobs:
             self._unstored[document] = passages, program
             self._catch_up(assistant)
 
-        self.read(store, lambda _: None)
+        self.read(store, _ignore)
 
     def _catch_up(self, assistant: Assistant) -> None:
         try:
@@ -120,22 +134,22 @@ class Jobs:
                 self._tell(str(error))
             self._trouble = str(error)
 
-    def _keep_up_soon(self, _outcome: object = None) -> None:
-        self._upkeep.start(_UPKEEP_SECONDS)
+    def watch(self, condition: Callable[[], bool], then: Callable[[], object]) -> None:
+        """Test `condition` every second, off the loop, and call `then` on it if that holds."""
+        self._watches.append((condition, then))
 
     def _keep_up(self) -> None:
         """Take in other programs' changes, and try failed writes again."""
-
-        def follow(assistant: Assistant) -> None:
-            if self.preferences.is_stale:
-                self.post(self.preferences.reload)
-            assistant.refresh()
-
-        if self._trouble and (self._retry is None or self._retry.done()):
-            self._retry = self._submit(
-                self._storing, self._catch_up, lambda _: None, self.told.emit
-            )
-        self._submit(self._following, follow, self._keep_up_soon, self._keep_up_soon)
+        retry: Future[None] | None = None
+        while not self.closing.wait(_UPKEEP_SECONDS):
+            for condition, then in list(self._watches):
+                if condition():
+                    self.post(then)
+            if self._trouble and (retry is None or retry.done()):
+                retry = self._submit(self._storing, self._catch_up, _ignore, self.told.emit)
+            if self.assistant:
+                with suppress(UserError):  # the next suggestion meets it too, and tells
+                    self.assistant.refresh()
 
     def _submit(
         self,
@@ -166,11 +180,11 @@ class Jobs:
     def close(self) -> None:
         """Waits for what is still to be stored."""
         if self._trouble:
-            self.read(self._catch_up, lambda _: None)
+            self.read(self._catch_up, _ignore)
         self.closing.set()
-        self._upkeep.stop()
+        self._upkeep.join()
         self._storing.shutdown()
-        for pool in (self._predicting, self._following):
+        for pool in (self._predicting, self._checking):
             pool.shutdown(cancel_futures=True)
         if self.assistant:
             self.assistant.close()

@@ -9,22 +9,20 @@ from nplm_keyboard.assistant.events import Event
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.settings import (
     MAX_FONT_SIZE,
-    MAX_SECONDS,
     MAX_SUGGESTIONS,
     MIN_FONT_SIZE,
-    MIN_SECONDS,
+    range_of,
 )
 from nplm_keyboard.profile.settings_file import SettingsFile
 from nplm_keyboard.system.errors import ProfileError
 
 __all__ = [
     "MAX_FONT_SIZE",
-    "MAX_SECONDS",
     "MAX_SUGGESTIONS",
     "MIN_FONT_SIZE",
-    "MIN_SECONDS",
     "Preferences",
     "focus_lock_path",
+    "range_of",
 ]
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 
 from nplm_keyboard.assistant import Settings
 from nplm_keyboard.keyboard.keys import Key, Modifier
@@ -32,7 +33,7 @@ def _picks(*chords: str) -> Chords:
 #: Values for the `keys` setting.
 PRESETS: dict[str, Chords] = {
     "standard": {},
-    "left_hand": {"phrase": ("`",), "marks": ("F6",), "undo_pick": ("F7",)},
+    "left_hand": {"marks": ("F6",), "undo_pick": ("`",)},
     "right_hand": {
         "accept": ("\\", "Tab"),
         **_picks("Ins", "Home", "PgUp", "End", "PgDown"),
@@ -54,6 +55,7 @@ def place_of(action: str) -> int | None:
     return _PLACES.get(action)
 
 
+@cache
 def identity(chord: str) -> str:
     """The same for every way of writing a key."""
     return Key.named(chord).chord.lower()
@@ -66,6 +68,12 @@ def conflicts(chords: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
         for key, chord in {identity(chord): chord for chord in keys}.items():
             users.setdefault(key, (chord, []))[1].append(action)
     return {chord: actions for chord, actions in users.values() if len(actions) > 1}
+
+
+def free_of(keys: tuple[str, ...], chords: Chords) -> tuple[str, ...]:
+    """A usual key gives way to a longer list's picks, and to what the writer has bound it to."""
+    taken = {identity(chord) for some in chords.values() for chord in some}
+    return tuple(key for key in keys if identity(key) not in taken)
 
 
 def chords_in_force(settings: Settings) -> Chords:
@@ -86,9 +94,17 @@ def chords_in_force(settings: Settings) -> Chords:
             del chords[action]
     if not settings.tab_accepts:
         chords["accept"] = tuple(key for key in chords["accept"] if key != "Tab")
+    if "undo_pick" not in settings.keys:
+        chords["undo_pick"] = free_of(usual["undo_pick"], chords | {"undo_pick": ()})
     if settings.backspace_undoes_pick:
         chords["undo_pick"] += ("Backspace",)
     return chords
+
+
+def command_chords(usual: Chords, settings: Settings) -> Chords:
+    """The keys of a window's own commands."""
+    typing = chords_in_force(settings)
+    return {name: settings.keys.get(name, free_of(keys, typing)) for name, keys in usual.items()}
 
 
 class Bindings:

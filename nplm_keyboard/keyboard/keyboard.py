@@ -1,33 +1,37 @@
 """Keys in; edits and a list out. Every front end that takes keys goes through this."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
-from nplm_keyboard.assistant.events import Delay
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.keyboard.bindings import Bindings, place_of
-from nplm_keyboard.keyboard.field import Ability, Edit, Field, Host, Origin, OwnField
-from nplm_keyboard.keyboard.keys import Key, Modifier
-from nplm_keyboard.keyboard.listing import Listing
+from nplm_keyboard.keyboard.field import Ability, Field, Host, Origin, OwnField
+from nplm_keyboard.keyboard.keys import Key
+from nplm_keyboard.keyboard.listing import Choices, Listing
 from nplm_keyboard.keyboard.pages import OwnPage, Page
 from nplm_keyboard.keyboard.presence import Presence
 from nplm_keyboard.keyboard.remembering import RememberedPage
 from nplm_keyboard.keyboard.view import View
+from nplm_keyboard.keyboard.waiting import Waiting
 from nplm_keyboard.keyboard.writing import Writing
 from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS
-
-# How long a pick may hold back the keys behind it. Only a stalled predictor gets near this.
-_PATIENCE_SECONDS = 5
 
 
 class Keyboard:
     """It owns no thread or timer. Call it on the loop's thread; only `settle` ever waits."""
 
     def __init__(
-        self, jobs: Jobs, field: Field, show: Callable[[View], None], host: Host | None = None
+        self,
+        jobs: Jobs,
+        field: Field,
+        show: Callable[[View], None],
+        host: Host | None = None,
+        choices: Callable[[], Choices] = list,
     ) -> None:
-        """With no `host` the field is one of our own, and must be an `OwnField`."""
+        """With no `host` the field is one of our own, and must be an `OwnField`.
+
+        `choices` gives what to list at the caret in place of suggestions, if anything.
+        """
         self._jobs, self._field, self._show = jobs, field, show
         self._page: Page
         if host is not None:
@@ -37,16 +41,14 @@ class Keyboard:
         else:
             raise TypeError("A field in another program needs a host.")
         self._writing = Writing(self._page, jobs.preferences)
-        self._list = Listing(jobs, self._page, self._writing, self._list_changed)
+        self._list = Listing(jobs, self._page, self._writing, choices, self._list_changed)
         self._bindings = Bindings(jobs.preferences.now)
         self._editor = Presence()
         self.keys_saved = self._writing.keys_saved
         self.view = View()
         self._closed = self._composing = False
-        self._awaited: tuple[int, Key] | None = None  # a pick made before its list arrived
-        self._held_keys: deque[Key] = deque()
+        self._waiting = Waiting(jobs.loop, self._list.offers, self._press)
         self._last_command: str | None = None
-        self._patience = Delay(jobs.loop, lambda: self._list.offers.finish(0))
         jobs.preferences.changed.connect(self._follow_settings)
         jobs.profile_changed.connect(self._list.renew)
         self.reread()
@@ -64,24 +66,19 @@ class Keyboard:
     @property
     def waiting(self) -> bool:
         """Whether a pick is waiting for its list."""
-        return self._awaited is not None
+        return bool(self._waiting)
 
     def would_wait(self, key: Key) -> bool:
         """Whether the key picks from a list that is still on its way."""
         action = self._bindings.action(key) or ""
         picks = action == "accept" or place_of(action) is not None
-        return picks and self._list.offers.pending and self._is_for_the_list(key)
+        return picks and self._list.offers.pending and self._list.takes(key)
 
     def press(self, key: Key) -> bool:
         """False: the field acts as usual."""
         if not self.active:
             return False
-        if self._awaited and key.resend:
-            self._held_keys.append(key)
-            return True
-        if self._awaited and not key.repeat:
-            self._awaited = None
-        return self._press(key)
+        return self._waiting.holds(key) or self._press(key)
 
     def _press(self, key: Key) -> bool:
         if key.repeat and key.chord == self._last_command:
@@ -100,38 +97,18 @@ class Keyboard:
         if action == "marks" and page.host is None and page.wants_list:
             listing.turn_marks()
             return True
-        if not self._is_for_the_list(key):
+        if not self._list.takes(key):
             return False
         place = listing.scanner.place if action == "accept" else place_of(action)
         if place is None:
             listing.turn_marks() if action == "marks" else listing.dismiss()
         elif listing.offers.pending:
-            self._awaited = place, key
-            self._patience.start(_PATIENCE_SECONDS)
+            self._waiting.begin(lambda: self._pick_late(place, key))
         else:
             found = bool(listing.offers.suggestions)
             self.pick(place)
             return found
         return True
-
-    def _is_for_the_list(self, key: Key) -> bool:
-        if not self._list.is_wanted or (key.name == "Tab" and not self._takes_tab(key)):
-            return False
-        if self._page.host is None:
-            return True
-        if key.name.isdigit() and Modifier.CTRL in key.modifiers:
-            return False  # browsers change tabs with these
-        offers = self._list.offers
-        return bool(offers.suggestions) or (offers.pending and self._jobs.assistant is not None)
-
-    def _takes_tab(self, key: Key) -> bool:
-        """Tab indents at a line's start, and in a form it must move on."""
-        host, settings = self._page.host, self._jobs.preferences.now
-        named = host and host.program != "" and host.program in settings.tab_programs
-        if host and not (host.several_lines or named):
-            return False
-        indents = not (key.modifiers or settings.scanning or self._list.shows_marks)
-        return not (indents and self._list.at_line_start)
 
     def _type(self, key: Key) -> bool:
         plain = not key.is_shortcut
@@ -158,50 +135,34 @@ class Keyboard:
         return undone
 
     def pick(self, place: int) -> None:
-        chosen = self._list.at(place)
-        if chosen is None:
-            return
-        if not self._list.shows_marks:
-            self._writing.accept(chosen)
-        elif not self._writing.enter(chosen.word):
-            self._page.apply(Edit(text=chosen.word))
-        self._list.renew()
+        if self._list.choose(place):
+            self._list.renew()
+
+    def _pick_late(self, place: int, key: Key) -> None:
+        if self._list.offers.suggestions or not self._page.host:
+            self.pick(place)
+        elif key.resend and not self._type(key):
+            key.resend()  # no list came, so the key was the program's
 
     def _list_changed(self) -> None:
-        if self._awaited and not self._list.offers.pending:
-            self._resume()
-        view = self._list.view(self._bindings, self._accepts)
+        self._waiting.resume()
+        view = self._list.view(self._bindings)
         if view != self.view:
             self.view = view
             self._show(view)
 
-    def _accepts(self) -> bool:
-        keys = map(Key.named, self._bindings.chords["accept"])
-        return any(key.name != "Tab" or self._takes_tab(key) for key in keys)
-
-    def _resume(self) -> None:
-        awaited, self._awaited = self._awaited, None
-        self._patience.stop()
-        if awaited:
-            place, key = awaited
-            if self._page.host and not self._list.offers.suggestions and key.resend:
-                self._replay(key, self._type(key))
-            else:
-                self.pick(place)
-        while self._held_keys and not self._awaited:
-            key = self._held_keys.popleft()
-            self._replay(key, self._press(key))
-
-    def _replay(self, key: Key, taken: bool) -> None:
-        if key.resend and not taken:
-            key.resend()
-
     def settle(self) -> None:
         """Finish a waiting pick and the keys behind it, before the text is saved or used."""
-        while self._awaited:
-            self._list.offers.finish(_PATIENCE_SECONDS)
-            if self._awaited and not self._list.offers.pending:
-                self._resume()
+        self._waiting.settle()
+
+    def correct(self, start: int, end: int, text: str) -> None:
+        """Put `text` in place of a span round the caret, as a pick that can be undone."""
+        self._writing.correct(start, end, text)
+        self._list.renew()
+
+    def renew(self) -> None:
+        """Make the list again, as the choices at the caret have changed."""
+        self._list.renew()
 
     def edited(self, start: int, removed: int, added: str, origin: Origin) -> None:
         """A field of our own has changed."""
@@ -214,14 +175,12 @@ class Keyboard:
 
     def moved(self, caret: int = 0, *, selecting: bool = False) -> None:
         """Another program's field need not say where to."""
-        if self._page.host:
-            self._awaited = None
-            self._list.forget_dismissal()
         self._page.moved(caret, selecting)
         self._writing.interrupt()
+        if self._page.host:
+            self._list.forget_dismissal()
+            self._waiting.drop_pick()
         self._list.renew()
-        if self._held_keys and not self._awaited:
-            self._resume()
 
     def reread(self) -> None:
         """Another program has told its text anew."""
@@ -272,8 +231,9 @@ class Keyboard:
         self._jobs.preferences.changed.disconnect(self._follow_settings)
         self._jobs.profile_changed.disconnect(self._list.renew)
         self._closed = self._list.suspended = True
-        self._awaited = self._last_command = None
-        self._held_keys.clear()
+        self._waiting.clear()
         self._page.forget()
         self._writing.interrupt()
         self._list.renew()
+        if self._page.host:
+            self._jobs.drop_text()

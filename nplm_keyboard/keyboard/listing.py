@@ -1,10 +1,12 @@
-"""When a list shows, what it holds and which of it is highlighted."""
+"""When a list shows, what it holds, and which keys are its own."""
 
 from collections.abc import Callable
+from functools import partial
 
 from nplm_keyboard.assistant import Suggestion
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.keyboard.bindings import PHRASE, Bindings
+from nplm_keyboard.keyboard.keys import Key, Modifier
 from nplm_keyboard.keyboard.marks import marks_page
 from nplm_keyboard.keyboard.offers import Offers
 from nplm_keyboard.keyboard.pages import Page
@@ -13,15 +15,25 @@ from nplm_keyboard.keyboard.view import View, grey_text
 from nplm_keyboard.keyboard.writing import Writing
 from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS
 
+#: Entries that are no predictions, each with what picking it does.
+Choices = list[tuple[Suggestion, Callable[[], object]]]
+
 
 class Listing:
     def __init__(
-        self, jobs: Jobs, page: Page, writing: Writing, changed: Callable[[], None]
+        self,
+        jobs: Jobs,
+        page: Page,
+        writing: Writing,
+        choices: Callable[[], Choices],
+        changed: Callable[[], None],
     ) -> None:
-        self._jobs, self._page, self._writing, self._changed = jobs, page, writing, changed
-        self.offers = Offers(jobs, self._context, writing.can_accept, self._received)
+        self._jobs, self._page, self._writing = jobs, page, writing
+        self._choices_at_caret, self._changed = choices, changed
+        self.offers = Offers(jobs, self._question, writing.can_accept, self._received)
         self.scanner = Scanner(jobs, changed)
         self.suspended = False
+        self._choices: Choices = []
         self._marks: int | None = None  # the page of them that is on show
         self._dismissed: int | None = None  # where the word starts that Esc was pressed in
         self._scanned: list[Suggestion] = []
@@ -31,7 +43,7 @@ class Listing:
         return self._marks is not None
 
     @property
-    def is_wanted(self) -> bool:
+    def _is_wanted(self) -> bool:
         """Whether a list belongs at the caret, though it may be empty or not there yet."""
         if self.suspended or self._jobs.failed or not self._page.wants_list:
             return False
@@ -41,11 +53,34 @@ class Listing:
         return self.shows_marks or (start is not None and self._dismissed is None)
 
     @property
-    def at_line_start(self) -> bool:
+    def _at_line_start(self) -> bool:
         return not self._page.around(MAX_CHUNK, 0)[0].rpartition("\n")[2].strip()
 
-    def _context(self) -> str | None:
-        return self._page.around(TAIL_CHARACTERS, 0)[0] if self.is_wanted else None
+    def takes(self, key: Key) -> bool:
+        """Whether a key that is bound to the list goes to it now, rather than to the field."""
+        if not self._is_wanted or (key.name == "Tab" and not self._takes_tab(key)):
+            return False
+        if self._page.host is None:
+            return True
+        if key.name.isdigit() and Modifier.CTRL in key.modifiers:
+            return False  # browsers change tabs with these
+        is_near = self.offers.pending and self._jobs.assistant is not None
+        return is_near or bool(self.offers.suggestions)
+
+    def _takes_tab(self, key: Key) -> bool:
+        """Tab indents at a line's start, and in a form it must move on."""
+        host, settings = self._page.host, self._jobs.preferences.now
+        named = host and host.program != "" and host.program in settings.tab_programs
+        if host and not (host.several_lines or named):
+            return False
+        indents = not (key.modifiers or settings.scanning or self.shows_marks)
+        return not (indents and self._at_line_start)
+
+    def _question(self) -> str | list[Suggestion]:
+        if not self._is_wanted:
+            return []
+        self._choices = self._choices_at_caret()
+        return [one for one, _ in self._choices] or self._page.around(TAIL_CHARACTERS, 0)[0]
 
     def _received(self) -> None:
         if self.offers.suggestions is not self._scanned:
@@ -54,7 +89,7 @@ class Listing:
         self._changed()
 
     def renew(self) -> None:
-        self._marks = None
+        self._marks, self._choices = None, []
         self.offers.renew() if self._page.wants_list and not self.suspended else self.offers.fix([])
         self._received()
 
@@ -71,23 +106,38 @@ class Listing:
         self._marks = 0 if self._marks is None else self._marks + 1
         size = self._jobs.preferences.now.suggestions
         if marks := marks_page(self._page.around(1, 0)[0], self._marks, size):
+            self._choices = [(mark, partial(self._writing.type_mark, mark.word)) for mark in marks]
             self.offers.fix(marks)
             self._received()
         else:
             self.renew()
 
-    def at(self, place: int) -> Suggestion | None:
-        if place == PHRASE:
-            return self.offers.longest
-        return dict(enumerate(self.offers.suggestions)).get(place)
+    def choose(self, place: int) -> bool:
+        """False if that place is empty."""
+        listed = self.offers.suggestions
+        if place == PHRASE and self.offers.longest and not self._choices:
+            self._writing.accept(self.offers.longest)
+        elif not 0 <= place < len(listed):
+            return False
+        elif self._choices:
+            self._choices[place][1]()
+        else:
+            self._writing.accept(listed[place])
+        return True
 
-    def view(self, bindings: Bindings, accepts: Callable[[], bool]) -> View:
+    def view(self, bindings: Bindings) -> View:
         suggestions, longest = tuple(self.offers.suggestions), self.offers.longest
         if not longest:
             return View(pending=self.offers.pending)
+        keys = map(Key.named, bindings.chords["accept"])
+        accepts = any(key.name != "Tab" or self._takes_tab(key) for key in keys)
+        labels, highlighted = (
+            bindings.labels[: len(suggestions)],
+            self.scanner.place if accepts else None,
+        )
+        if self._choices:
+            return View(suggestions, labels, highlighted)
         grey = ""
-        if not (self.shows_marks or self.at_line_start or self._jobs.preferences.now.scanning):
+        if not (self._at_line_start or self._jobs.preferences.now.scanning):
             grey = grey_text(longest, self._page.around(MAX_CHUNK, 0)[0])
-        highlighted = self.scanner.place if accepts() else None
-        labels = bindings.labels[: len(suggestions)]
         return View(suggestions, labels, highlighted, longest, bindings.phrase_label, grey)

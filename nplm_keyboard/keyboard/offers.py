@@ -14,12 +14,12 @@ class Offers:
     def __init__(
         self,
         jobs: Jobs,
-        context: Callable[[], str | None],
+        question: Callable[[], str | list[Suggestion]],
         usable: Callable[[Suggestion], bool],
         changed: Callable[[], None],
     ) -> None:
-        """`context` gives the text before the caret, or None where no list belongs."""
-        self._jobs, self._context, self._usable, self._changed = jobs, context, usable, changed
+        """`question` gives the text before the caret or, to predict nothing, the list itself."""
+        self._jobs, self._question, self._usable, self._changed = jobs, question, usable, changed
         self.suggestions: list[Suggestion] = []
         self._phrase: Suggestion | None = None
         self.pending = False
@@ -56,18 +56,19 @@ class Offers:
     def _request(self, turn: int) -> None:
         if turn != self._turn or self._future or not self.pending:
             return
-        text = self._context()
+        text = self._question()
+        if not isinstance(text, str):
+            self.fix(text)
+            self._changed()
+            return
         self._note_passed_over(text)
         self._text = text
-        if text is None or self._jobs.failed:
-            self._receive(turn, [])
-            return
         k = min(MAX_K, self._jobs.preferences.now.suggestions + len(self._passed))
         self._future = self._jobs.predict(
             lambda assistant: assistant.suggest(text, k), lambda found: self._receive(turn, found)
         )
 
-    def _note_passed_over(self, text: str | None) -> None:
+    def _note_passed_over(self, text: str) -> None:
         if text == self._text:
             return
         shown, self._shown = self._shown, []

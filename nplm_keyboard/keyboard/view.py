@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nplm_keyboard.assistant import Suggestion
+from nplm_keyboard.assistant import Suggestion, SuggestionKind
 from nplm_keyboard.keyboard.editing import accept
 
 
@@ -13,10 +13,16 @@ class View:
     suggestions: tuple[Suggestion, ...] = ()
     labels: tuple[str, ...] = ()  # the key for each
     highlighted: int | None = None  # the one that Tab would take
-    longest: Suggestion | None = None  # what the phrase key takes
+    longest: Suggestion | None = None  # what the phrase key takes; None unless words are predicted
     phrase_label: str = ""  # that key
     grey: str = ""  # what that would add, to show after the caret
     pending: bool = False  # a list is on its way
+
+    @property
+    def hideable(self) -> list[Suggestion]:
+        """The predicted words, which the writer may ask not to be offered."""
+        listed = self.suggestions if self.longest else ()
+        return [one for one in listed if one.kind is not SuggestionKind.ABBREVIATION]
 
 
 def grey_text(suggestion: Suggestion, before: str) -> str:

@@ -84,6 +84,17 @@ class Writing:
             self._spacing = Spacing(space, line[:-1], line[-1], self._language)
         self.keys_saved.emit(self._pick.saved)
 
+    def correct(self, start: int, end: int, text: str) -> None:
+        edit = Edit(self._page.caret - start, end - self._page.caret, text)
+        undo = edit.inverse(*self._page.around(edit.before, edit.after))
+        self.interrupt()
+        self._page.apply(edit)
+        self._pick = _Undo(undo, 0)
+
+    def type_mark(self, mark: str) -> None:
+        if not self.enter(mark):
+            self._page.apply(Edit(text=mark))
+
     def undo_pick(self) -> bool:
         pick = self._pick
         if not pick or not self._page.can(pick.edit):

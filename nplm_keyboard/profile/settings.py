@@ -1,15 +1,14 @@
 """The writer's preferences. Each is declared once, with its type, range and default."""
 
 from contextlib import suppress
-from typing import Annotated, Any, Literal, get_origin
+from typing import Annotated, Any, Literal, get_origin, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
 
 MAX_SUGGESTIONS = 9
 MIN_FONT_SIZE, MAX_FONT_SIZE = 6, 96
-MIN_SECONDS, MAX_SECONDS = 0.2, 10.0
-Seconds = Annotated[float, Meta(ge=MIN_SECONDS, le=MAX_SECONDS)]
+Seconds = Annotated[float, Meta(ge=0.2, le=10)]
 
 
 class Settings(Struct, frozen=True):
@@ -37,6 +36,15 @@ class Settings(Struct, frozen=True):
     font_family: str = ""  # empty for the system's
     font_size: Annotated[int, Meta(ge=MIN_FONT_SIZE, le=MAX_FONT_SIZE)] = 14
     theme: Literal["system", "light", "dark", "high-contrast"] = "system"
+    line_spacing: Annotated[int, Meta(ge=100, le=300)] = 100  # per cent
+    letter_spacing: Annotated[int, Meta(ge=100, le=150)] = 100  # per cent
+    line_width: Annotated[int, Meta(ge=20, le=300)] = 90  # characters
+    page_tint: Literal["none", "cream", "yellow", "green", "blue", "pink", "grey"] = "none"
+    underline_errors: bool = True
+    speak_suggestions: bool = False
+    speak_typing: Literal["off", "words", "sentences", "both"] = "off"
+    voice: str = ""  # empty for one that suits the text
+    speech_rate: Annotated[int, Meta(ge=-10, le=10)] = 0
     learning: Literal["ask", "on", "paused", "off"] = "ask"
     fine_tune_when_idle: bool = False
     learning_programs: tuple[str, ...] = ()  # other programs in which the writer allows learning
@@ -57,8 +65,15 @@ LOCAL_SETTINGS = (
     "recent_files",
     "open_files",
     "window",
+    "voice",
     "model",
 )
+
+
+def range_of(name: str) -> tuple[float, float]:
+    """The least and the most that a numeric setting may be."""
+    limits = get_type_hints(Settings, include_extras=True)[name].__metadata__[0]
+    return limits.ge, limits.le
 
 
 def settings_from(stored: dict[str, Any]) -> Settings:

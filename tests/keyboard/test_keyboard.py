@@ -31,7 +31,7 @@ def test_a_failed_write_is_tried_until_the_store_matches(start, home, monkeypatc
 def test_settings_that_another_program_changes_are_followed(start, assistant):
     writer = start()
     assistant.change_settings(suggestions=2)
-    writer.wait(lambda: writer.clock.advance(1) or len(writer.look()) == 2)
+    writer.wait(lambda: len(writer.look()) == 2)
 
 
 def test_text_typed_before_a_no_is_never_stored(start, home):

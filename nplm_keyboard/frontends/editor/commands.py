@@ -1,4 +1,4 @@
-"""The editor's commands and their usual keys. F1 to F11 are the keyboard's, so none has those."""
+"""The editor's commands and their usual keys."""
 
 import sys
 from collections.abc import Callable
@@ -6,8 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from nplm_keyboard.assistant import SuggestionKind
 from nplm_keyboard.assistant.preferences import Preferences
+from nplm_keyboard.frontends.editor import printing
 from nplm_keyboard.frontends.editor.find_bar import FindBar
 from nplm_keyboard.frontends.editor.learning import Learning
 from nplm_keyboard.frontends.editor.menus import Command, Menus
@@ -47,6 +47,18 @@ def add_file_menu(
         None,
         Command("save", tr("&Save"), lambda: tabs.save(tabs.current), ("Ctrl+S",)),
         Command("save_as", tr("Save &As…"), lambda: tabs.save_as(tabs.current), ("Ctrl+Shift+S",)),
+        None,
+        Command(
+            "print",
+            tr("&Print…"),
+            lambda: printing.print_text(tabs.current, preferences.now),
+            ("Ctrl+P",),
+        ),
+        Command(
+            "export_pdf",
+            tr("Export as P&DF…"),
+            lambda: printing.export_pdf(tabs.current, preferences.now),
+        ),
         None,
         Command("settings", tr("Se&ttings…"), settings, ("Ctrl+,",)),
         None,
@@ -95,14 +107,24 @@ def add_view_menu(
     )
 
 
+def add_proofreading_menu(menus: Menus, tabs: Workspace, tell: Callable[[str], None]) -> None:
+    def next_finding() -> None:
+        tabs.current.underlines.go_to_next(tell)
+
+    menus.add(
+        "proofreading",
+        tr("&Proofread"),
+        Command("next_finding", tr("&Next Possible Error"), next_finding, ("F7", "Ctrl+E")),
+    )
+
+
 def add_learning_menu(
     menus: Menus, tabs: Workspace, learning: Learning, profile: ProfileActions
 ) -> None:
     def fill_suggestions(menu: QMenu) -> None:
-        for number, found in enumerate(tabs.current.keyboard.view.suggestions, 1):
-            if found.kind is not SuggestionKind.ABBREVIATION:
-                hide = partial(profile.hide_word, found.word)
-                menu.addAction(f"&{number}  {menu_text(found.word)}", hide)
+        for number, found in enumerate(tabs.current.keyboard.view.hideable, 1):
+            hide = partial(profile.hide_word, found.word)
+            menu.addAction(f"&{number}  {menu_text(found.word)}", hide)
 
     def show_learned() -> None:
         for tab in tabs.tabs:

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.editor.inline import Inline
 from nplm_keyboard.frontends.editor.text_area import Change, TextArea
+from nplm_keyboard.frontends.editor.underlines import Underlines
 from nplm_keyboard.frontends.widgets.key_events import is_dead_key, key_of_event
 from nplm_keyboard.keyboard import Ability, Edit, Key, Keyboard, Origin, View
 
@@ -38,7 +39,8 @@ class Editor(TextArea):
         self._steps = 0
         self._unreported: list[Change] | None = None
         self._reported_caret = (0, False)
-        self.keyboard = Keyboard(jobs, self, self._show)
+        self.underlines = Underlines(self, jobs, lambda: self.keyboard)
+        self.keyboard: Keyboard = Keyboard(jobs, self, self._show, choices=self.underlines.choices)
         self.changed.connect(self._report_change)
         self.copying.connect(self.keyboard.commit)
         self.cursorPositionChanged.connect(self._report_caret)

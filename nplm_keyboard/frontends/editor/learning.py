@@ -64,9 +64,15 @@ class Learning(QObject):
         )
 
     def _follow_settings(self) -> None:
-        if self._preferences.now.learning != "ask":
+        settings = self._preferences.now
+        if settings.learning != "ask":
             self._notices.withdraw("consent")
-        elif self._jobs.assistant and "consent" not in self._notices.shown:
+        # At the first start, the set-up panel asks.
+        elif (
+            settings.hint_dismissed
+            and self._jobs.assistant
+            and "consent" not in self._notices.shown
+        ):
             self._ask()
         self.idle.start()
         self.status_changed.emit()

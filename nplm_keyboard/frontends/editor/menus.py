@@ -11,6 +11,7 @@ from nplm_keyboard.frontends.widgets.key_events import sequence_of
 from nplm_keyboard.frontends.widgets.keys_dialog import Commands
 from nplm_keyboard.frontends.widgets.loop import listen
 from nplm_keyboard.frontends.widgets.plain import command_name
+from nplm_keyboard.keyboard.bindings import command_chords
 
 
 class Command(NamedTuple):
@@ -59,6 +60,6 @@ class Menus:
         command()
 
     def _bind(self) -> None:
-        for command in self._commands:
-            keys = self._preferences.now.keys.get(command.name, command.keys)
-            self.actions[command.name].setShortcuts([sequence_of(key) for key in keys])
+        usual = {command.name: command.keys for command in self._commands}
+        for name, keys in command_chords(usual, self._preferences.now).items():
+            self.actions[name].setShortcuts([sequence_of(key) for key in keys])

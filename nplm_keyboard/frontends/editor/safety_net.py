@@ -24,14 +24,18 @@ class SafetyNet(QObject):
         self._failing = False
         self._timer = QTimer(self, interval=_INTERVAL_MS)
         self._timer.timeout.connect(self._copy_edited)
-        self._timer.start()
 
     def adopt(self) -> dict[str, Document]:
         return self._recovery.adopt(self.failed.emit)
 
     def watch(self, tab: Tab) -> None:
-        tab.textChanged.connect(lambda: self._edited.add(tab))
-        tab.modificationChanged.connect(lambda _: self._edited.add(tab))
+        tab.textChanged.connect(lambda: self._note(tab))
+        tab.modificationChanged.connect(lambda _: self._note(tab))
+
+    def _note(self, tab: Tab) -> None:
+        self._edited.add(tab)
+        if not self._timer.isActive():
+            self._timer.start()
 
     def drop(self, tab: Tab) -> None:
         self._edited.discard(tab)
@@ -40,6 +44,8 @@ class SafetyNet(QObject):
     def _copy_edited(self) -> None:
         if self._last_write and not self._last_write.done():
             return  # a slow disk must not pile up copies in memory
+        if not self._edited:
+            self._timer.stop()  # an idle editor has no cause to wake
         for tab in list(self._edited):
             if tab.is_unsaved:
                 self._last_write = self._writer.submit(

@@ -39,6 +39,11 @@ class Tab(Editor):
     def changed_on_disk(self) -> bool:
         return self.path is not None and stamp_of(self.path) != self.stamp
 
+    @property
+    def has_news(self) -> bool:
+        """Whether the file has changed in a way that the writer has not been told of."""
+        return self.path is not None and stamp_of(self.path) != self.noticed_stamp
+
     def show_document(self, document: Document) -> None:
         self.load(document.text)
         self.bind(document.path, document.encoding, document.stamp)

@@ -2,26 +2,24 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QMargins, QMimeData, Qt, Signal
+from PySide6.QtCore import QMimeData, Signal
 from PySide6.QtGui import (
-    QFont,
-    QPaintEvent,
-    QPalette,
-    QResizeEvent,
     QTextCharFormat,
     QTextCursor,
-    QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QFrame, QPlainTextEdit
+from PySide6.QtWidgets import (
+    QApplication,
+    QTextEdit,
+)
 
 from nplm_keyboard.documents.document import too_large_to_edit
 from nplm_keyboard.frontends.editor.code_points import CodePoints
 from nplm_keyboard.frontends.editor.line_ends import PARAGRAPH, LineEnds
+from nplm_keyboard.frontends.editor.page_view import PageView
 from nplm_keyboard.frontends.editor.word_count import WordCount
 from nplm_keyboard.system.reading import MAX_DOCUMENT_BYTES, MEGABYTE
 from nplm_keyboard.system.translation import tr
 
-_COLUMN_CHARACTERS = 90
 _KEEP = QTextCursor.MoveMode.KeepAnchor
 
 
@@ -35,25 +33,19 @@ def dropped_files(data: QMimeData) -> list[str]:
     return [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
 
 
-class TextArea(QPlainTextEdit):
+class TextArea(PageView):
     refused = Signal(str)
     files_dropped = Signal(list)
-    zoomed = Signal(int)
     copying = Signal()
     changed = Signal(object)  # a Change
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName(tr("Document"))
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setBackgroundRole(QPalette.ColorRole.Base)
-        self.setAutoFillBackground(True)
-        self.setCursorWidth(2)
         self.word_count = WordCount(self.document())
         self.places = CodePoints()
         self.document().contentsChange.connect(self._follow_change)
         self.line_ends = LineEnds("")
-        self._wheel = 0
+        self._marks: dict[str, list[QTextEdit.ExtraSelection]] = {}
 
     def load(self, text: str) -> None:
         document = self.document()
@@ -99,21 +91,23 @@ class TextArea(QPlainTextEdit):
         self.places.replace(*change)
         self.changed.emit(change)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        self._align_visible_lines()
-        super().paintEvent(event)
+    def visible_span(self) -> range:
+        if not self.isVisible():
+            return range(0)
+        corners = self.viewport().rect().topLeft(), self.viewport().rect().bottomRight()
+        first, last = (self.cursorForPosition(corner) for corner in corners)
+        first.movePosition(QTextCursor.MoveOperation.StartOfLine)
+        last.movePosition(QTextCursor.MoveOperation.EndOfLine)
+        return range(self.places.from_qt(first.position()), self.places.from_qt(last.position()))
 
-    def _align_visible_lines(self) -> None:
-        """Qt's plain layout leaves right-to-left lines on the left, each time that it runs."""
-        block, offset, height = self.firstVisibleBlock(), self.contentOffset(), self.height()
-        top = offset.y()
-        while block.isValid() and top <= height:
-            top += self.blockBoundingRect(block).height()
-            if block.textDirection() is Qt.LayoutDirection.RightToLeft:
-                option = block.layout().textOption()
-                option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
-                block.layout().setTextOption(option)
-            block = block.next()
+    def mark(self, layer: str, spans: list[tuple[int, int, QTextCharFormat]]) -> None:
+        """Draw spans in another style, in place of that layer's last. The text is not touched."""
+        self._marks[layer] = []
+        for start, end, style in spans:
+            selection = QTextEdit.ExtraSelection()
+            selection.cursor, selection.format = self.span(start, end), style
+            self._marks[layer].append(selection)
+        self.setExtraSelections([one for some in self._marks.values() for one in some])
 
     def copy_selection(self, *, cut: bool = False) -> None:
         if self.textCursor().hasSelection():
@@ -159,29 +153,3 @@ class TextArea(QPlainTextEdit):
         elif text:
             cursor.insertText(text, QTextCharFormat())
             self.setTextCursor(cursor)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() != Qt.KeyboardModifier.ControlModifier:
-            super().wheelEvent(event)
-            return
-        self._wheel += event.angleDelta().y()
-        if steps := int(self._wheel / 120):
-            self._wheel = 0
-            self.zoomed.emit(steps)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._centre_column()
-
-    def use_font(self, font: QFont) -> None:
-        if font != self.font():
-            self.setFont(font)
-            self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance("x"))
-            self._centre_column()
-
-    def _centre_column(self) -> None:
-        """Long lines are hard to read, so a wide window gets margins."""
-        column = _COLUMN_CHARACTERS * self.fontMetrics().horizontalAdvance("x")
-        side = max(24, (self.width() - column) // 2)
-        if (margins := QMargins(side, 18, side, 4)) != self.viewportMargins():
-            self.setViewportMargins(margins)

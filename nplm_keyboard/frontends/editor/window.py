@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from nplm_keyboard.assistant import Settings
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.assistant.preferences import MAX_FONT_SIZE, MIN_FONT_SIZE
 from nplm_keyboard.frontends.editor import commands
 from nplm_keyboard.frontends.editor.find_bar import FindBar
+from nplm_keyboard.frontends.editor.first_start import FirstStart
 from nplm_keyboard.frontends.editor.learning import Learning
 from nplm_keyboard.frontends.editor.list_place import Desk
 from nplm_keyboard.frontends.editor.menus import Menus
@@ -48,7 +49,9 @@ class MainWindow(QMainWindow):
         )
         self._add_menus()
         self._presence = Presence()
-        self._desk = Desk(self.strip, [self.notices, self.workspace, self.find_bar], self.workspace)
+        self.first_start = FirstStart(jobs, self.profile_actions.learn_files)
+        parts = [self.first_start, self.notices, self.workspace, self.find_bar]
+        self._desk = Desk(self.strip, parts, self.workspace)
         self.setCentralWidget(self._desk)
         self.setStatusBar(self.status)
         self.status.encoding.setMenu(self.menus.menus["encodings"])
@@ -68,6 +71,9 @@ class MainWindow(QMainWindow):
         commands.add_view_menu(
             menus, tabs, zoom=self.zoom, focus=self.cycle_focus, savings=self.show_savings
         )
+        commands.add_proofreading_menu(
+            menus, tabs, lambda text: self.status.showMessage(text, 5000)
+        )
         commands.add_learning_menu(menus, tabs, self.learning, self.profile_actions)
         commands.add_help_menu(menus, keys=self.show_keys, about=self.show_about)
 
@@ -77,6 +83,7 @@ class MainWindow(QMainWindow):
         self.strip.picked.connect(self._pick)
         self.strip.hide_asked.connect(self.profile_actions.hide_word)
         self.notices.answered.connect(lambda: self.workspace.current.setFocus())
+        self.first_start.done.clicked.connect(self.notices.answered)
         self.preferences.changed.connect(self._apply_settings)
         self.jobs.told.connect(self.notices.tell)
         self.jobs.unavailable.connect(self._do_without_model)
@@ -97,18 +104,11 @@ class MainWindow(QMainWindow):
                 problems.append(str(error))
         if problems:
             self.notices.post("not opened", "\n".join(problems[:5]))
-        if not self.preferences.now.hint_dismissed:
-            done = {tr("&Got it"): lambda: self.preferences.change(hint_dismissed=True)}
-            hint = tr(
-                "Tab takes the highlighted suggestion, and the F keys take any of them. F10 "
-                "lists ? and !, and Esc hides the list for one word. Help lists every key."
-            )
-            self.notices.post("hint", hint, {**done})
         self.workspace.current.setFocus()
         return problems
 
     def _do_without_model(self, message: str) -> None:
-        self.notices.withdraw("hint")
+        self.first_start.hide()
         self.notices.post("model", tr("{0} You can still write and save.", message))
         self.menus.menus["learning"].setEnabled(False)
         self.status.learning.setEnabled(False)
@@ -122,10 +122,21 @@ class MainWindow(QMainWindow):
         tab.verticalScrollBar().valueChanged.connect(self.strip.filled)
         tab.zoomed.connect(self.zoom)
         tab.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        tab.customContextMenuRequested.connect(
-            lambda at: self.menus.menus["edit"].popup(tab.viewport().mapToGlobal(at))
-        )
-        tab.use_font(text_font(self.preferences.now))
+        tab.customContextMenuRequested.connect(lambda at: self._show_menu(tab, at))
+        tab.configure(self.preferences.now)
+
+    def _show_menu(self, tab: Tab, at: QPoint) -> None:
+        tab.keyboard.settle()
+        clicked = tab.cursorForPosition(at)
+        marked = tab.underlines.proofing.at(tab.places.from_qt(clicked.position()))
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if not tab.textCursor().hasSelection():
+            if marked:
+                tab.setTextCursor(clicked)
+            tab.underlines.fill_menu(menu)
+        menu.addActions(self.menus.menus["edit"].actions())
+        menu.popup(tab.viewport().mapToGlobal(at))
 
     def _show_current(self) -> None:
         tab = self.workspace.current
@@ -149,9 +160,10 @@ class MainWindow(QMainWindow):
     def _apply_settings(self) -> None:
         apply_theme(self.preferences.now.theme)
         self.strip.configure(self.preferences.now, text_font(self.preferences.now))
+        self.first_start.setVisible(not (self.preferences.now.hint_dismissed or self.jobs.failed))
         self._desk.configure(self.preferences.now)
         for tab in self.workspace.tabs:
-            tab.use_font(text_font(self.preferences.now))
+            tab.configure(self.preferences.now)
 
     def zoom(self, steps: int | None) -> None:
         size = Settings().font_size if steps is None else self.preferences.now.font_size + steps
@@ -163,6 +175,7 @@ class MainWindow(QMainWindow):
 
     def cycle_focus(self) -> None:
         stops = [self.workspace.current, *self.notices.focus_targets()]
+        stops += [self.first_start.learning] * self.first_start.isVisible()
         stops += [self.find_bar.wanted] * self.find_bar.isVisible()
         stops += [self.status.learning, self.status.encoding, self.workspace.tabBar()]
         stops = [stop for stop in stops if stop.isEnabled()]

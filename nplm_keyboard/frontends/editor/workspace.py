@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QTabBar, QTabWidget, QToolButton
 
 from nplm_keyboard.assistant import recovery_folder
@@ -46,9 +46,8 @@ class Workspace(QTabWidget):
         self._safety_net = SafetyNet(self, Recovery(recovery_folder()))
         self._safety_net.failed.connect(self._recovery_failed)
         # Polling sees files that are replaced, and files on shares; a watcher misses both.
-        self._watch = QTimer(self, interval=2000)
-        self._watch.timeout.connect(self.check_disk)
-        self._watch.start()
+        self._watched: set[Tab] = set()  # unlike `tabs`, it can be read from any thread
+        jobs.watch(lambda: any(tab.has_news for tab in list(self._watched)), self.check_disk)
 
     def _recovery_failed(self, message: str) -> None:
         self._notices.post("recovery failed", message)
@@ -68,6 +67,7 @@ class Workspace(QTabWidget):
         tab.refused.connect(self._notices.tell)
         tab.files_dropped.connect(self.open_files, Qt.ConnectionType.QueuedConnection)
         self._safety_net.watch(tab)
+        self._watched.add(tab)
         self.tab_added.emit(tab)
         self.setCurrentIndex(self.addTab(tab, ""))
         close = QToolButton(autoRaise=True)
@@ -162,9 +162,9 @@ class Workspace(QTabWidget):
 
     def check_disk(self) -> None:
         for tab in self.tabs:
-            if tab.path and (stamp := stamp_of(tab.path)) != tab.noticed_stamp:
-                tab.noticed_stamp = stamp
-                self._tell_of_change(tab, gone=stamp is None)
+            if tab.path and tab.has_news:
+                tab.noticed_stamp = stamp_of(tab.path)
+                self._tell_of_change(tab, gone=tab.noticed_stamp is None)
 
     def _tell_of_change(self, tab: Tab, gone: bool) -> None:
         if gone:
@@ -212,6 +212,8 @@ class Workspace(QTabWidget):
     def _let_go(self, tab: Tab) -> None:
         tab.blockSignals(True)
         tab.keyboard.close()
+        tab.underlines.proofing.stop()
+        self._watched.discard(tab)
         self._safety_net.drop(tab)
         self._notices.withdraw(tab.recovery_name)
 
@@ -228,7 +230,6 @@ class Workspace(QTabWidget):
         """Nothing is dropped unless the writer agrees for every tab."""
         if not all(map(self._may_drop, self.tabs)):
             return False
-        self._watch.stop()
         for tab in self.tabs:
             self._let_go(tab)
         self._safety_net.close()

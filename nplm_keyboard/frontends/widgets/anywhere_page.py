@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
@@ -16,17 +16,40 @@ from nplm_keyboard.system.translation import tr
 _PROGRAM_LISTS = ("learning_programs", "muted_programs", "tab_programs")
 
 
+class AnywhereSwitch(QCheckBox):
+    reported = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(tr("Suggest words in &other programs too"))
+        self._jobs = jobs
+        self.clicked.connect(
+            lambda on: self._run(anywhere.enable if on else anywhere.disable, not on)
+        )
+
+    def look_up(self) -> None:
+        self._run(anywhere.status, False)
+
+    def _run(self, step: Callable[[], anywhere.Status], was: bool) -> None:
+        def show(outcome: anywhere.Status | str) -> None:
+            if isValid(self):  # its window may have closed meanwhile
+                self.setEnabled(True)
+                self.setChecked(was if isinstance(outcome, str) else outcome.enabled)
+                (self.failed if isinstance(outcome, str) else self.reported).emit(str(outcome))
+
+        self.setEnabled(False)
+        self._jobs.change(lambda _: step(), show, show, long=True)
+
+
 class AnywherePage(QWidget):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs = jobs
-        self.switch = QCheckBox(tr("Suggest words in &other programs too"))
-        self.switch.setEnabled(False)
-        self.switch.clicked.connect(
-            lambda on: self._run(anywhere.enable if on else anywhere.disable)
-        )
+        self.switch = AnywhereSwitch(jobs)
         self.status = plain_label(wrap=True)
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.switch.reported.connect(self.status.setText)
+        self.switch.failed.connect(self.status.setText)
         headings = [tr("Program"), tr("Learn there"), tr("No suggestions"), tr("Tab picks")]
         self.programs = table(tr("Programs"), headings)
         self.programs.itemChanged.connect(self._toggle)
@@ -40,22 +63,7 @@ class AnywherePage(QWidget):
         self._show_programs()
 
     def showEvent(self, event: object) -> None:
-        self._run(anywhere.status)
-
-    def _run(self, step: Callable[[], anywhere.Status]) -> None:
-        def show(enabled: bool, text: str) -> None:
-            if isValid(self):  # the dialog may have closed meanwhile
-                self.switch.setEnabled(True)
-                self.switch.setChecked(enabled)
-                self.status.setText(text)
-
-        was = not self.switch.isChecked() and step is not anywhere.status
-        self._jobs.change(
-            lambda _: step(),
-            lambda status: show(status.enabled, str(status)),
-            lambda message: show(was, message),
-            long=True,
-        )
+        self.switch.look_up()
 
     def _show_programs(self) -> None:
         """A row stays until the dialog closes, so that a tick can be put back."""

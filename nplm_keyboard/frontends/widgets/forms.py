@@ -6,10 +6,9 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QWidget
 
-from nplm_keyboard.assistant.preferences import MAX_SECONDS, MIN_SECONDS, Preferences
+from nplm_keyboard.assistant.preferences import Preferences, range_of
 from nplm_keyboard.frontends.widgets.loop import listen
 from nplm_keyboard.frontends.widgets.plain import command_name
-from nplm_keyboard.system.translation import tr
 
 
 class Form(QWidget):
@@ -54,9 +53,12 @@ class Form(QWidget):
         box.toggled.connect(lambda on: self._change(name, on))
         self.add(name, "", box, box.setChecked)
 
-    def seconds(self, name: str, title: str) -> None:
-        box = QDoubleSpinBox(decimals=1, singleStep=0.1, keyboardTracking=False)
-        box.setRange(MIN_SECONDS, MAX_SECONDS)
-        box.setSuffix(tr(" seconds"))
-        box.valueChanged.connect(lambda value: self._change(name, round(value, 1)))
+    def number(self, name: str, title: str, unit: str = "", step: float = 1) -> None:
+        """It is a whole number if `step` is."""
+        decimals = None if isinstance(step, int) else 1
+        box = QDoubleSpinBox(decimals=decimals or 0, singleStep=step)
+        box.setKeyboardTracking(False)
+        box.setRange(*range_of(name))
+        box.setSuffix(unit)
+        box.valueChanged.connect(lambda value: self._change(name, round(value, decimals)))
         self.add(name, title, box, box.setValue)

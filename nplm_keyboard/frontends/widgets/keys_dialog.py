@@ -12,7 +12,14 @@ from nplm_keyboard.frontends.widgets.dialog_parts import button, fill_dialog, ta
 from nplm_keyboard.frontends.widgets.key_events import key_of_event, shown_as
 from nplm_keyboard.frontends.widgets.loop import listen
 from nplm_keyboard.frontends.widgets.plain import plain_label
-from nplm_keyboard.keyboard.bindings import PICKS, PRESETS, Chords, chords_in_force, conflicts
+from nplm_keyboard.keyboard.bindings import (
+    PICKS,
+    PRESETS,
+    Chords,
+    chords_in_force,
+    command_chords,
+    conflicts,
+)
 from nplm_keyboard.system.translation import tr
 
 #: For each command of a window's, its title and its usual keys.
@@ -100,8 +107,8 @@ class KeysDialog(QDialog):
         self._preferences.change(keys=kept | PRESETS[name])
 
     def _chords(self, settings: Settings) -> Chords:
-        own = {name: settings.keys.get(name, keys) for name, (_, keys) in self._commands.items()}
-        return chords_in_force(settings) | own
+        usual = {name: keys for name, (_, keys) in self._commands.items()}
+        return chords_in_force(settings) | command_chords(usual, settings)
 
     @property
     def _selected(self) -> str | None:

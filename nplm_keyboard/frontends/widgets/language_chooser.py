@@ -1,18 +1,23 @@
 """Choosing the languages in use."""
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QMenu, QWidget, QWidgetAction
 
 from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.frontends.widgets.plain import menu_text
+from nplm_keyboard.text.language import installed_languages
 
 _COLUMNS = 3
 
 
+def language_names() -> dict[str, str]:
+    return {language.code: language.name for language in installed_languages().values()}
+
+
 class LanguageChooser(QWidget):
-    def __init__(self, preferences: Preferences, names: dict[str, str]) -> None:
+    def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self._preferences = preferences
-        self.boxes = {code: QCheckBox(menu_text(name)) for code, name in names.items()}
+        self.boxes = {code: QCheckBox(menu_text(name)) for code, name in language_names().items()}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, box in enumerate(self.boxes.values()):
@@ -30,3 +35,13 @@ class LanguageChooser(QWidget):
             self._preferences.change(languages=() if len(codes) == len(self.boxes) else codes)
         else:
             self.show_codes(self._preferences.now.languages)
+
+
+def language_menu(parent: QWidget, preferences: Preferences) -> QMenu:
+    menu, chooser = QMenu(parent), LanguageChooser(preferences)
+    chooser.setContentsMargins(10, 8, 10, 8)
+    action = QWidgetAction(menu)
+    action.setDefaultWidget(chooser)
+    menu.addAction(action)
+    menu.aboutToShow.connect(lambda: chooser.show_codes(preferences.now.languages))
+    return menu

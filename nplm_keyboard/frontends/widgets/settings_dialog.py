@@ -9,11 +9,10 @@ from nplm_keyboard.frontends.widgets.anywhere_page import AnywherePage
 from nplm_keyboard.frontends.widgets.dialog_parts import button, fill_dialog
 from nplm_keyboard.frontends.widgets.forms import Form
 from nplm_keyboard.frontends.widgets.keys_dialog import Commands, KeysDialog
-from nplm_keyboard.frontends.widgets.language_chooser import LanguageChooser
+from nplm_keyboard.frontends.widgets.language_chooser import LanguageChooser, language_names
 from nplm_keyboard.frontends.widgets.model_chooser import ModelChooser
 from nplm_keyboard.frontends.widgets.plain import plain_label, present
 from nplm_keyboard.system.translation import tr
-from nplm_keyboard.text.language import installed_languages
 
 
 def what_learning_stores() -> str:
@@ -59,16 +58,16 @@ class SettingsDialog(QDialog):
         positions = {"strip": tr("In a fixed strip"), "caret": tr("At the caret")}
         form.choice("list_position", tr("&Where the list stands"), positions)
         form.choice("list_direction", tr("It &runs"), {"across": tr("Across"), "down": tr("Down")})
-        names = {code: language.name for code, language in installed_languages().items()}
-        languages = LanguageChooser(self._jobs.preferences, names)
+        languages = LanguageChooser(self._jobs.preferences)
         form.add("languages", tr("Lan&guages"), languages, languages.show_codes)
-        form.choice("opening_language", tr("In an &empty document"), names)
+        form.choice("opening_language", tr("In an &empty document"), language_names())
         model = ModelChooser(self._jobs)
         form.add("model", tr("Mode&l"), model, model.show_folder)
 
     def _typing(self, form: Form) -> None:
         form.switch("automatic_space", tr("Add a &space after an accepted word"))
         form.switch("automatic_capitals", tr("Begin each sentence with a &capital"))
+        form.switch("underline_errors", tr("&Underline possible errors"))
         form.switch("backspace_undoes_pick", tr("&Backspace undoes a pick"))
         form.switch("skip_passed_over", tr("&Drop words from the list once I have typed past them"))
 
@@ -78,9 +77,9 @@ class SettingsDialog(QDialog):
         form.switch("control_digits_pick", tr("&Ctrl+1 to Ctrl+9 pick"))
         form.switch("bare_digits_pick", tr("&Digits pick (press Esc first to type one)"))
         form.switch("scanning", tr("&Step the highlight along the list, for one switch"))
-        form.seconds("scan_seconds", tr("St&ep every"))
+        form.number("scan_seconds", tr("St&ep every"), tr(" seconds"), step=0.1)
         form.switch("dwell", tr("Pick by &resting the pointer on a word"))
-        form.seconds("dwell_seconds", tr("Rest f&or"))
+        form.number("dwell_seconds", tr("Rest f&or"), tr(" seconds"), step=0.1)
         form.rows.addRow(button(tr("Change &Keys…"), self._show_keys))
 
     def _show_keys(self) -> None:
@@ -93,6 +92,19 @@ class SettingsDialog(QDialog):
         form.choice("font_family", tr("F&ont"), {"": tr("The system’s")} | families)
         sizes = {size: tr("{0} pt", size) for size in range(MIN_FONT_SIZE, MAX_FONT_SIZE + 1)}
         form.choice("font_size", tr("Si&ze"), sizes)
+        form.number("line_spacing", tr("&Line spacing"), "%", step=25)
+        form.number("letter_spacing", tr("L&etter spacing"), "%", step=5)
+        form.number("line_width", tr("Line &width"), tr(" characters"), step=10)
+        tints = {
+            "none": tr("None"),
+            "cream": tr("Cream"),
+            "yellow": tr("Yellow"),
+            "green": tr("Green"),
+            "blue": tr("Blue"),
+            "pink": tr("Pink"),
+            "grey": tr("Grey"),
+        }
+        form.choice("page_tint", tr("Page &tint"), tints)
 
     def _learning(self, form: Form) -> None:
         states = {"ask": tr("Ask me"), "on": tr("On"), "paused": tr("Paused"), "off": tr("Off")}

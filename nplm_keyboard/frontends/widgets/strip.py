@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
-from nplm_keyboard.assistant import Settings, SuggestionKind
+from nplm_keyboard.assistant import Settings
 from nplm_keyboard.assistant.preferences import MAX_SUGGESTIONS
 from nplm_keyboard.frontends.widgets.plain import announce, menu_text
 from nplm_keyboard.frontends.widgets.slot import Slot
@@ -105,7 +105,7 @@ class Strip(QWidget):
         self.announced.emit(", ".join(slot.description for slot in self.slots if slot.suggestion))
 
     def _menu(self, slot: Slot, at: QPoint) -> None:
-        if slot.suggestion and slot.suggestion.kind is not SuggestionKind.ABBREVIATION:
+        if slot.suggestion and slot.suggestion in self._view.hideable:
             word, menu = slot.suggestion.word, QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             action = menu.addAction(tr("&Hide “{0}”", menu_text(word)))

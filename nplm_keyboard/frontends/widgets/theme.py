@@ -31,6 +31,15 @@ THEMES = {
         "#000000", "#000000", "#000050", "#ffffff", "#5cf2ff", "#ffffff", "#ffff00", "#000000"
     ),
 }
+#: The page's colour under a light theme, and under a dark one.
+TINTS = {
+    "cream": ("#fbf3df", "#26221a"),
+    "yellow": ("#fdf8c4", "#262612"),
+    "green": ("#e3f4e1", "#17261b"),
+    "blue": ("#e2eefb", "#172233"),
+    "pink": ("#fce9ee", "#2b1b21"),
+    "grey": ("#ededed", "#2a2a2a"),
+}
 _ROOMY = """
 QTreeView::item { padding: 5px }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
@@ -59,7 +68,25 @@ def text_font(settings: Settings) -> QFont:
     if settings.font_family:
         font.setFamily(settings.font_family)
     font.setPointSize(settings.font_size)
+    # Set at all, it turns ligatures off.
+    if settings.letter_spacing != Settings().letter_spacing:
+        font.setLetterSpacing(QFont.SpacingType.PercentageSpacing, settings.letter_spacing)
     return font
+
+
+def _is_dark(palette: QPalette) -> bool:
+    return palette.color(QPalette.ColorRole.Base).lightnessF() < 0.5
+
+
+def page_colour(settings: Settings) -> QColor:
+    palette = QApplication.palette()
+    if settings.page_tint not in TINTS:
+        return palette.color(QPalette.ColorRole.Base)
+    return QColor(TINTS[settings.page_tint][_is_dark(palette)])
+
+
+def error_colour(palette: QPalette) -> QColor:
+    return QColor("#ff8a80" if _is_dark(palette) else "#c62828")
 
 
 def _system_theme() -> str:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QLineEdit, QMessageBox
 
 from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.frontends.editor.code_points import qt_length
 from nplm_keyboard.frontends.editor.window import MainWindow
 from nplm_keyboard.frontends.widgets.key_events import sequence_of
@@ -88,6 +89,13 @@ class Writer(Driver):
     def configure(self, **settings):
         self.window.preferences.change(**settings)
 
+    def underlined(self):
+        return [
+            one.cursor.selectedText()
+            for one in self.tab.extraSelections()
+            if one.format.underlineColor().isValid()
+        ]
+
     def paste(self, text):
         QApplication.clipboard().setText(text)
         self.control(Qt.Key.Key_V)
@@ -147,10 +155,12 @@ class Writer(Driver):
 
 
 @pytest.fixture
-def start(qtbot, open_assistant):
+def start(qtbot, open_assistant, home):
     writers = []
 
-    def start_one(*files, opener=open_assistant):
+    def start_one(*files, opener=open_assistant, first=False):
+        if not (first or (home / "profile" / "settings.json").exists()):
+            Preferences().change(hint_dismissed=True, underline_errors=False)
         writers.append(Writer(qtbot, opener, files))
         return writers[-1]
 

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import QLocale, QPoint, Qt
 from PySide6.QtGui import QAccessible, QColor, QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -18,7 +18,7 @@ from nplm_keyboard.frontends.editor.application import open_in_the_locales_langu
 from nplm_keyboard.frontends.widgets.keys_dialog import KeysDialog
 from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog
 from nplm_keyboard.frontends.widgets.system_check import missing_packages
-from nplm_keyboard.frontends.widgets.theme import THEMES
+from nplm_keyboard.frontends.widgets.theme import THEMES, TINTS
 from nplm_keyboard.system import anywhere
 from nplm_keyboard.system.errors import UserError
 
@@ -68,10 +68,24 @@ def test_zoom(writer):
     assert writer.tab.font().pointSize() == size
 
 
-def test_the_hint_shows_until_it_is_dismissed(writer, start):
-    assert writer.tab.hasFocus()
-    writer.notice("hint").buttons["&Got it"].click()
-    assert "hint" not in start().window.notices.shown
+def test_the_first_start_sets_things_up_and_never_takes_the_focus(start, qtbot):
+    writer = start(first=True)
+    panel = writer.window.first_start
+    assert panel.isVisible()
+    assert not writer.window.notices.shown
+    for box in (panel.learning, panel.capitals):
+        qtbot.mouseClick(box, Qt.MouseButton.LeftButton, pos=QPoint(8, box.height() // 2))
+    writer.type("hello")
+    assert (writer.text, writer.window.status.learning.text()) == ("Hello‸", "Learning")
+    panel.done.click()
+    assert not panel.isVisible()
+    assert not start().window.first_start.isVisible()
+
+
+def test_a_first_start_with_nothing_ticked_is_no_consent(start):
+    writer = start(first=True)
+    writer.window.first_start.done.click()
+    assert writer.window.preferences.now.learning == "off"
 
 
 def test_help_lists_the_keys_and_none_clash(writer):
@@ -106,6 +120,10 @@ def test_text_has_enough_contrast(colours):
         return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
 
     pairs = [(colours.text, ground) for ground in (colours.page, colours.window, colours.notice)]
+    dark = luminance(colours.page) < 0.5
+    pairs += [
+        (ink, tint[dark]) for tint in TINTS.values() for ink in (colours.text, colours.quiet_text)
+    ]
     for pair in [*pairs, (colours.quiet_text, colours.page), (colours.on_accent, colours.accent)]:
         assert max(map(luminance, pair)) / min(map(luminance, pair)) >= 4.5
 

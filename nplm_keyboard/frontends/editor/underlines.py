@@ -1,0 +1,75 @@
+"""Showing what proofreading has found, and going from one finding to the next."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QColor, QTextCharFormat
+from PySide6.QtWidgets import QMenu
+
+from nplm_keyboard.assistant import Finding, FindingKind
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.assistant.preferences import MAX_SUGGESTIONS
+from nplm_keyboard.frontends.editor.text_area import TextArea
+from nplm_keyboard.frontends.widgets.loop import listen
+from nplm_keyboard.frontends.widgets.plain import announce, menu_text
+from nplm_keyboard.frontends.widgets.theme import error_colour
+from nplm_keyboard.keyboard import Keyboard
+from nplm_keyboard.keyboard.listing import Choices
+from nplm_keyboard.keyboard.proofing import Proofing
+from nplm_keyboard.system.translation import tr
+
+
+def _style(finding: Finding, colour: QColor) -> QTextCharFormat:
+    """The line's shape tells the kinds apart, so no colour has to."""
+    style, shapes = QTextCharFormat(), QTextCharFormat.UnderlineStyle
+    misspelt = finding.kind is FindingKind.SPELLING
+    style.setUnderlineStyle(shapes.WaveUnderline if misspelt else shapes.DashUnderline)
+    style.setUnderlineColor(colour)
+    return style
+
+
+class Underlines:
+    def __init__(self, area: TextArea, jobs: Jobs, keyboard: Callable[[], Keyboard]) -> None:
+        self._area, self._preferences, self._keyboard = area, jobs.preferences, keyboard
+        self.proofing = proofing = Proofing(jobs, area, area.visible_span)
+        self._listed: Finding | None = None
+        proofing.changed.connect(self._draw)
+        area.changed.connect(lambda change: proofing.edited(*change))
+        area.cursorPositionChanged.connect(lambda: proofing.moved(area.caret))
+        area.exposed.connect(proofing.look_again)
+        listen(area, jobs.profile_changed, proofing.reset)
+        listen(area, jobs.preferences.changed, proofing.reset)
+        area.destroyed.connect(lambda: proofing.stop())
+
+    def _draw(self) -> None:
+        area, colour = self._area, error_colour(self._area.palette())
+        area.mark("findings", [(f.start, f.end, _style(f, colour)) for f in self.proofing.findings])
+        if self.proofing.at(area.caret) != self._listed:
+            self._keyboard().renew()
+
+    def choices(self) -> Choices:
+        self._listed = self.proofing.at(self._area.caret)
+        return self._choices(self._preferences.now.suggestions)
+
+    def _choices(self, most: int) -> Choices:
+        return self.proofing.choices(self._area.caret, self._keyboard().correct, most)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        for choice, act in self._choices(MAX_SUGGESTIONS):
+            menu.addAction(menu_text(choice.word.strip("[]")), act)
+        menu.addSeparator()
+
+    def go_to_next(self, tell: Callable[[str], None]) -> None:
+        area = self._area
+
+        def show(finding: Finding | None) -> None:
+            if finding is None:
+                message = tr("No errors were found.")
+            else:
+                area.setTextCursor(area.span(finding.end, finding.end))
+                self._draw()
+                message = f"{finding.message}: {area.between(finding.start, finding.end)}"
+            tell(message)
+            announce(area, message)
+
+        tell(tr("Checking…"))
+        self.proofing.find_next(area.caret, area.places.length, show)

@@ -1,0 +1,103 @@
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QMenu
+
+from nplm_keyboard.frontends.widgets.theme import TINTS
+
+Key = Qt.Key
+PLAIN = "We walked to the shop and came home again.\n"
+
+
+@pytest.fixture
+def reader(writer):
+    writer.configure(underline_errors=True)
+    return writer
+
+
+def wait_for_underlines(writer, *words):
+    writer.wait(lambda: writer.underlined() == list(words))
+
+
+def test_a_word_is_underlined_only_once_it_is_finished(reader):
+    reader.type("🎉 It is nesesery to go, and I recieve")
+    wait_for_underlines(reader, "nesesery")
+    reader.type(" it.")
+    wait_for_underlines(reader, "nesesery", "recieve")
+    reader.tab.span(0, 0).insertText("Well. ")
+    assert reader.underlined() == ["nesesery", "recieve"]
+    reader.configure(underline_errors=False)
+    wait_for_underlines(reader)
+
+
+def test_the_list_corrects_from_anywhere_in_the_word_and_that_can_be_undone(reader):
+    reader.put("It is nes‸esery to go.")
+    wait_for_underlines(reader, "nesesery")
+    assert reader.look()[-2:] == ["[Ignore]", "[Add to my words]"]
+    reader.accept("necessary")
+    assert (reader.text, reader.underlined()) == ("It is necessary‸ to go.", [])
+    reader.press(Key.Key_F9)
+    assert reader.text == "It is nes‸esery to go."
+
+
+def test_ignoring_and_adding(reader, assistant):
+    reader.put("It is nes‸esery, very nesesery, to recieve it.")
+    wait_for_underlines(reader, "nesesery", "nesesery", "recieve")
+    reader.accept("[Ignore]")
+    assert reader.underlined() == ["recieve"]
+    reader.tab.customContextMenuRequested.emit(
+        reader.tab.cursorRect(reader.tab.span(37, 37)).center()
+    )
+    menu = next(menu for menu in reader.window.findChildren(QMenu) if menu.isVisible())
+    actions = {action.text(): action for action in menu.actions()}
+    assert {"receive", "Ignore", "&Copy"} <= set(actions)
+    actions["Add to my words"].trigger()
+    menu.close()
+    reader.wait(lambda: "recieve" in assistant.word_choices().added)
+    assert "nesesery, very nesesery, to recieve" in reader.tab.exact_text()
+
+
+def test_one_key_goes_to_the_next_finding_however_far_and_round_the_end(reader):
+    reader.put(f"It is nesesery to go.\n‸{PLAIN * 100}I did not recieve it.")
+    for word, replacement in [("recieve", "receive"), ("nesesery", "necessary")]:
+        reader.press(Key.Key_F7)
+        reader.wait(lambda word=word: f"{word}‸" in reader.text)
+        reader.accept(replacement)
+    reader.press(Key.Key_F7)
+    reader.wait(lambda: reader.window.status.currentMessage() == "No errors were found.")
+
+
+def test_f7_gives_way_to_a_list_of_seven(writer):
+    writer.configure(suggestions=7)
+    writer.put("I want to ‸")
+    writer.accept(seventh := writer.look()[6])
+    assert writer.text == f"I want to {seventh} ‸"
+
+
+def test_spacing_tint_and_width_change_the_page_and_not_the_text(writer, assistant):
+    writer.put("one two " * 40 + "\nthree‸")
+    tab = writer.tab
+
+    def measure():
+        writer.look()
+        return tab.cursorRect(tab.span(4, 4)).x(), tab.cursorRect().y(), tab.viewport().width()
+
+    x, y, width = measure()
+    writer.configure(line_spacing=200)
+    assert measure()[1] > 1.8 * y
+    writer.configure(line_spacing=100, letter_spacing=130, line_width=30, page_tint="blue")
+    assert measure()[0] > 1.2 * x
+    assert measure()[2] < width
+    assert tab.palette().color(QPalette.ColorRole.Base).name() in TINTS["blue"]
+    assert writer.text.endswith("three‸")
+    assert not tab.document().isModified()
+
+
+def test_export_to_pdf(writer, tmp_path):
+    writer.put("<b>Dear Anna,\n" + PLAIN * 80 + "‸")
+    writer.answer(tmp_path / "letter")
+    writer.command("export_pdf")
+    pages = PdfReader(tmp_path / "letter.pdf").pages
+    assert len(pages) > 1
+    assert pages[0].extract_text().split()[:2] == ["<b>Dear", "Anna,"]
