@@ -14,7 +14,7 @@ from pathlib import Path
 from zlib import crc32
 
 from nplm_keyboard.system.errors import ModelError, reason
-from nplm_keyboard.text.casing import bare, is_written_as_name, key_of
+from nplm_keyboard.text.casing import bare
 
 FINGERPRINT_FILE = "fingerprint.bin"
 #: It follows a whole word, and stands for the letters before a word's first.
@@ -33,8 +33,6 @@ _ENTRIES = _SLOTS * 3 // 4
 _LEAVING, _UNSEEN = 2.0, 7.0
 #: How often writers leave out a word's accents or apostrophe.
 _UNACCENTED = 0.15
-#: A name belongs to any language, however often one corpus has it.
-_NAME = 0.02
 
 
 def _hash(letters: str) -> int:
@@ -81,15 +79,13 @@ def _steps(probability: float, dearest: float) -> int:
 
 
 def fingerprint_bytes(frequencies: Mapping[str, float]) -> bytes:
-    """The contents of FINGERPRINT_FILE, from words as they are spelt and how often each is used."""
+    """The contents of FINGERPRINT_FILE, from the keys of words and how often each is used."""
     beginnings: defaultdict[str, float] = defaultdict(float)
     trigrams: defaultdict[str, float] = defaultdict(float)
     total = 0.0
-    for usual, uses in frequencies.items():
-        if uses > 0 and usual[:1].isalpha():
-            key, total = key_of(usual), total + uses
-            is_name = len(key) > 2 and key.isalpha() and is_written_as_name(usual)
-            frequency = uses * (_NAME if is_name else 1)
+    for key, frequency in frequencies.items():
+        if frequency > 0 and key[:1].isalpha():
+            total += frequency
             for spelling, share in {bare(key): _UNACCENTED, key: 1.0}.items():
                 word = spelling + EDGE
                 for end in range(1, len(word) + 1):

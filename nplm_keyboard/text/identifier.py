@@ -35,7 +35,7 @@ _MISSPELLING = 0.008
 #: Letters that cost less than this in some language are too common there to be taken for a slip.
 _EVERYDAY = 7.0
 #: A capitalised word that opens a sentence may be a name if it costs more than this.
-_COMMON = 11.0
+_COMMON = 9.0
 #: What a letter and a word cost in a language of which nothing is known.
 _ANY_LETTER, _ANY_WORD = 2.4, 0.5
 #: There a word costs at most this much less, and this much more, than in the best known language.

@@ -1,0 +1,118 @@
+"""Model-written ways of giving a secret. The secret is always `Sunflower`, in some case."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nplm_keyboard.text.secrets import secret_spans
+
+REPORTED = [
+    "The password is now Sunflower.",
+    "passphrase: correct horse battery Sunflower",
+    "Password:\nSunflower",
+    "My password is:\nSunflower",
+    "My password for the bank is Sunflower!",
+    "I changed the password to Sunflower.",
+    "The password was Sunflower.",
+    "Password - Sunflower",
+    "Password\tSunflower",
+    "Password：Sunflower",
+    "**Password:** Sunflower",
+    "Pass phrase: Sunflower",
+    "Mein Passwort ist Sunflower.",
+]
+FURTHER = [
+    "Sunflower is the password for the guest network.",
+    "Use Sunflower when it asks for a passcode.",
+    "user / pass: marta / Sunflower",
+    "Log in with marta and Sunflower.",
+    "u: marta p: Sunflower",
+    "The wifi is Sunflower, all one word.",
+    "my pasword is sunflower and dont tell",
+    "DB_PASSWORD=Sunflower",
+    "| Account | Password |\n|---|---|\n| bank | Sunflower |\n| shop | Sunflower |",
+    "What was the password again? Oh yes, Sunflower.",
+    "I reset the password this morning. The new one is Sunflower.",
+    "Here is the password.\n\nSunflower",
+    "Recovery phrase:\n1. table\n2. river\n3. sunflower",
+    "My twelve words are table river sunflower orbit candle.",
+    "The answer to my security question is Sunflower.",
+    "First pet's name for the bank: Sunflower",
+    "PIN for the tablet = Sunflower",
+    "The code for the side gate is Sunflower.",
+    "To unlock the laptop, type Sunflower.",
+    "Your temporary login is Sunflower.",
+    "The API token (keep it safe!) is Sunflower.",
+    "pw Sunflower",
+    "p/w for the router is sunflower I think",
+    "Password for Dr. Lee's account, i.e. the old one, is Sunflower.",
+    "Password:\n```\nSunflower\n```",
+    "The magic word to get into the portal is Sunflower.",
+    "The zip is encrypted with Sunflower.",
+    "ＰＡＳＳＷＯＲＤ：Sunflower",
+    "Das WLAN-Kennwort lautet Sunflower.",
+    "Zugang: marta / Sunflower",
+    "Mon nouveau mot de passe, c'est Sunflower.",
+    "Le code de l'immeuble est Sunflower.",
+    "La contrasena del correo es Sunflower.",
+    "La clave es sunflower y el usuario es marta.",
+    "A minha palavra-passe é Sunflower.",
+    "La parola d’ordine è Sunflower.",
+    "Het wifiwachtwoord is Sunflower.",
+    "Логин marta, а паролем будет Sunflower.",
+    "无线网的密码改成了 Sunflower。",
+    "账号 marta，口令如下：\nSunflower",
+]
+
+
+def kept(text):
+    secret = {place for span in secret_spans(text) for place in span}
+    return "".join(letter for place, letter in enumerate(text) if place not in secret)
+
+
+@pytest.mark.parametrize("text", REPORTED + FURTHER)
+def test_a_secret_is_left_out(text):
+    assert "sunflower" not in kept(text).lower()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She fixed it with a safety pin.",
+        "Could you pass the salt, please?",
+        "The key to good bread is time and patience.",
+        "Our code review found nothing — a good sign for the launch.",
+        "We finished the crossword and found my passport.",
+        "It was an open secret that the mountain pass had closed.",
+        "Das ist der Schlüssel zum Erfolg.",
+        "Il passe par Lyon pour lire le code civil.",
+        "Le parole sono importanti per tutti noi.",
+        "Ключ лежит под ковриком у двери.",
+    ],
+)
+def test_ordinary_prose_is_kept(text):
+    assert kept(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We left. My PIN is 12. We came back late.", "We left.  We came back late."),
+        ("I forgot my password.\nVelmora had to help.", "\nVelmora had to help."),
+        (
+            "Hi Sam,\r\nPassword:\r\n\r\nred fox\r\nSee you soon",
+            "Hi Sam,\r\n\r\n\r\n\r\nSee you soon",
+        ),
+        ("好。密码是芝麻开门。我们明天下午一起去图书馆。", "好。我们明天下午一起去图书馆。"),
+    ],
+)
+def test_the_text_round_a_secret_is_kept(text, expected):
+    assert kept(text) == expected
+
+
+@given(st.lists(st.sampled_from(["pin", "pw", "is", "A", " ", "\n", ".", ":", "|", "。", "密码"])))
+def test_spans_are_in_order_and_within_the_text(parts):
+    text = "".join(parts)
+    edges = [edge for span in secret_spans(text) for edge in (span.start, span.stop)]
+    assert edges == sorted(edges)
+    assert all(0 <= edge <= len(text) for edge in edges)
