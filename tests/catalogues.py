@@ -34,7 +34,10 @@ def write_catalogue(catalogue, path):
 
 def new_catalogue(locale):
     comment = "# Model-translated. After a change, run: make translations"
-    return Catalog(locale, header_comment=comment, project="nplm-keyboard", fuzzy=False)
+    unknown = dict.fromkeys(
+        ["version", "msgid_bugs_address", "last_translator", "language_team"], "none"
+    )
+    return Catalog(locale, header_comment=comment, project="nplm-keyboard", fuzzy=False, **unknown)
 
 
 def main(new_locales):

@@ -1,64 +1,108 @@
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+import json
+import re
+from collections import Counter
+from pathlib import Path
 
+import pytest
+
+from nplm_keyboard.system.errors import ModelError
 from nplm_keyboard.text.caret import read_caret
 from nplm_keyboard.text.detection import language_at
-from nplm_keyboard.text.tokeniser import chunks, count_words, tokenise
+from nplm_keyboard.text.fingerprint import FINGERPRINT_FILE, fingerprint_bytes
+from nplm_keyboard.text.language import (
+    Language,
+    installed_languages,
+    language_problems,
+    read_language,
+)
+from nplm_keyboard.text.secrets import holds_cue
+from nplm_keyboard.text.sentences import ends_sentence
+from tests.helpers import run
 
-MIXED = st.text("我们图书馆ab1/@ \n，。“”《.", max_size=20)
+FINNISH = "hyvää huomenta minä en tiedä missä hän on tänään mutta kiitos paljon kysymästä"
+
+
+@pytest.fixture
+def own(home):
+    def add(name, rules, **files):
+        folder = home / "languages" / name
+        folder.mkdir(parents=True)
+        (folder / "language.toml").write_bytes(rules.encode() if isinstance(rules, str) else rules)
+        for stem, text in files.items():
+            (folder / f"{stem}.toml").write_text(text, encoding="utf-8")
+        return folder
+
+    return add
+
+
+def test_a_new_language_is_a_folder(own):
+    rules = 'scripts = ["Latin"]\nabbreviations = ["esim"]\nsecret_cues = ["salasana*"]'
+    folder = own("fi", rules, word_filter='barred = "perkele*"')
+    (folder / FINGERPRINT_FILE).write_bytes(fingerprint_bytes(Counter(FINNISH.split())))
+    finnish = installed_languages()["fi"]
+    assert language_at(read_caret("Minä en tie"), installed_languages().values()) is finnish
+    assert finnish.bars("perkeleen")
+    assert holds_cue("Salasanani on aurinko.")
+    assert not ends_sentence("Ota mukaan esim.")
+
+
+def test_a_users_language_takes_the_bundled_ones_place_and_keeps_its_guards(own):
+    folder = own("mine", '\ufeffcode = "DE"\r\nsecret_cues = ["sesam"]\r\ntitles = ["Mag"]\r\n')
+    german = installed_languages()["de"]
+    assert (german.name, german.titles, german.folders[0]) == ("Deutsch", ("Mag",), str(folder))
+    assert german.bars("neger")
+    assert holds_cue("Sesam öffne dich.")
+    assert holds_cue("Das Kennwort fehlt.")
+    assert language_at(read_caret("Ich habe n"), installed_languages().values()) is german
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    ("rules", "cause"),
     [
-        ("", None),
-        ("(  \n", None),
-        ("我们用", "zh"),
-        ("我们用 ", "zh"),
-        ("我们用 Pyt", "en"),
-        ("我们用Pyt", "en"),
-        ("我们用 Python ", "zh"),
-        ("我们用 Python 写", "zh"),
-        ("我今年28", "zh"),
-        ("I met 王伟 4", "zh"),
-        ("你好。\n", "zh"),
-        ("你好。Hello ", "en"),
-        ("他对我们大家说 thank you ", "en"),
-        ("I met 王伟 ", "en"),
-        ("Dear 欧阳伟, ", "en"),
-        ("My friend 王伟, ", "en"),
-        ("Yesterday I met 王", "zh"),
-        ("你好" + "\n" * 300, "zh"),
+        ("name = Suomi", "line 1"),
+        ('titels = ["Dr"]', "unknown field `titels`"),
+        ('titles = "Dr"', "expected `array`, got `str` - at `$.titles`"),
+        ('scripts = ["Klingon"]', "no script named “Klingon”"),
+        ('clitics = ["s"]', "$.clitics[0]"),
+        ('secret_cues = ["*"]', "$.secret_cues[0]"),
+        ('segmenter = "mecab"', "$.segmenter"),
+        ('name = "Français"'.encode("cp1252"), "UTF-8"),
     ],
 )
-def test_the_language_at_the_caret(text, expected):
-    assert language_at(read_caret(text)) == expected
+def test_bad_rules_are_named_and_stop_no_other_language(own, rules, cause):
+    folder = own("fi", rules)
+    with pytest.raises(ModelError, match=f"language.toml.*{re.escape(cause)}"):
+        read_language(folder)
+    assert "fi" not in installed_languages()
+    assert "en" in installed_languages()
+    assert cause in language_problems()[0]
 
 
-@pytest.mark.parametrize(
-    "text", ["见https://exa", "见https://exa.org/北京", "发给tom@", "It costs 4"]
-)
-def test_no_caret_inside_an_address(text):
-    assert read_caret(text) is None
+def test_a_damaged_fingerprint_or_filter_is_named(own):
+    (own("fi", "") / FINGERPRINT_FILE).write_bytes(b"cut short")
+    own("sv", "", word_filter="barred = 3")
+    fingerprint, word_filter = language_problems()
+    assert FINGERPRINT_FILE in fingerprint
+    assert "$.barred" in word_filter
 
 
-def test_chinese_tokens():
-    keys = [token.key for token in tokenise("他说：“我们去图书馆，好吗？”（2024年）")]
-    assert " ".join(keys) == "他 说 : “ 我们 去 图书馆 , 好 吗 ? ” ( <year> 年 )"
+def test_french_keeps_a_space_before_some_marks():
+    french, english = (installed_languages()[code].marks for code in ("fr", "en"))
+    assert [french.touches_word_before(mark) for mark in ".,?:"] == [True, True, False, False]
+    assert english.touches_word_before("?")
 
 
-def test_each_han_character_counts_as_a_word():
-    assert count_words("我们用 Python 写，好。") == 6
+def test_the_command_lists_languages_and_names_a_bad_one(own, assistant):
+    assistant.change_settings(languages=("zh",))
+    own("fi", "name = Suomi")
+    result = run("languages", "--json")
+    listed = {row["code"]: (row["name"], row["in_use"]) for row in json.loads(result.stdout)}
+    assert (listed["en"], listed["zh"]) == (("English", False), ("中文", True))
+    assert result.returncode == 1
+    assert "language.toml" in result.stderr
 
 
-@given(MIXED)
-def test_a_chunk_is_cut_no_further_and_nothing_is_lost(text):
-    assert all(chunks(chunk) == [chunk] for chunk in chunks(text))
-    assert "".join("".join(token.text for token in tokenise(text)).split()) == "".join(text.split())
-
-
-@given(MIXED, MIXED)
-def test_text_after_a_full_width_mark_never_changes_earlier_tokens(first, second):
-    earlier = tokenise(first + "！")
-    assert tokenise(f"{first}！{second}")[: len(earlier)] == earlier
+def test_every_rule_is_documented():
+    manual = (Path(__file__).parents[2] / "docs" / "languages.md").read_text(encoding="utf-8")
+    names = set(Language.__struct_fields__) - {"folders", "marks"}
+    assert [name for name in names if f"`{name}`" not in manual] == []

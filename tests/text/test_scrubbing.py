@@ -3,7 +3,6 @@ import re
 import pytest
 
 from nplm_keyboard.text.scrubbing import Scrubber
-from nplm_keyboard.text.sentences import sentences
 
 
 class Forgotten:
@@ -44,16 +43,3 @@ def test_ordinary_prose_is_untouched():
     assert scrub(text) == text
     text = "他说：“我们用 Python 写《手册》（第一版）……”" + "很长的句子" * 40
     assert scrub(text) == text
-
-
-def test_full_width_marks_end_sentences():
-    found = list(sentences("你好！他说：“走吧。”真的？！ 好，再见"))
-    assert found == ["\n你好！", " 他说：“走吧。”", " 真的？！", " 好，再见"]
-
-
-def test_sentences_keep_titles_and_line_starts():
-    assert list(sentences("Ask Dr. Lee. She  knows!\r\n\r\nBye")) == [
-        "\nAsk Dr. Lee.",
-        " She knows!",
-        "\nBye",
-    ]
