@@ -6,8 +6,7 @@ from typing import Any
 
 from nplm_keyboard.assistant import MAX_K, Suggestion
 from nplm_keyboard.assistant.jobs import Jobs
-from nplm_keyboard.text.caret import MAX_CHUNK, Caret, read_caret
-from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.keyboard.passed_over import PassedOver
 
 
 class Offers:
@@ -26,8 +25,7 @@ class Offers:
         self._turn = 0
         self._text: str | None = None  # what was last asked about
         self._future: Future[Any] | None = None
-        self._shown: list[Suggestion] = []  # the answer to that
-        self._passed: set[str] = set()  # the words shown earlier in this word, if they are skipped
+        self._passed = PassedOver()
 
     @property
     def longest(self) -> Suggestion | None:
@@ -44,7 +42,7 @@ class Offers:
         """Offer these, until the next `renew`."""
         self._drop()
         self.suggestions, self._text = suggestions, None
-        self._passed, self._shown = set(), []
+        self._passed = PassedOver()
 
     def _drop(self) -> None:
         self._turn += 1
@@ -61,32 +59,18 @@ class Offers:
             self.fix(text)
             self._changed()
             return
-        self._note_passed_over(text)
-        self._text = text
-        k = min(MAX_K, self._jobs.preferences.now.suggestions + len(self._passed))
+        self._text, settings = text, self._jobs.preferences.now
+        k = min(MAX_K, settings.suggestions + self._passed.before_list(text, settings))
         self._future = self._jobs.predict(
             lambda assistant: assistant.suggest(text, k), lambda found: self._receive(turn, found)
         )
-
-    def _note_passed_over(self, text: str) -> None:
-        if text == self._text:
-            return
-        shown, self._shown = self._shown, []
-        old, new = (
-            read_caret(t) if t is not None and self._jobs.preferences.now.skip_passed_over else None
-            for t in (self._text, text)
-        )
-        if old and new and len(new.typed) > len(old.typed) and _same_word(old, new):
-            self._passed.update(key_of(suggestion.word) for suggestion in shown)
-        else:
-            self._passed = set()
 
     def _receive(self, turn: int, found: list[Suggestion] | None) -> None:
         if turn != self._turn or not self.pending:
             return
         settings, text = self._jobs.preferences.now, self._text
-        fresh = (one for one in found or [] if key_of(one.word) not in self._passed)
-        self.suggestions = self._shown = list(filter(self._usable, fresh))[: settings.suggestions]
+        usable = filter(self._usable, found or [])
+        self.suggestions = self._passed.show(usable, settings.suggestions)
         self.pending = False
         self._changed()
         wanted = self.suggestions and turn == self._turn and settings.placement != "strip"
@@ -111,7 +95,3 @@ class Offers:
                 self._receive(turn, future.result())
             else:
                 self._receive(turn, None)
-
-
-def _same_word(old: Caret, new: Caret) -> bool:
-    return new.typed.startswith(old.typed) and new.settled[-MAX_CHUNK:] == old.settled[-MAX_CHUNK:]

@@ -162,6 +162,8 @@ class RememberedPage(Page):
         states = list(map(_plain, self._states))
         if not current and any(_shows(before, state) for state in states):
             return False  # a report from before the last keys
+        if current and not before.endswith(entered[-_COMPARED:]):
+            return False  # it agrees, and tells less than is known
         if before.endswith(typed):
             self.wants_list &= bool(self._typed) or current
             self._adopt(before.removesuffix(typed), after)
@@ -185,8 +187,14 @@ class RememberedPage(Page):
 
 
 def _shows(report: str, state: str) -> bool:
-    """Some programs tell only the caret's paragraph."""
-    return state != "" and (report.endswith(state) or state.endswith("\n" + report))
+    """Some programs tell only the caret's paragraph, or its sentence less the last spaces."""
+    if not report:
+        return state.endswith("\n")
+    return any(
+        report.endswith(form) or form.endswith(("\n" + report, " " + report))
+        for form in (state, state.rstrip(" "))
+        if form
+    )
 
 
 def _plain(text: str) -> str:

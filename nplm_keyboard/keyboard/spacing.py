@@ -47,6 +47,11 @@ class Spacing:
         """How many characters before the caret may still change."""
         return len(self.tail) + (not self.joined)
 
+    @property
+    def _clitics(self) -> tuple[str, ...]:
+        language = self.language()
+        return language.clitics + language.contractions
+
     def after(self, text: str) -> tuple[Edit | None, "Spacing | None"]:
         """What typing `text` does, or None for the usual; and what is still open after that."""
         if self.tail:
@@ -74,7 +79,7 @@ class Spacing:
         tail = self.tail + text
         joined = self._joins(tail)
         # `'s` is a clitic until it becomes `'so`.
-        longest = max(map(len, self.language().clitics), default=0)
+        longest = max(map(len, self._clitics), default=0)
         undecided = tail[0] in APOSTROPHES and tail[1:].isalpha() and len(tail) <= longest
         edit = Edit(text=text) if joined == self.joined else self._write(tail, joined=joined)
         if undecided:
@@ -93,7 +98,7 @@ class Spacing:
         whole, elided = key_of(word + ending), key_of(word + mark)
         return any(
             clitic == elided or (len(clitic) >= len(ending) and whole.endswith(clitic))
-            for clitic in self.language().clitics
+            for clitic in self._clitics
         )
 
     def _write(self, tail: str, *, joined: bool) -> Edit:

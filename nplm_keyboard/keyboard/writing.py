@@ -12,7 +12,7 @@ from nplm_keyboard.keyboard.pages import Page
 from nplm_keyboard.keyboard.spacing import Spacing
 from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS, Caret, read_caret
 from nplm_keyboard.text.detection import language_at
-from nplm_keyboard.text.language import Language, installed_languages
+from nplm_keyboard.text.language import Language, installed_languages, languages_in_use
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,7 @@ class Writing:
 
     def _language(self) -> Language:
         settings, before = self._preferences.now, self._page.around(TAIL_CHARACTERS, 0)[0]
-        installed = installed_languages().values()
-        in_use = [one for one in installed if one.code in settings.languages] or installed
+        in_use = languages_in_use(installed_languages().values(), settings.languages)
         found = language_at(Caret(before + " ", ""), in_use, settings.opening_language)
         return found or Language()
 

@@ -37,7 +37,7 @@ def pause(seconds):
 def open_window():
     application = QApplication.instance() or QApplication([])
     window = MainWindow(Jobs(lambda tell: Assistant.open(tell=tell), QtLoop()))
-    window.preferences.change(learning="on")
+    window.preferences.change(learning="on", hint_dismissed=True, underline_errors=False)
     window.show()
     window.start([])
     while not window.workspace.current.keyboard.view.suggestions:
@@ -50,14 +50,14 @@ def key_to_paint(tab):
     watch = PaintWatch()
     tab.viewport().installEventFilter(watch)
     times = []
-    for letter in SENTENCES:
+    for number, letter in enumerate(SENTENCES):
         watch.painted = False
         began = time.perf_counter()
         QTest.keyClick(tab, letter)
         while not watch.painted:
             QApplication.processEvents()
         times.append(1000 * (time.perf_counter() - began))
-        pause(0.03)
+        pause(0.03 if number % 20 else 0.42)  # the next keys then meet a check in progress
     return {"median ms": median(times), "p99 ms": quantiles(times, n=100)[-1]}
 
 
@@ -79,8 +79,10 @@ if __name__ == "__main__":
             cursor = tab.textCursor()
             cursor.setPosition(tab.document().findBlock(size // 2).position())
             tab.setTextCursor(cursor)
-            pause(1)
-            figures = key_to_paint(tab) | {"MB": psutil.Process().memory_info().rss / 1e6}
-            show(f"{size:,} characters", figures)
+            for underlines in (False, True):
+                window.preferences.change(underline_errors=underlines)
+                pause(3)
+                figures = key_to_paint(tab) | {"MB": psutil.Process().memory_info().rss / 1e6}
+                show(f"{size:,} characters, underlines {'on' if underlines else 'off'}", figures)
         close_unsaved(window)
     assert "torch" not in sys.modules

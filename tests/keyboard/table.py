@@ -109,14 +109,6 @@ def _shows(text):
     return step
 
 
-def _ends_with(text):
-    def step(driver):
-        driver.look()
-        assert driver.text.endswith(text)
-
-    return step
-
-
 def _fast_keys(driver):
     _stall(driver)
     driver.type("so many words go by " * 10)
@@ -231,10 +223,6 @@ ONE_FINGER = [
             ("it's 'urgen", "urgent", "'", "it's 'urgent'"),
             ("it fell belo", "below", "-5", "it fell below -5"),
         ]
-    ),
-    row(
-        "French keeps its space before a question mark",
-        *("Est-ce que vous avez reçu ma lettre de Lond", look, press("F1"), "?", _ends_with(" ?‸")),
     ),
     row(
         "a pick after a hyphen",

@@ -125,3 +125,16 @@ def test_a_key_is_known_however_it_is_written():
     settings = Settings(keys={"marks": ("shift+ctrl+m", "f1"), "unknown": ("F2",)})
     assert Bindings(settings).action(Key.named("Ctrl+Shift+M")) == "marks"
     assert conflicts(chords_in_force(settings)) == {"F1": ["pick_1", "marks"]}
+
+
+@pytest.mark.parametrize(
+    ("before", "keys", "result"),
+    [("Est-ce que vous avez reçu ma", "?", " ?"), ("Je vous remercie pour votre", ".", ".")],
+)
+def test_french_keeps_its_space_before_some_marks(start, assistant, before, keys, result):
+    assistant.abbreviate("lt", "lettre")
+    writer = start()
+    writer.type(f"{before} lt")
+    writer.accept("lettre")
+    writer.type(keys)
+    assert writer.text == f"{before} lettre{result}‸"

@@ -196,6 +196,19 @@ def test_a_pick_that_is_reported_in_two_steps_keeps_its_space(start):
     assert writer.text == "We flew to London.‸"
 
 
+def test_a_program_that_tells_only_the_trimmed_sentence(start, home):
+    writer = start(LETTER, ABLE)
+    writer.configure(**ALLOWED)
+    writer.field.around = lambda *_: (writer.field.before.rstrip().rpartition(". ")[2], "")
+    writer.type("Thank you for the invitat")
+    writer.accept("invitation")
+    writer.type(". See you tom")
+    writer.accept("tomorrow")
+    writer.type(",")
+    assert writer.text == "Thank you for the invitation. See you tomorrow,‸"
+    assert b"thank you for the invitation." in stored_after(writer, home)
+
+
 def test_where_keys_cannot_wait_a_later_key_drops_an_early_pick(start):
     writer = start(LETTER, BLIND, resends=False)
     writer.predictor_runs.clear()

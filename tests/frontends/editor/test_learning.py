@@ -178,11 +178,11 @@ def test_export_erase_and_import_ask_first(learner, assistant, tmp_path):
     learner.refocus()
     learner.type("Typed just before. ")
     learner.command("erase")
-    learner.notice("consent")
+    learner.wait(learner.window.first_start.isVisible)
     assert learned(assistant) == []
     learner.command("import_profile")
     learner.wait(lambda: learned(assistant))
-    learner.notice("consent").buttons["&Yes, learn"].click()
+    learner.configure(learning="on")
     learner.quit()
     assert learned(assistant) == ["Kept safe."]
 
