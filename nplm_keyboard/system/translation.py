@@ -1,6 +1,5 @@
 """Messages in the reader's language, from gettext catalogues. Commands stay in English."""
 
-import locale
 import os
 import re
 import sys
@@ -19,6 +18,7 @@ def system_locale() -> str:
     """The first language that the user reads, such as `de_AT`; empty if none is named."""
     if sys.platform == "win32":
         import ctypes
+        import locale
 
         return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
     names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))

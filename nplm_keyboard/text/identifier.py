@@ -25,7 +25,7 @@ _LONGEST_WORD = 20
 #: The weight of a change of language at a word and at a sentence.
 _AT_WORD, _AT_SENTENCE = 5e-9, 1e-4
 #: The chance that the language is chosen anew at the second line. Later lines learn their own.
-_AT_LINE = 0.6
+_AT_LINE = 0.5
 #: The least that a word counts for any language, beside 1 for the language that it fits best.
 _LOAN, _NAME, _OPENING_NAME = 0.001, 0.5, 0.1
 #: The same for a word in another script.
@@ -133,8 +133,8 @@ class Identifier:
             stays, changes, last = stays + same, changes + 1 - same, now
             # Squared, so that a doubtful line does little for the language that it may be in.
             visits = [max(visit, share**2) for visit, share in zip(visits, now, strict=True)]
-            fresh = _normalised(visits)
-            shares = _normalised(stays * n + changes * f for n, f in zip(now, fresh, strict=True))
+            pairs = zip(now, _normalised(visits), strict=True)
+            shares = _normalised(stays * n + changes * v * (1 - n) for n, v in pairs)
         return shares
 
     def _read_to_caret(self, past: str, line: str, prior: Shares) -> Shares:

@@ -16,9 +16,8 @@ WIDE_CLOSING_MARKS = "」』）》】"
 class Marks(Struct, frozen=True, forbid_unknown_fields=True):
     """Where one language sets its marks."""
 
-    opening: str = OPENING_MARKS
     closing: str = CLOSING_MARKS
-    #: The closing marks that take a space before them, and the opening ones that take one after.
+    #: The closing marks that take a space before them.
     spaced: str = ""
 
     def touches_word_before(self, mark: str) -> bool:
