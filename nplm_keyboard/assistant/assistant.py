@@ -124,13 +124,6 @@ class Assistant(Upkeep):
         with self._lock:
             return self._engines.word_probability(text, word)
 
-    def revise_typed(self, old: Iterable[str], new: Iterable[str]) -> None:
-        """Until the editor calls `store_typed`."""
-        for passage in old:
-            self.store_typed(str(hash(passage)), [])
-        for passage in new:
-            self.store_typed(str(hash(passage)), [passage])
-
     def word_list(self, search: str = "") -> list[WordEntry]:
         with self._lock:
             predictors = self._engines.habitual()

@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from nplm_keyboard.profile.checkpoints import Scores
 from nplm_keyboard.system.children import start_module
 from nplm_keyboard.system.translation import tr
-from nplm_keyboard.text.detection import LanguageCode, language_name
 
 MIN_WORDS = 1000
 
@@ -29,16 +29,19 @@ class Outcome(Struct, frozen=True):
     verdict: Verdict
     words: int = 0
     sentences: int = 0
-    before: float | None = None  # perplexity on held-out personal text
-    after: float | None = None
-    language: LanguageCode | None = None  # named only when several were tuned
+    scores: Scores | None = None
+    untaught: float = 0.0  # the keys saved on the same text with nothing learned, in per cent
+    language: str = ""  # its name, if several were tuned
 
     @property
     def message(self) -> str:
         figures = ""
-        if self.before is not None:
-            change = self.before, self.after
-            figures = tr("perplexity on your held-out text went from {0:.1f} to {1:.1f}", *change)
+        if self.scores:
+            figures = tr(
+                "on your held-out text you save {0:.1f}% of keys with nothing learned, {1:.1f}% "
+                "with what was learned before, and {2:.1f}% with this fine-tuning",
+                *(self.untaught, self.scores.savings_before, self.scores.savings_after),
+            )
         sentence = {
             Verdict.KEPT: tr("Kept: {0}.", figures),
             Verdict.TOO_LITTLE: tr(
@@ -51,7 +54,7 @@ class Outcome(Struct, frozen=True):
             Verdict.OUTDATED: tr("Not kept, as text was removed from the profile meanwhile."),
             Verdict.UNSUITED: tr("Only a neural model of words can be fine-tuned."),
         }[self.verdict]
-        return f"[{language_name(self.language)}] {sentence}" if self.language else sentence
+        return f"[{self.language}] {sentence}" if self.language else sentence
 
 
 class FineTuneReport(Struct, frozen=True, tag=True):
@@ -67,6 +70,8 @@ class FineTuneResult(Struct, frozen=True):
     message: str
     perplexity_before: float | None = None  # on held-out personal text
     perplexity_after: float | None = None
+    savings_before: float | None = None  # of keys on that text, in per cent
+    savings_after: float | None = None
     failed: bool = False
 
     def __bool__(self) -> bool:
@@ -76,7 +81,7 @@ class FineTuneResult(Struct, frozen=True):
     def of(cls, report: FineTuneReport) -> "FineTuneResult":
         message = " ".join([*report.notices, *(one.message for one in report.outcomes)])
         kept = [one for one in report.outcomes if one.verdict is Verdict.KEPT]
-        figures = next(((one.before, one.after) for one in kept or report.outcomes), (None, None))
+        figures = next((one.scores for one in kept or report.outcomes if one.scores), ())
         return cls(bool(kept), message, *figures, failed=report.failed)
 
 
@@ -85,9 +90,9 @@ class FineTuneProgress(Struct, frozen=True, tag=True):
 
 
 class FineTuneProcess:
-    def __init__(self, models: dict[LanguageCode | None, Path], profile: Path) -> None:
+    def __init__(self, models: dict[str, Path], profile: Path) -> None:
         self._cancelled = False
-        arguments = [f"{language or ''}={path}" for language, path in models.items()]
+        arguments = [f"{code}={path}" for code, path in models.items()]
         self._process = start_module("nplm_keyboard.training.tuning.process", [profile, *arguments])
 
     def cancel(self) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from nplm_keyboard.model.format import read_model
+from nplm_keyboard.model.format import read_words
 from nplm_keyboard.profile.checkpoints import CheckpointInfo
 from nplm_keyboard.profile.forgetting import Forgetting, deletions
 from nplm_keyboard.profile.locations import profile_folder
@@ -36,8 +36,7 @@ def _real_words() -> set[str]:
     words: set[str] = set()
     for name in installed_languages():
         with suppress(ModelError):  # a damaged model must not stand in the way of forgetting
-            model = read_model(MODELS / name)
-            words.update(model.vocabulary.keys, model.lexicon.keys)
+            words |= read_words(MODELS / name)
     return words
 
 

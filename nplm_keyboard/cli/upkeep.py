@@ -142,7 +142,7 @@ def sources(json: JsonOption = False) -> None:
     if json:
         print_json(found)
     else:
-        rows = ([s.id, s.added, s.words, s.name] for s in found)
+        rows = ([s.id, s.added, s.words, s.label] for s in found)
         print_table(["Number", "Added", "Words", "Source"], rows)
 
 

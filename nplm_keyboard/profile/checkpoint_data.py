@@ -7,6 +7,9 @@ from sqlite3 import Connection
 from zlib import crc32
 
 import msgspec
+import numpy as np
+
+from nplm_keyboard.model.format import Model, Weights, unpack_network
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,14 @@ class TunedNetwork:
     new_words: list[str]  # keys, in the order of their rows after the vocabulary's
     trained_words: list[str]  # the key of every word that it or its ancestors were trained on
     network: bytes
+
+    def weights(self, model: Model) -> Weights:
+        """Raises ValueError if they are not this model's, or were damaged before any checksum."""
+        size = len(model.vocabulary) + len(self.new_words)
+        weights = unpack_network(self.network, model.design, size)
+        if not all(np.isfinite(w).all() for w in weights.values() if w.dtype.kind == "f"):
+            raise ValueError("a weight is not a number")
+        return weights
 
 
 def _checksum(*parts: bytes) -> int:

@@ -46,7 +46,12 @@ def _is_damage(error: Exception) -> bool:
 
 def _has_garbled_rows(path: Path, error: Exception) -> bool:
     """SQLite may hand those out without complaint, and the failure then looks like a bug."""
-    if _code(error) not in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG):
+    if _code(error) not in (
+        0,
+        sqlite3.SQLITE_ERROR,
+        sqlite3.SQLITE_CONSTRAINT,
+        sqlite3.SQLITE_TOOBIG,
+    ):
         return False
     with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as connection:
         return not is_sound(connection)

@@ -10,7 +10,7 @@ from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.schema import Part, touch
 from nplm_keyboard.profile.sources import GIVEN, TYPED
 from nplm_keyboard.system.translation import tr, tr_count
-from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.casing import caseless, key_of
 from nplm_keyboard.text.scrubbing import Scrubber
 
 
@@ -61,15 +61,19 @@ def _quoted(words: list[str]) -> str:
     return ", ".join(f"“{word}”" for word in words)
 
 
+def _folded(text: str) -> str:
+    return caseless(key_of(text)).casefold()
+
+
 def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> Forgetting:
     """Only text that holds one of `hints` is looked at."""
     forgotten = Forgotten.load(connection)
     if not forgotten:
         return Forgetting()
-    scrubber = Scrubber(forgotten)
+    scrubber, hints = Scrubber(forgotten), list(map(_folded, hints))
 
     def is_hinted(text: str) -> bool:
-        return any(map(key_of(text).__contains__, hints))
+        return any(map(_folded(text).__contains__, hints))
 
     def changed(query: str, blank: Callable[[str], str]) -> list[tuple[int | str, str, str]]:
         rows = ((key, old, blank(old)) for key, old in connection.execute(query) if is_hinted(old))
@@ -91,13 +95,12 @@ def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> For
     for (document,) in sorted(documents):
         reckon_again(connection, document)
 
-    names = changed(
-        f"SELECT id, name FROM sources WHERE name NOT IN ('{TYPED}', '{GIVEN}')",
-        forgotten.blank_name,
-    )
-    for source, _, name in names:
-        query = "UPDATE sources SET name = ?, program = iif(program = '', '', ?) WHERE id = ?"
-        connection.execute(query, (name, name.split(" ", 2)[-1], source))
+    renamed = set()
+    for column in ("name", "program", "sender"):
+        query = f"SELECT id, {column} FROM sources WHERE name NOT IN ('{TYPED}', '{GIVEN}')"
+        for source, _, name in changed(query, forgotten.blank_name):
+            connection.execute(f"UPDATE sources SET {column} = ? WHERE id = ?", (name, source))
+            renamed.add(source)
     added = [spelling for _, spelling, _ in delete("words", "coalesce(added_spelling, key)")]
     shorts = [str(short) for short, _, _ in delete("abbreviations", "key || ' ' || expansion")]
 
@@ -109,4 +112,4 @@ def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> For
         connection, 0, lambda seen: any(map(forgotten.holds, filter(is_hinted, seen)))
     )
     touch(connection, Part.WORDS, Part.REMOVALS, *[Part.ADDED] * bool(added))
-    return Forgetting([], len(sentences), len(names), added, shorts, checkpoints)
+    return Forgetting([], len(sentences), len(renamed), added, shorts, checkpoints)

@@ -11,14 +11,14 @@ from typing import Self
 import regex
 
 from nplm_keyboard.text.caret import MAX_WORD
-from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.casing import caseless, key_of
 from nplm_keyboard.text.language import installed_languages
 from nplm_keyboard.text.scrubbing import FORGOTTEN, Scrubber
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, UNSPACED, is_unspaced, segment
 
 MAX_PARTS = 24
 # What is known of a word is stored as the hash of the word behind one of these.
-_PLURAL = "~"  # of a forgotten word
+_VARIANT = "~"  # of a forgotten word, such as its plural
 _COINED = "*"  # no lexicon holds it, so it is part of no other word
 _SPARED = "!"  # a real word that only looks like a forgotten one with a clitic: o'clock
 _PARTS = "#"  # behind this, a number: some forgotten compound has so many parts
@@ -47,11 +47,7 @@ def stems_of(key: str) -> list[str]:
 
 
 def _plurals(key: str) -> set[str]:
-    return {
-        key + end
-        for language in installed_languages().values()
-        for end in getattr(language, "plurals", ())
-    }
+    return {key + end for language in installed_languages().values() for end in language.plurals}
 
 
 def _is_count(entry: str) -> bool:
@@ -85,7 +81,8 @@ class Forgotten:
         return bool(self._rows)
 
     def _has(self, key: str) -> bool:
-        return any((salt, _hash(key, salt)) in self._rows for salt in self._salts)
+        forms = {key, caseless(key)}  # version 1 stored the hash of the first
+        return any((s, _hash(form, s)) in self._rows for s in self._salts for form in forms)
 
     def holds(self, key: str) -> bool:
         """Whether this is a form of a forgotten word, or a Chinese word with one inside it."""
@@ -97,7 +94,7 @@ class Forgotten:
         elided = len(front) <= _LONGEST_ELISION or f"{front}'" in _clitics()
         if rest and elided and not self._has(_SPARED + stems[-1]):
             stems.append(rest)
-        found = (self._has(s) or self._has(_PLURAL + s) for s in stems if not _is_count(s))
+        found = (self._has(s) or self._has(_VARIANT + s) for s in stems if not _is_count(s))
         return any(found) or (is_unspaced(key) and bool(self._stretches(key)))
 
     def spans_in(self, run: str) -> list[range]:
@@ -153,14 +150,15 @@ class Forgotten:
         elisions = [key for key in lexicon if "'" in key[: _LONGEST_ELISION + 1]]
         entries = [entry for word in words for entry in _entries(word, lexicon)]
         entries += [_SPARED + key for key in elisions if key.partition("'")[2] in entries]
-        rows = [(salt, _hash(entry, salt)) for entry in entries]
+        rows = [(salt, _hash(caseless(entry), salt)) for entry in entries]
         connection.executemany("REPLACE INTO forgotten VALUES (?, ?)", rows)
 
     def remove(self, connection: Connection, word: str) -> None:
         key = " ".join(parts_of(word))
         # Counts of parts and of characters may be another word's too.
         entries = [e for e in _entries(word, ()) if not _is_count(e.lstrip(_PARTS))]
-        entries = [*(entries if self._has(key) else ()), _PLURAL + key]
+        entries = [*(entries if self._has(key) else ()), _VARIANT + key]
+        entries += [caseless(entry) for entry in entries]
         rows = [(salt, _hash(entry, salt)) for salt in self._salts for entry in entries]
         connection.executemany("DELETE FROM forgotten WHERE salt = ? AND hash = ?", rows)
 
@@ -178,6 +176,10 @@ def _entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
     elif is_unspaced(key):
         yield str(len(key))
     else:
-        yield from (_PLURAL + plural for plural in _plurals(key) if plural not in lexicon)
+        # In capitals, ß is written SS.
+        if word.isupper() and "ss" in key:
+            yield key.replace("ss", "ß")
+        variants = {*_plurals(key), key.casefold()} - {key}
+        yield from (_VARIANT + variant for variant in variants if variant not in lexicon)
         if len(key) >= _SHORTEST_COINED and key not in lexicon:
             yield _COINED + key

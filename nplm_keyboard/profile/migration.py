@@ -48,7 +48,7 @@ _COPYING = """
 INSERT OR IGNORE INTO forgotten SELECT * FROM old_forgotten;
 INSERT OR IGNORE INTO words SELECT key_of(key), added_spelling, hidden FROM old_words;
 INSERT OR IGNORE INTO abbreviations SELECT key_of(key), expansion FROM old_abbreviations;
-INSERT INTO sources SELECT id, name, added, identity_of(name), '', 0 FROM old_sources;
+INSERT INTO sources SELECT id, name, added, identity_of(name), '', '', 0 FROM old_sources;
 INSERT INTO documents (id, source) SELECT id, id FROM sources;
 INSERT INTO sentences (id, document, opens_line, words, used, digest, text)
     SELECT old.id, source, unicode(text) = 10, words, coalesce(strftime('%s', added), 0), 0,

@@ -27,7 +27,8 @@ CREATE TABLE words (key TEXT PRIMARY KEY, added_spelling TEXT, hidden INTEGER NO
 CREATE TABLE abbreviations (key TEXT PRIMARY KEY, expansion TEXT NOT NULL);
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, added TEXT NOT NULL,
-    identity BLOB NOT NULL, program TEXT NOT NULL, first_sentence INTEGER NOT NULL);
+    identity BLOB NOT NULL, program TEXT NOT NULL, sender TEXT NOT NULL,
+    first_sentence INTEGER NOT NULL);
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,

@@ -10,15 +10,8 @@ from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.schema import Part, note, revisions, touch
 from nplm_keyboard.text.language import installed_languages
 from nplm_keyboard.text.scrubbing import Scrubber
+from nplm_keyboard.text.secrets import secret_spans
 from nplm_keyboard.text.sentences import sentences
-
-try:
-    from nplm_keyboard.text.secrets import secret_spans
-except ImportError:  # until that module exists
-
-    def secret_spans(text: str) -> list[range]:
-        return []
-
 
 _CUES = "cues"
 #: In `revisions`: set while the writer has yet to hear of the secrets that were found.
@@ -69,7 +62,11 @@ class Screen:
 
 
 def _cues() -> str:
-    cues = {cue for language in installed_languages().values() for cue in language.secret_cues}
+    cues = {
+        cue
+        for language in installed_languages().values()
+        for cue in (*language.secret_cues, *language.secret_labels, *language.secret_links)
+    }
     return str(crc32("\n".join(sorted(cues)).encode()))
 
 

@@ -20,12 +20,15 @@ class Source:
     added: str
     words: int
     program: str  # in which it was typed; empty for our editor, a script or a file
+    sender: str  # of mail: their address up to its @, since no whole address is stored
 
     @property
     def label(self) -> str:
         """Its name, in the reader's language."""
         if self.program:
             return tr("Typed in {0}", self.program)
+        if self.sender:
+            return tr("{0}, from {1}@…", self.name, self.sender)
         labels = {TYPED: tr("Typed in the editor"), GIVEN: tr("Given by a script")}
         return labels.get(self.name, self.name)
 
@@ -52,18 +55,30 @@ def find_namesakes(connection: Connection, name: str) -> list[int]:
 
 
 def need_source(
-    connection: Connection, identity: bytes, name: str, program: str = "", added: str = ""
+    connection: Connection,
+    identity: bytes,
+    name: str,
+    program: str = "",
+    sender: str = "",
+    added: str = "",
 ) -> int:
-    row = name, added or date.today().isoformat(), identity, program, last_sentence(connection) + 1
+    row = (
+        name,
+        added or date.today().isoformat(),
+        identity,
+        program,
+        sender,
+        last_sentence(connection) + 1,
+    )
     return (
         find_source(connection, identity)
-        or connection.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+        or connection.execute("INSERT INTO sources VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
         or 0
     )
 
 
 def list_sources(connection: Connection) -> list[Source]:
-    query = """SELECT sources.id, name, added, sum(words), program FROM sources
+    query = """SELECT sources.id, name, added, sum(words), program, sender FROM sources
         JOIN documents ON source = sources.id GROUP BY sources.id HAVING max(digest)"""
     return [Source(*row) for row in connection.execute(query)]
 

@@ -99,7 +99,9 @@ class Texts:
             identity = identity_of(name, sender)
             if not find_source(connection, identity):
                 _adopt(connection, identity, {name, shown}, list(new.values()))
-            replacement = _replace(connection, need_source(connection, identity, shown), new)
+            mailer = screen.forgotten.blank_name(storable(sender.partition("@")[0]))
+            source = need_source(connection, identity, shown, sender=mailer)
+            replacement = _replace(connection, source, new)
             check_room(connection)
             return replacement
 

@@ -89,7 +89,9 @@ def merge(connection: Connection, other: Connection) -> None:
 
 def _merge_text(connection: Connection, other: Connection) -> int:
     """Returns how many sources the other has."""
-    sources = other.execute("SELECT id, identity, name, program, added FROM sources").fetchall()
+    sources = other.execute(
+        "SELECT id, identity, name, program, sender, added FROM sources"
+    ).fetchall()
     for theirs, *description in sources:
         source = need_source(connection, *description)
         present = set(documents_of(connection, source).values())

@@ -15,7 +15,7 @@ from nplm_keyboard.profile.screening import storable
 from nplm_keyboard.system.errors import ProfileError
 from nplm_keyboard.system.translation import tr, tr_count
 from nplm_keyboard.text.caret import MAX_WORD
-from nplm_keyboard.text.casing import key_of, tidy
+from nplm_keyboard.text.casing import caseless, key_of, tidy
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced
 
 MAX_ENTRY = 100
@@ -45,9 +45,13 @@ class WordChoices:
 
     def bars(self, key: str) -> bool:
         """Whether it is hidden or forgotten, in any form."""
-        if self.hidden and not self.hidden.isdisjoint(stems_of(key)):
+        if self.hidden and not self._hidden_forms.isdisjoint(stems_of(caseless(key))):
             return True
         return self.forgotten.holds(key) and key not in self.added
+
+    @cached_property
+    def _hidden_forms(self) -> set[str]:
+        return set(map(caseless, self.hidden))
 
     @cached_property
     def short_lengths(self) -> list[int]:

@@ -1,19 +1,48 @@
-"""What learning and fine-tuning gain and cost. Needs a display or Xvfb."""
+"""What learning and fine-tuning gain and cost. The part `author` needs a display or Xvfb."""
 
-import random
 import threading
 import time
+from statistics import mean
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.documents.importers.corpus import import_corpus
 from nplm_keyboard.evaluation.report import evaluate, read_texts, words_from
 from nplm_keyboard.evaluation.typist import type_texts
-from nplm_keyboard.system.reading import read_text
 from tests.benchmarks.common import arguments, empty_home, english_texts, savings_by_file, show
-from tests.benchmarks.editor import close_unsaved, key_to_paint, open_window
 
 
-def gains(evaluation):
+def savings_while_learning(assistant, messages):
+    def learned_once_typed():
+        for message in messages:
+            yield message
+            assistant.learn(message)
+
+    return type_texts(learned_once_typed(), words_from(assistant), 5).savings
+
+
+def gains_of(writer):
+    """Each past message is given to `learn`, and so is each later one as it is finished."""
+    past, later = read_texts(writer / "past.txt"), read_texts(writer / "later.txt")
+    empty = type_texts(later, words_from(Assistant.open(use_profile=False)), 5).savings
+    figures = {"empty profile": empty}
+    for name, is_tuned in (("learning adds", False), ("with fine-tuning", True)):
+        with empty_home(), Assistant.open() as assistant:
+            for message in past:
+                assistant.learn(message)
+            if is_tuned:
+                print(assistant.fine_tune().message)
+            figures[name] = savings_while_learning(assistant, later) - empty
+    show(f"writer {writer.name}", figures)
+    return figures
+
+
+def writers(evaluation):
+    rows = [gains_of(folder) for folder in sorted((evaluation / "writers").glob("*/"))]
+    show("mean", {name: mean(row[name] for row in rows) for name in rows[0]})
+
+
+def author(evaluation):
+    from tests.benchmarks.editor import close_unsaved, key_to_paint, open_window
+
     later, english = read_texts(evaluation / "author" / "later.txt"), english_texts(evaluation)
     with empty_home(), Assistant.open() as assistant:
 
@@ -26,7 +55,8 @@ def gains(evaluation):
             show(title, figures)
 
         measure("empty profile")
-        import_corpus([evaluation / "author" / "past.txt"], assistant.profile.texts.import_text)
+        for post in read_texts(evaluation / "author" / "past.txt"):
+            assistant.learn(post)
         measure("learned", with_english=False)
 
         _, window = open_window()
@@ -49,31 +79,8 @@ def gains(evaluation):
         measure("fine-tuned")
 
 
-def growth(evaluation):
-    """The text is the author's, with each line's words shuffled so that n-grams keep growing."""
-    lines = [line.split() for line in read_text(evaluation / "author" / "past.txt").splitlines()]
-    later = read_texts(evaluation / "author" / "later.txt")
-    shuffle = random.Random(1)
-    for size in (0, 500_000, 1_500_000, 5_000_000):
-        with empty_home() as home, Assistant.open() as assistant:
-            with (home / "corpus.txt").open("w", encoding="utf-8") as file:
-                words = 0
-                while words < size:
-                    line = shuffle.choice(lines)
-                    print(*shuffle.sample(line, len(line)), end="\n\n", file=file)
-                    words += len(line)
-            began = time.perf_counter()
-            import_corpus([home / "corpus.txt"], assistant.profile.texts.import_text)
-            imported = time.perf_counter()
-            assistant.suggest("The ")
-            figures = {"import s": imported - began, "load s": time.perf_counter() - imported}
-            tally = type_texts(later[:3], words_from(assistant), 5)
-            figures |= {"median ms": tally.milliseconds(50), "p99 ms": tally.milliseconds(99)}
-            show(f"{size:,} words", figures)
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (growth, gains)}
+    parts = {part.__name__: part for part in (writers, author)}
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     options = parser.parse_args()

@@ -99,6 +99,7 @@ def test_each_sender_of_a_mailbox_is_kept(upkeep, tmp_path, home):
     for sender in ("a@example.org", "b@example.org", "a@example.org"):
         upkeep.learn_files(path, sender)
     assert texts(upkeep) == ["Ask Velmora.", "Ask Quenby."]
+    assert [source.label for source in upkeep.sources()] == [f"{path}, from {x}@…" for x in "ab"]
     assert b"example.org" not in stored_bytes(home)
 
 

@@ -45,6 +45,16 @@ def test_no_other_real_word_goes(upkeep, tmp_path):
     assert upkeep.sources()[0].name.endswith("marketFor□.txt")
 
 
+@pytest.mark.parametrize(
+    ("named", "text"),
+    [("izmir", "İzmir, İZMİR"), ("Veßla", "VESSLA, Veßla"), ("VESSLA", "Veßla, VESSLA")],
+)
+def test_any_letter_case_goes_in_any_language(upkeep, named, text):
+    upkeep.learn(text)
+    upkeep.forget(named)
+    assert texts(upkeep) == ["□, □"]
+
+
 def test_a_compound_goes_with_its_own_names_but_not_its_real_words(upkeep):
     upkeep.learn("Ask Smith-Jonezz. Ask Smith. Ask Jonezz. A well-known man is well in New York.")
     upkeep.forget_words(["Smith-Jonezz", "well-known", "new york"])

@@ -8,9 +8,13 @@ import pytest
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.assistant.fine_tuning import FineTuneReport, FineTuneResult
-from nplm_keyboard.model.format import read_model
-from nplm_keyboard.profile.checkpoints import KEPT, TunedNetwork, live_network
-from nplm_keyboard.training import fine_tune as tuning
+from nplm_keyboard.model.format import pack_network, read_model
+from nplm_keyboard.profile.checkpoint_data import TunedNetwork
+from nplm_keyboard.profile.checkpoints import KEPT, Scores
+from nplm_keyboard.profile.training_text import TrainingText
+from nplm_keyboard.training.tuning import savings
+from nplm_keyboard.training.tuning import tune as tuning
+from nplm_keyboard.training.tuning.writings import by_language
 from tests.helpers import MEALS, run, stored_bytes, story, wait_for, words
 
 PLACES = ["Velmora", "the garden", "the kitchen", "the barn"]
@@ -31,13 +35,16 @@ def writer(tiny_model, notices):
 
 
 @pytest.fixture
-def tune_here(writer, tiny_model):
+def tune_here(writer, tiny_model, monkeypatch):
     """The same work without the seconds that a new process takes to start."""
+    monkeypatch.setattr(savings, "_TYPED_CHARACTERS", 600)
     return lambda progress=lambda _: None: tune(read_model(tiny_model), writer.profile, progress)
 
 
 def children():
-    return [child for child in psutil.Process().children() if "fine_tune" in str(child.cmdline())]
+    return [
+        child for child in psutil.Process().children() if "tuning.process" in str(child.cmdline())
+    ]
 
 
 def test_too_little_text_says_so(assistant, english_model):
@@ -66,15 +73,22 @@ def test_a_script_needs_no_main_guard_and_the_result_goes_live(writer, tiny_mode
 def test_new_words_get_rows_and_runs_go_on_from_the_last(writer, tune_here, tiny_model):
     first, second = tune_here(), tune_here()
     assert first.perplexity_after < first.perplexity_before
+    assert f"{first.savings_after:.1f}% with this fine-tuning" in first.message
+    assert f"{first.savings_after:.1f}% of keys saved" in writer.checkpoints()[0].gain
     assert second.perplexity_before == pytest.approx(first.perplexity_after, rel=1e-3)
     base = read_model(tiny_model).identity
-    tuned = writer.profile.database.read(lambda connection: live_network(connection, base))
+    tuned = writer.profile.checkpoints.live_network(base)
     assert set(tuned.new_words) == {"velmora", "giraffe"}
     assert "Velmora" in words(writer, "Then the cat sleeps in ")
 
 
 @pytest.mark.parametrize(
-    ("name", "value", "cause"), [("_MIN_GAIN", 99, "no better"), ("_MAX_DRIFT", 0, "general")]
+    ("name", "value", "cause"),
+    [
+        ("_MIN_GAIN", 99, "no better"),
+        ("noise", lambda _: -99, "no better"),
+        ("_MAX_DRIFT", 0, "general"),
+    ],
 )
 def test_a_result_that_fails_a_check_is_dropped(writer, tune_here, monkeypatch, name, value, cause):
     monkeypatch.setattr(tuning, name, value)
@@ -126,13 +140,13 @@ def test_a_word_forgotten_during_a_run_never_reaches_a_checkpoint(writer, tune_h
 
 def test_removing_a_source_retires_its_checkpoints(writer, tune_here):
     assert tune_here()
-    writer.profile.texts.remove_source(writer.profile.texts.sources()[0].id)
+    writer.remove_sources([writer.sources()[0].id])
     assert writer.profile.checkpoints.all() == []
 
 
 def test_a_checkpoint_of_another_base_is_ignored_and_rebuilt(writer, tune_here, notices):
     untuned = writer.suggest("Now the giraffe eats ")
-    writer.profile.checkpoints.add("older", TunedNetwork([], [], b"?"), 1, (9, 8), None)
+    writer.profile.checkpoints.add("older", TunedNetwork([], [], b"?"), 1, Scores(9, 8))
     assert writer.needs_rebuild
     assert writer.suggest("Now the giraffe eats ") == untuned
     assert tune_here()
@@ -143,7 +157,7 @@ def test_a_checkpoint_of_another_base_is_ignored_and_rebuilt(writer, tune_here, 
 def test_the_last_few_are_kept_with_rollback(writer):
     checkpoints = writer.profile.checkpoints
     for _ in range(5):
-        checkpoints.add("base", TunedNetwork([], [], b"?"), 1, (9, 8), None)
+        checkpoints.add("base", TunedNetwork([], [], b"?"), 1, Scores(9, 8))
     assert [info.id for info in checkpoints.all()] == [1, 2, 3, 4, 5][-KEPT:]
     checkpoints.roll_back()
     assert [info.id for info in checkpoints.live()] == [4]
@@ -156,7 +170,7 @@ def test_the_last_few_are_kept_with_rollback(writer):
 def test_each_model_keeps_and_rolls_back_its_own(writer):
     checkpoints = writer.profile.checkpoints
     for base in ["en", "en", *["zh"] * 5]:
-        checkpoints.add(base, TunedNetwork([], [], b"?"), 1, (9, 8), None)
+        checkpoints.add(base, TunedNetwork([], [], b"?"), 1, Scores(9, 8))
     assert [info.id for info in checkpoints.all()] == [1, 2, 5, 6, 7]
     checkpoints.roll_back(1)
     assert [info.id for info in checkpoints.live()] == [1, 7]
@@ -170,3 +184,33 @@ def test_an_export_carries_the_checkpoint(writer, tune_here, tmp_path):
     assert writer.suggest("Now the giraffe eats ") != offered
     writer.profile.import_from(tmp_path / "copy")
     assert writer.suggest("Now the giraffe eats ") == offered
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:500], lambda data: data[:5000] + b"\xff" * 64 + data[5064:]]
+)
+def test_a_run_goes_on_past_a_checkpoint_that_was_stored_damaged(
+    writer, tiny_model, tune_here, notices, damage
+):
+    model = read_model(tiny_model)
+    network = damage(pack_network(model.network))
+    writer.profile.checkpoints.add(model.identity, TunedNetwork([], [], network), 1, Scores(9, 8))
+    assert tune_here()
+    assert [info.id for info in writer.checkpoints()] == [2]
+    assert "damaged" in notices[0]
+
+
+def test_each_model_gets_the_lines_in_its_own_language(assistant):
+    assistant.learn("Ich habe heute leider keine Zeit für dich.\nMarta\n我们明天去图书馆。")
+    assistant.learn("I have no time for you today, I am afraid.\nMarta")
+    sentences = assistant.profile.database.read(TrainingText.load).sentences
+    own = by_language(sentences, ["en", "de", "zh", "fr"])
+    ids = {code: [one.id for one in found] for code, found in own.items()}
+    assert ids == {"de": [1, 2], "zh": [3], "en": [4, 5], "fr": []}
+
+
+def test_only_the_last_few_checkpoints_of_vanished_models_stay(writer):
+    for base in ["present", "a", "b", "c", "d"]:
+        writer.profile.checkpoints.add(base, TunedNetwork([], [], b"?"), 1, Scores(9, 8))
+    writer.profile.checkpoints.drop_all_but(["present"])
+    assert [info.base for info in writer.checkpoints()] == ["present", "b", "c", "d"]

@@ -7,12 +7,14 @@ from pathlib import Path
 
 import msgspec
 
-from nplm_keyboard.assistant.fine_tuning import FineTuneProgress, FineTuneReport, Outcome
-from nplm_keyboard.model.format import read_model
+from nplm_keyboard.assistant.engines import model_folders
+from nplm_keyboard.assistant.fine_tuning import MIN_WORDS, FineTuneProgress, FineTuneReport, Outcome
+from nplm_keyboard.model.format import model_identity, read_model
 from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.profile.training_text import TrainingText
 from nplm_keyboard.system.children import stop_with_parent
 from nplm_keyboard.system.errors import UserError
-from nplm_keyboard.text.detection import LanguageCode
+from nplm_keyboard.training.tuning.writings import by_language, words_in
 
 
 def _send(message: FineTuneProgress | FineTuneReport) -> None:
@@ -20,13 +22,13 @@ def _send(message: FineTuneProgress | FineTuneReport) -> None:
     sys.stdout.buffer.flush()
 
 
-def main(folder: Path, models: dict[LanguageCode | None, Path]) -> None:
+def main(folder: Path, models: dict[str, Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     if hasattr(os, "nice"):
         os.nice(15)
     import torch
 
-    from nplm_keyboard.training.tuning.tune import fine_tune, worth_tuning
+    from nplm_keyboard.training.tuning.tune import fine_tune
 
     stop_with_parent()
     torch.set_num_threads(max(1, min(4, (os.cpu_count() or 1) // 2)))  # the rest are the writer's
@@ -35,15 +37,22 @@ def main(folder: Path, models: dict[LanguageCode | None, Path]) -> None:
     failed = False
     try:
         profile = Profile(folder, notices.append)
-        languages = worth_tuning(profile, list(models))
-        for number, language in enumerate(languages):
+        stored = profile.database.read(TrainingText.load)
+        own = by_language(stored.sentences, models, profile.settings.load().opening_language)
+        words = {code: words_in(sentences) for code, sentences in own.items()}
+        # If none has enough text, the one that has most explains the refusal.
+        codes = [c for c in own if words[c] >= MIN_WORDS] or [max(words, key=words.__getitem__)]
+        for number, code in enumerate(codes):
 
             def progress(done: float, finished: int = number) -> None:
-                _send(FineTuneProgress((finished + done) / len(languages)))
+                _send(FineTuneProgress((finished + done) / len(codes)))
 
-            outcome = fine_tune(read_model(models[language]), profile, progress, language)
-            named = language if len(languages) > 1 else None
-            outcomes.append(msgspec.structs.replace(outcome, language=named))
+            model = read_model(models[code])
+            outcome = fine_tune(model, profile, progress, stored, own[code])
+            name = model.language.name if len(codes) > 1 else ""
+            outcomes.append(msgspec.structs.replace(outcome, language=name))
+        folders = {*models.values(), *model_folders().values()}
+        profile.checkpoints.drop_all_but(map(model_identity, folders))
     except UserError as error:
         notices.append(str(error))
         failed = True
@@ -52,7 +61,4 @@ def main(folder: Path, models: dict[LanguageCode | None, Path]) -> None:
 
 if __name__ == "__main__":
     pairs = (argument.split("=", 1) for argument in sys.argv[2:])
-    main(
-        Path(sys.argv[1]),
-        {LanguageCode(name) if name else None: Path(path) for name, path in pairs},
-    )
+    main(Path(sys.argv[1]), {code: Path(path) for code, path in pairs})
