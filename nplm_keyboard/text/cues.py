@@ -80,18 +80,21 @@ class Cues:
             is_followed = rest[:1].isspace() and any(map(_stands_out, following[:1]))
             if is_followed or (match[0].isupper() and not is_shouted):
                 return True
-            if _SEPARATOR.match(rest) or self.link_to_value(following):
+            if _SEPARATOR.match(rest) or self.gives_value(following, any_word=True):
                 return True
         return False
 
-    def link_to_value(self, chunks: Sequence[str]) -> bool:
-        """Whether a word like `is` comes soon: last, or before one that stands out or is last."""
+    def gives_value(self, chunks: Sequence[str], *, any_word: bool) -> bool:
+        """Whether a link such as `is` comes soon, and then nothing yet, or a word that stands out.
+
+        With `any_word`, a plain word will do as well, if its clause ends with it.
+        """
         for place, chunk in enumerate(chunks[: _REACH + 1]):
-            word = _fold(without_marks(chunk))
-            if word in self._links:
+            if _fold(without_marks(chunk)) in self._links or chunk.endswith(":"):
                 value = chunks[place + 1 : place + 3]
                 if not value:
-                    return chunk[-1].isalpha()
-                if len(value) == 1 or not value[0][-1].isalpha() or _stands_out(value[0]):
+                    return chunk[-1].isalpha() or chunk.endswith(":")
+                ends_clause = len(value) == 1 or not value[0][-1].isalpha()
+                if _stands_out(value[0]) or (any_word and ends_clause):
                     return True
         return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from math import sqrt
+from math import pow
 from typing import Any
 
 import regex
@@ -14,12 +14,16 @@ from nplm_keyboard.text.language import Language, default_language
 from nplm_keyboard.text.language_code import LanguageCode as LanguageCode
 from nplm_keyboard.text.language_code import has_words_of as has_words_of
 from nplm_keyboard.text.language_code import language_name as language_name
+from nplm_keyboard.text.marks import WIDE_CLOSING_MARKS
 from nplm_keyboard.text.segmenting import UNSPACED, has_unspaced, is_unspaced, takes_no_space
 from nplm_keyboard.text.sentences import sentences
 
 _WORD_OR_RUN = regex.compile(rf"[{UNSPACED}]+|[^\W\d_{UNSPACED}]+(?:['’.\-][^\W\d_{UNSPACED}]+)*")
-# Japanese has Han too. Chinese borrows its の for fun, and single letters for faces.
-_KANA = regex.compile(r"[\p{Hiragana}--の]|\p{Katakana}{2}", regex.V1)
+# Japanese has Han too. Chinese borrows its の and single letters, and quotes it in brackets.
+_KANA_AT_END = regex.compile(
+    rf"(?r)(?:[\p{{Hiragana}}--の]|\p{{Katakana}}{{2}})[^\n){WIDE_CLOSING_MARKS}]{{0,10}}\Z",
+    regex.V1,
+)
 _CHARACTERS_IN_A_WORD = 1.5
 # One foreign word is a name or a term. This many in a row are a change of language.
 _SPACED_STRETCH = 2
@@ -48,7 +52,7 @@ def language_at(
     languages, settled = tuple(candidates), caret.settled
     if not caret.typed:
         if _is_unspaced_after(settled):
-            return _unspaced_language(settled[-MAX_CHUNK:].rpartition("\n")[2], languages)
+            return _unspaced_language(settled, languages)
         if not _WORD_OR_RUN.search(settled):
             return opening_language(languages, opening)
     weights = _identifier(languages).at(settled, caret.typed, _prior(languages, opening, habits))
@@ -102,7 +106,7 @@ def _weigh(
         usual = 1.0 if language is first else _UNUSED * doubt
         if first and language is not first and language.code == default.code:
             usual = _DEFAULT if set(first.scripts) & set(default.scripts) else 1
-        return usual + 2 * sqrt(words.get(language.code, 0) / written) ** 3
+        return usual + 2 * pow(words.get(language.code, 0) / written, 1.5)
 
     weights = list(map(weight, languages))
     total = sum(weights) or 1
@@ -114,7 +118,7 @@ def _likeliest(languages: tuple[Language, ...], weights: Shares) -> Language | N
 
 
 def _unspaced_language(text: str, languages: tuple[Language, ...]) -> Language | None:
-    if _KANA.search(text):
+    if _KANA_AT_END.match(text):
         return None
     return next((language for language in languages if language.segmenter), None)
 

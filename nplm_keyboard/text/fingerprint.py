@@ -5,7 +5,6 @@ beginnings and whole words, and past those, letter by letter from trigrams. Entr
 their hashes, and hold costs, which are negative natural logarithms.
 """
 
-import mmap
 import struct
 from collections import defaultdict
 from collections.abc import Mapping
@@ -54,11 +53,10 @@ def _last_trigram(letters: str) -> str:
 class Fingerprint:
     def __init__(self, path: Path) -> None:
         try:
-            with path.open("rb") as file:
-                self._table = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        except (OSError, ValueError) as error:
+            self._table = path.read_bytes()
+        except OSError as error:
             raise ModelError(f"Cannot read {path}: {reason(error)}.") from error
-        if self._table[: len(_HEADER)] != _HEADER or len(self._table) != _TRIGRAMS_AT + _TRIGRAMS:
+        if not self._table.startswith(_HEADER) or len(self._table) != _TRIGRAMS_AT + _TRIGRAMS:
             raise ModelError(f"Cannot read {path}: it is damaged, or from another version.")
 
     def extend(self, letters: str, cost: float, is_listed: bool) -> tuple[float, bool]:

@@ -14,9 +14,11 @@ from nplm_keyboard.text.sentences import ends_sentence, line_spans, sentence_spa
 from nplm_keyboard.text.tokeniser import count_words
 
 _LIST_MARK = re.compile(r"\A\W*(?:\d+\W+)?")
+_LONE_WORD = re.compile(r"[!-~]*[^\s,:，。]")
 _COLUMN_MARK = re.compile(r"[|\t]")
-#: A sentence that gives only the secret, as “The new one is …” does, has no more words than this.
+#: A sentence that gives only the secret, as “Oh yes, …” does, has no more words than this.
 _ANSWER_WORDS = 8
+_PRONOUN_LETTERS = 4
 _REMEMBERED_LINES = 512
 
 
@@ -35,13 +37,16 @@ class _Finder:
     def is_answer(self, sentence: str, cue: str) -> bool:
         """Whether it may give a secret named just before. `cue` is the sentence before, if cued."""
         chunks = _LIST_MARK.sub("", sentence).split()
-        if count_words(sentence) > _ANSWER_WORDS:
-            return False
-        if cue.endswith(("?", "？")):
-            return True
+        is_short = count_words(sentence) <= _ANSWER_WORDS
         if has_unspaced(sentence):
-            return bool(cue)
-        return len(chunks) <= (2 if cue else 1) or self.cues.link_to_value(chunks[-2:])
+            return is_short and bool(cue)
+        if is_short and cue.endswith(("?", "？")):
+            return True
+        is_entry = not ends_sentence(sentence) and not sentence.endswith(",")
+        if len(chunks) <= (2 + bool(cue) if is_entry else 1):
+            return True
+        any_word = len(chunks) <= 3 and len(chunks[0]) <= _PRONOUN_LETTERS
+        return (is_entry or bool(cue)) and self.cues.gives_value(chunks, any_word=any_word)
 
 
 _finder = for_all_languages(_Finder)
@@ -56,10 +61,11 @@ def secret_spans(text: str) -> list[range]:
     """The code points of `text` that must never be stored or offered: whole sentences, in order.
 
     These are the sentences with a cue; the next line, if such a sentence is left unfinished; the
-    rest of a table; and after any of those, sentences that may be the secret alone.
+    rest of a table; and beside any of those, sentences that may be the secret alone.
     """
     finder, cue = _finder(), ""
     spans: list[range] = []
+    lone_word: range | None = None
     awaits_line = in_table = is_secret = False
     for place in line_spans(text):
         line = text[place.start : place.stop]
@@ -67,9 +73,13 @@ def secret_spans(text: str) -> list[range]:
         for span, is_cued in finder.sentences_of(line):
             sentence = line[span.start : span.stop]
             follows = awaits_line or in_table or (is_secret and finder.is_answer(sentence, cue))
+            if is_cued and lone_word and count_words(sentence) <= _ANSWER_WORDS:
+                spans.append(lone_word)
             is_secret, cue = is_cued or follows, sentence if is_cued else ""
+            whole = range(place.start + span.start, place.start + span.stop)
             if is_secret:
-                spans.append(range(place.start + span.start, place.start + span.stop))
+                spans.append(whole)
+            lone_word = whole if not is_secret and _LONE_WORD.fullmatch(sentence) else None
         in_table = is_secret and _COLUMN_MARK.search(line) is not None
         # A rule or a code fence may stand between a label and its secret.
         is_rule = awaits_line and not any(map(str.isalnum, line))

@@ -79,6 +79,7 @@ def test_a_language_that_is_not_installed_is_none(text):
         ("我们用 Python ", "zh"),
         ("我们用 Python 写", "zh"),
         ("我今年28", "zh"),
+        ("樱花（日语：さくら）是", "zh"),
         ("I met 王伟 4", "zh"),
         ("你好。\n", "zh"),
         ("你好。Hello ", "en"),

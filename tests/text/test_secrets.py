@@ -63,6 +63,23 @@ FURTHER = [
     "无线网的密码改成了 Sunflower。",
     "账号 marta，口令如下：\nSunflower",
 ]
+HARDER = [
+    "Wi-Fi: HomeNet / Sunflower",
+    "the pass for the zoom is sunflower thanks",
+    "Seed: table river sunflower orbit",
+    "passwords:\nbank Tulip\nmail Sunflower",
+    "Passwords\n- bank: Tulip\n- work mail: Sunflower",
+    "Password for the mail.\nSunflower Power Tower",
+    "The P.I.N. is Sunflower.",
+    "my parsword is sunflower",
+    "I changed my password. It's now Sunflower, so please update the app on your phone.",
+    "I changed my password yesterday. Use Sunflower from now on.",
+    "I reset the password. it is sunflower.",
+    "Password reset!\nNew one: Sunflower",
+    "Sunflower\nThat is my password.",
+    "Authorization: Bearer Sunflower",
+    "登录名 marta 密 码 Sunflower",
+]
 
 
 def kept(text):
@@ -70,7 +87,7 @@ def kept(text):
     return "".join(letter for place, letter in enumerate(text) if place not in secret)
 
 
-@pytest.mark.parametrize("text", REPORTED + FURTHER)
+@pytest.mark.parametrize("text", REPORTED + FURTHER + HARDER)
 def test_a_secret_is_left_out(text):
     assert "sunflower" not in kept(text).lower()
 
@@ -98,6 +115,7 @@ def test_ordinary_prose_is_kept(text):
     ("text", "expected"),
     [
         ("We left. My PIN is 12. We came back late.", "We left.  We came back late."),
+        ("Sam,\nMy PIN is 12. The party is tomorrow.", "Sam,\n The party is tomorrow."),
         ("I forgot my password.\nVelmora had to help.", "\nVelmora had to help."),
         (
             "Hi Sam,\r\nPassword:\r\n\r\nred fox\r\nSee you soon",
