@@ -45,6 +45,7 @@ class Keyboard:
         self._bindings = Bindings(jobs.preferences.now)
         self._editor = Presence()
         self.keys_saved = self._writing.keys_saved
+        self.finished_words = self._writing.finished_words
         self.view = View()
         self._closed = self._composing = False
         self._waiting = Waiting(jobs.loop, self._list.offers, self._press)

@@ -6,6 +6,7 @@ from nplm_keyboard.assistant import Suggestion
 from nplm_keyboard.assistant.events import Event
 from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.keyboard.capitals import capitalise
+from nplm_keyboard.keyboard.echo import echo
 from nplm_keyboard.keyboard.editing import SPACES, Space, accept
 from nplm_keyboard.keyboard.field import Edit, Origin
 from nplm_keyboard.keyboard.pages import Page
@@ -13,6 +14,8 @@ from nplm_keyboard.keyboard.spacing import Spacing
 from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS, Caret, read_caret
 from nplm_keyboard.text.detection import language_at
 from nplm_keyboard.text.language import Language, installed_languages, languages_in_use
+
+_LONGEST_ECHO = 1000  # characters
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Writing:
     def __init__(self, page: Page, preferences: Preferences) -> None:
         self._page, self._preferences = page, preferences
         self.keys_saved: Event[int] = Event()
+        self.finished_words: Event[str] = Event()  # to say aloud, if the writer wants that
         self._word_in_front: int | None = None  # where a word was begun in front of another
         self._spacing: Spacing | None = None
         self._pick: _Undo | None = None
@@ -40,7 +44,14 @@ class Writing:
         caret = read_caret(self._page.around(MAX_CHUNK, 0)[0])
         return self._page.caret - len(caret.typed) if caret else None
 
+    def _echo(self, added: str) -> None:
+        settings = self._preferences.now
+        wanted = settings.speak_typing != "off"
+        if wanted and (words := echo(self._page.around(_LONGEST_ECHO, 0)[0], added, settings)):
+            self.finished_words.emit(words)
+
     def note_typed(self, text: str) -> None:
+        self._echo(text)
         start = self._page.caret - len(text)
         if text.isalpha() and self.word_start == start:
             self._word_in_front = start if self._page.around(0, 1)[1].isalpha() else None
@@ -82,6 +93,7 @@ class Writing:
         if space is not Space.NONE and line[-1:] in SPACES:
             self._spacing = Spacing(space, line[:-1], line[-1], self._language)
         self.keys_saved.emit(self._pick.saved)
+        self._echo(edit.text + " " * edit.move)
 
     def correct(self, start: int, end: int, text: str) -> None:
         edit = Edit(self._page.caret - start, end - self._page.caret, text)
@@ -93,6 +105,7 @@ class Writing:
     def type_mark(self, mark: str) -> None:
         if not self.enter(mark):
             self._page.apply(Edit(text=mark))
+            self._echo(mark)
 
     def undo_pick(self) -> bool:
         pick = self._pick
@@ -118,6 +131,7 @@ class Writing:
         edit, following = spacing.after(text) if spacing else (None, None)
         if edit and self._try(edit, following.reach if following else 0):
             self._spacing = following
+            self._echo(text if edit.text else "")
             return True
         return self._preferences.now.automatic_capitals and self._capitalise(text)
 

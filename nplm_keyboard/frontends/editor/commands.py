@@ -107,7 +107,9 @@ def add_view_menu(
     )
 
 
-def add_proofreading_menu(menus: Menus, tabs: Workspace, tell: Callable[[str], None]) -> None:
+def add_proofreading_menu(
+    menus: Menus, tabs: Workspace, *, tell: Callable[[str], None], read: Run
+) -> None:
     def next_finding() -> None:
         tabs.current.underlines.go_to_next(tell)
 
@@ -115,6 +117,7 @@ def add_proofreading_menu(menus: Menus, tabs: Workspace, tell: Callable[[str], N
         "proofreading",
         tr("&Proofread"),
         Command("next_finding", tr("&Next Possible Error"), next_finding, ("F7", "Ctrl+E")),
+        Command("read_aloud", tr("&Read Aloud, or Stop"), read, ("F8", "Ctrl+Shift+R")),
     )
 
 

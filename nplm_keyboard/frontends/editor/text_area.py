@@ -100,6 +100,14 @@ class TextArea(PageView):
         last.movePosition(QTextCursor.MoveOperation.EndOfLine)
         return range(self.places.from_qt(first.position()), self.places.from_qt(last.position()))
 
+    def scroll_to(self, place: int) -> None:
+        """Bring a place into view, and leave the caret where it is."""
+        if place not in self.visible_span():
+            block = self.document().findBlock(position := self.places.to_qt(place))
+            self.blockBoundingRect(block)  # this lays it out
+            line = block.layout().lineForTextPosition(position - block.position())
+            self.verticalScrollBar().setValue(block.firstLineNumber() + line.lineNumber())
+
     def mark(self, layer: str, spans: list[tuple[int, int, QTextCharFormat]]) -> None:
         """Draw spans in another style, in place of that layer's last. The text is not touched."""
         self._marks[layer] = []

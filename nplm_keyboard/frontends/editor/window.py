@@ -16,6 +16,7 @@ from nplm_keyboard.frontends.editor.learning import Learning
 from nplm_keyboard.frontends.editor.list_place import Desk
 from nplm_keyboard.frontends.editor.menus import Menus
 from nplm_keyboard.frontends.editor.profile_actions import ProfileActions
+from nplm_keyboard.frontends.editor.reading import Reading
 from nplm_keyboard.frontends.editor.savings_dialog import SavingsDialog
 from nplm_keyboard.frontends.editor.session import Session
 from nplm_keyboard.frontends.editor.status_bar import StatusBar
@@ -43,6 +44,7 @@ class MainWindow(QMainWindow):
         self.strip = Strip()
         self.learning = Learning(jobs, self.workspace, self.notices)
         self.profile_actions = ProfileActions(self, jobs, self.notices)
+        self.reading = Reading(self.workspace, self.strip, self.preferences, self.notices.tell)
         self.status = StatusBar(self.learning)
         self.menus = Menus(
             self.menuBar(), self.preferences, lambda: self.workspace.current.keyboard.settle()
@@ -72,7 +74,10 @@ class MainWindow(QMainWindow):
             menus, tabs, zoom=self.zoom, focus=self.cycle_focus, savings=self.show_savings
         )
         commands.add_proofreading_menu(
-            menus, tabs, lambda text: self.status.showMessage(text, 5000)
+            menus,
+            tabs,
+            tell=lambda text: self.status.showMessage(text, 5000),
+            read=self.reading.toggle,
         )
         commands.add_learning_menu(menus, tabs, self.learning, self.profile_actions)
         commands.add_help_menu(menus, keys=self.show_keys, about=self.show_about)
@@ -184,7 +189,7 @@ class MainWindow(QMainWindow):
         stops[following % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def show_settings(self) -> None:
-        present(SettingsDialog(self, self.jobs, self.menus.commands))
+        present(SettingsDialog(self, self.jobs, self.menus.commands, self.reading.speaker))
 
     def show_keys(self) -> None:
         present(KeysDialog(self, self.preferences, self.menus.commands))
@@ -224,6 +229,7 @@ class MainWindow(QMainWindow):
                 return
             self._session.record([tab.path for tab in self.workspace.tabs if tab.path])
         self._presence.release()
+        self.reading.speaker.stop()
         self.hide()
         self.jobs.close()
         event.accept()

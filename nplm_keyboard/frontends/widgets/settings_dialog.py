@@ -12,6 +12,8 @@ from nplm_keyboard.frontends.widgets.keys_dialog import Commands, KeysDialog
 from nplm_keyboard.frontends.widgets.language_chooser import LanguageChooser, language_names
 from nplm_keyboard.frontends.widgets.model_chooser import ModelChooser
 from nplm_keyboard.frontends.widgets.plain import plain_label, present
+from nplm_keyboard.frontends.widgets.speaker import Speaker
+from nplm_keyboard.frontends.widgets.voice_chooser import VoiceChooser
 from nplm_keyboard.system.translation import tr
 
 
@@ -24,10 +26,13 @@ def what_learning_stores() -> str:
 
 
 class SettingsDialog(QDialog):
-    def __init__(self, parent: QWidget | None, jobs: Jobs, commands: Commands) -> None:
+    def __init__(
+        self, parent: QWidget | None, jobs: Jobs, commands: Commands, speaker: Speaker | None = None
+    ) -> None:
         """`commands` are those of the window, whose keys can be changed from here too."""
         super().__init__(parent)
         self._jobs, self._commands = jobs, commands
+        self._speaker = speaker or Speaker(self, jobs.preferences)
         self.controls: dict[str, QWidget] = {}
         self.pages = QTabWidget(usesScrollButtons=False)
         self.pages.tabBar().setAccessibleName(tr("Settings"))
@@ -36,6 +41,7 @@ class SettingsDialog(QDialog):
             tr("Typing"): self._typing,
             tr("Picking"): self._picking,
             tr("Appearance"): self._appearance,
+            tr("Speech"): self._speech,
             tr("Learning"): self._learning,
         }.items():
             form = Form(jobs.preferences)
@@ -105,6 +111,24 @@ class SettingsDialog(QDialog):
             "grey": tr("Grey"),
         }
         form.choice("page_tint", tr("Page &tint"), tints)
+
+    def _speech(self, form: Form) -> None:
+        form.switch(
+            "speak_suggestions", tr("Say a &suggestion when it is pointed at or stepped to")
+        )
+        echoes = {
+            "off": tr("Nothing"),
+            "words": tr("Each word"),
+            "sentences": tr("Each sentence"),
+            "both": tr("Words and sentences"),
+        }
+        form.choice("speak_typing", tr("As I type, s&ay"), echoes)
+        voice = VoiceChooser(self._speaker, self._jobs.preferences)
+        form.add("voice", tr("&Voice"), voice, voice.show_voice)
+        form.number("speech_rate", tr("S&peed"))
+        form.rows.addRow(
+            button(tr("&Try It"), lambda: self._speaker.say(tr("This is how I sound.")))
+        )
 
     def _learning(self, form: Form) -> None:
         states = {"ask": tr("Ask me"), "on": tr("On"), "paused": tr("Paused"), "off": tr("Off")}

@@ -1,7 +1,16 @@
 """One place in the list."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QVariantAnimation
-from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import (
+    QEnterEvent,
+    QFont,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPen,
+)
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from nplm_keyboard.assistant import Suggestion, SuggestionKind
@@ -21,6 +30,8 @@ def _note(suggestion: Suggestion) -> str | None:
 
 
 class Slot(QAbstractButton):
+    pointed_at = Signal(str)
+
     def __init__(self, place: int) -> None:
         super().__init__()
         self.place = place
@@ -72,6 +83,10 @@ class Slot(QAbstractButton):
         self._has_dwelt = True
         self.dwell.stop()
         super().mousePressEvent(event)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        if self.suggestion:
+            self.pointed_at.emit(self.suggestion.word)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._has_dwelt = False

@@ -20,6 +20,7 @@ class Strip(QWidget):
     picked = Signal(int)
     hide_asked = Signal(str)
     announced = Signal(str)
+    indicated = Signal(str)  # a word was pointed at, or the scan has stepped to it
     filled = Signal()  # with a list, or with the news that there is none
 
     def __init__(self) -> None:
@@ -31,6 +32,7 @@ class Strip(QWidget):
         for slot in self.slots:
             self._grid.addWidget(slot, 0, slot.place)
             slot.offer(None)
+            slot.pointed_at.connect(self.indicated)
             slot.clicked.connect(lambda *, slot=slot: self.picked.emit(slot.place))
             slot.customContextMenuRequested.connect(lambda at, slot=slot: self._menu(slot, at))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -95,6 +97,9 @@ class Strip(QWidget):
             self._pause.start()
         elif view.highlighted not in (old.highlighted, None) and self.isActiveWindow():
             self.announced.emit(self.slots[view.highlighted or 0].description)
+        stepped = (view.suggestions, view.highlighted) != (old.suggestions, old.highlighted)
+        if stepped and self._settings.scanning and self.isActiveWindow():
+            self.indicated.emit(view.suggestions[view.highlighted or 0].word)
         self._redraw()
 
     def _redraw(self) -> None:
