@@ -155,8 +155,8 @@ class Engine:
 
     def _follow_caret(self, x: int, y: int, _width: int, _height: int) -> None:
         (old_x, old_y), self._caret = self._caret, (x, y)
-        if self._sitting and x < old_x and y > old_y:
-            self._sitting.caret_went_to_next_line()
+        if self._sitting and (x, y) != (old_x, old_y):
+            self._sitting.follow_caret(to_next_line=x < old_x and y > old_y)
 
     def _click(self, index: int, _button: int, _state: int) -> None:
         if self._sitting:

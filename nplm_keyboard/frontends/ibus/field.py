@@ -88,7 +88,8 @@ class ProgramField:
         self._reported.set()
 
     def handed_back(self, key: Key) -> None:
-        self._handed = (self._handed + key.text)[-_ECHOED:] if key.text else ""
+        echoes = key.text and not (key.text.isspace() and self._program.omits_last_space)
+        self._handed = (self._handed + key.text)[-_ECHOED:] if echoes else ""
         self._handed_at = time.monotonic()
 
     @property

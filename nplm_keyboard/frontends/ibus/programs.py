@@ -49,6 +49,11 @@ class Program:
         return {_QT: (), _UNTOLD: ("Backspace",)}.get(self.client, ("Backspace", "Enter"))
 
     @property
+    def omits_last_space(self) -> bool:
+        """LibreOffice tells the caret's sentence, without the spaces after it."""
+        return self.name.startswith(("soffice", "libreoffice"))
+
+    @property
     def nests_keys(self) -> bool:
         """GTK 4 takes the next key while it waits for an answer, and acts on that one first."""
         return self.client.startswith("gtk4-im:")

@@ -17,7 +17,8 @@ from nplm_keyboard.frontends.ibus.protocol import Signals
 from nplm_keyboard.keyboard import Ability, Edit, Host, Key, Keyboard, View
 
 _LIST_SECONDS = 1.5  # a pick waits for its list; longer, and the guard would step in
-_EFFECT_SECONDS = 0.3  # within which a reset, or a move of the caret, is put down to the last key
+_EFFECT_SECONDS = 0.3  # within which a reset is put down to the last key
+_CLICK_SECONDS = 0.7  # of quiet, after which a moving caret is put down to the mouse
 
 
 @dataclass
@@ -49,7 +50,8 @@ class Sitting:
         self._strokes: deque[_Stroke] = deque()
         self._repeats = Repeats()
         self._composing = False
-        self._last, self._last_at = Key(""), 0.0
+        self._last_typed = False  # whether the last key typed something
+        self._stirred_at = 0.0  # the last time that a key or a report explained a moving caret
         self._handed_control = "", 0.0  # the last key handed back that types no text, and when
         self._worker = link.start_task(self._work())
 
@@ -82,7 +84,7 @@ class Sitting:
         self._view_changed.set()
 
     def key_event(self, call: Message) -> None:
-        stroke = self._read(call)
+        stroke, self._stirred_at = self._read(call), time.monotonic()
         if self._program.nests_keys:
             # A key that waits here holds up those before it, which then land after it.
             stroke.ours |= bool(stroke.key and stroke.key.text and self.active)
@@ -130,7 +132,7 @@ class Sitting:
         if key.text and self.active and Ability.DELETES_BEHIND not in self._field.abilities:
             await self._field.catch_up()  # after Tab, this key may be another field's
         await self._await_list(key)
-        self._last, self._last_at = key, time.monotonic()
+        self._last_typed = bool(key.typed)
         taken = self._keyboard.press(key)
         edited = bool(self._field.edits)
         if edited and not await self._flush() and key.text:
@@ -159,7 +161,8 @@ class Sitting:
                 return
 
     async def _flush(self) -> bool:
-        if not (sent := await self._field.flush()):
+        sent, self._stirred_at = await self._field.flush(), time.monotonic()
+        if not sent:
             self._keyboard.moved()
             self._keyboard.reread()
         return sent
@@ -168,6 +171,7 @@ class Sitting:
         if not self.active:
             return
         self._field.take_report(report)
+        self._stirred_at = time.monotonic()
         if "\n" in report.before + report.after:
             self._has_several_lines()
         if report.selecting:
@@ -179,17 +183,17 @@ class Sitting:
             self._host = replace(self._host, several_lines=True)
             self._keyboard.describe(self._host)
 
-    @property
-    def _last_key(self) -> Key:
-        return self._last if time.monotonic() - self._last_at < _EFFECT_SECONDS else Key("")
-
-    def caret_went_to_next_line(self) -> None:
-        if self._last_key.typed:
+    def follow_caret(self, to_next_line: bool) -> None:
+        """The caret is somewhere else on the screen."""
+        idle = time.monotonic() - self._stirred_at
+        if to_next_line and self._last_typed and idle < _CLICK_SECONDS:
             self._has_several_lines()
+        elif idle >= _CLICK_SECONDS and not self._field.held:
+            self._keyboard.moved()  # LibreOffice gives no other sign of a click
 
     def reset(self) -> bool:
         """Returns whether the field is sure to be the same one."""
-        name, when = self._handed_control
+        (name, when), self._stirred_at = self._handed_control, time.monotonic()
         if name in self._program.keys_that_reset and time.monotonic() - when < _EFFECT_SECONDS:
             return True  # the Keyboard has followed that key
         if self._program.resets_between_fields:
