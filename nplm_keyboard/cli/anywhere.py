@@ -1,4 +1,4 @@
-"""`nplm-keyboard anywhere` and `ibus`."""
+"""`nplm-keyboard anywhere`, `ibus` and `tray`."""
 
 import os
 import sys
@@ -8,6 +8,7 @@ import typer
 
 from nplm_keyboard.system import anywhere
 from nplm_keyboard.system.errors import UserError
+from nplm_keyboard.system.launching import module_command
 
 group = typer.Typer(name="anywhere", help="Suggestions in other programs.", no_args_is_help=True)
 
@@ -38,7 +39,18 @@ def ibus(at_login: Annotated[bool, typer.Option("--at-login", hidden=True)] = Fa
 
     select = ["--select"] if at_login and prepare_login() else []
     # It runs all day, so it starts afresh, without the memory that the other commands take.
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "nplm_keyboard.frontends.ibus", *select])
+    # With one arena, what a thread frees after loading the model serves the others.
+    command = module_command("nplm_keyboard.frontends.ibus", *select)
+    os.execve(command[0], command, os.environ | {"MALLOC_ARENA_MAX": "1"})
 
 
-COMMANDS = (group, ibus)
+def tray() -> None:
+    """Run the Windows floating assistant, with its icon in the tray."""
+    if sys.platform != "win32":
+        raise UserError("The floating assistant is for Windows; see nplm-keyboard anywhere status.")
+    from nplm_keyboard.frontends.windows.__main__ import main
+
+    main()
+
+
+COMMANDS = (group, ibus, tray)

@@ -5,9 +5,13 @@ import subprocess
 import sys
 
 
-def own_command(*arguments: str) -> list[str]:
+def module_command(module: str, *arguments: str) -> list[str]:
     """-P keeps a folder named like the package, where the command is run, from being imported."""
-    return [sys.executable, "-P", "-m", "nplm_keyboard", *arguments]
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+def own_command(*arguments: str) -> list[str]:
+    return module_command("nplm_keyboard", *arguments)
 
 
 def desktop_command(*arguments: str) -> str:

@@ -1,6 +1,7 @@
 """The engine's connection to ibus-daemon, on an asyncio loop."""
 
 import asyncio
+import socket
 import subprocess
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -10,8 +11,18 @@ from jeepney import Message, MessageType, Parser, message_bus, new_error, new_me
 from jeepney.bus import get_bus
 from jeepney.io.blocking import prep_socket
 
-from nplm_keyboard.frontends.ibus import guard
 from nplm_keyboard.system.anywhere.daemon import PATIENCE
+from nplm_keyboard.system.launching import module_command
+
+
+def _start_guard(address: str) -> tuple[socket.socket, subprocess.Popen[bytes]]:
+    """Gives the socket to use in place of the daemon's."""
+    near, far = socket.socketpair()
+    with far, prep_socket(get_bus(address), timeout=PATIENCE) as daemon:
+        ends = daemon.fileno(), far.fileno()
+        command = module_command(f"{__package__}.guard", address, *map(str, ends))
+        # In its own session, so that stopping the engine's job does not stop it too.
+        return near, subprocess.Popen(command, pass_fds=ends, start_new_session=True)
 
 
 class Link:
@@ -19,8 +30,7 @@ class Link:
         self._called, self._parser, self._serials = called, Parser(), count(1)
         self._loop = asyncio.get_running_loop()
         self.lost = asyncio.Event()
-        daemon = prep_socket(get_bus(address), timeout=PATIENCE)
-        self._socket, self._guard = guard.start(daemon, address)
+        self._socket, self._guard = _start_guard(address)
         self._loop.add_reader(self._socket, self._receive)
         self.send(message_bus.Hello())
 

@@ -17,8 +17,14 @@ from nplm_keyboard.frontends.ibus.keys import Composer
 from nplm_keyboard.frontends.ibus.link import Link
 from nplm_keyboard.frontends.ibus.menu import Menu
 from nplm_keyboard.frontends.ibus.programs import Identifier
-from nplm_keyboard.system.anywhere.daemon import BUS_NAME, ENGINE_NAME, IBUS, Daemon, wait_for
-from nplm_keyboard.system.anywhere.linux import missing_daemon
+from nplm_keyboard.system.anywhere.daemon import (
+    BUS_NAME,
+    ENGINE_NAME,
+    IBUS,
+    Daemon,
+    missing_daemon,
+    wait_for,
+)
 from nplm_keyboard.system.bundled import RESOURCES
 from nplm_keyboard.system.errors import UserError
 

@@ -1,5 +1,6 @@
 """Finding ibus-daemon, and asking things of it."""
 
+import shutil
 import subprocess
 import time
 from collections.abc import Callable
@@ -9,6 +10,8 @@ from typing import Any, Self, TypeVar
 from jeepney import DBusAddress, DBusErrorResponse, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
+
+from nplm_keyboard.system.translation import tr
 
 ENGINE_NAME = "nplm-keyboard"
 TITLE = "NPLM Keyboard"
@@ -36,6 +39,18 @@ def address() -> str | None:
     except FileNotFoundError:
         return None
     return found if found.startswith("unix:") else None
+
+
+def missing_daemon() -> str:
+    if not shutil.which("ibus"):
+        return tr(
+            "IBus is not installed. On Debian or Ubuntu run: "
+            "sudo apt-get install ibus ibus-gtk3 ibus-gtk4 im-config"
+        )
+    return tr(
+        "IBus is not running on this desktop. Make it your input method framework "
+        "(on Debian or Ubuntu run: im-config -n ibus), then log out and in again."
+    )
 
 
 class Daemon:

@@ -15,6 +15,7 @@ from nplm_keyboard.system.anywhere.daemon import (
     ENGINE_NAME,
     TITLE,
     Daemon,
+    missing_daemon,
     wait_for,
 )
 from nplm_keyboard.system.anywhere.state import Status
@@ -81,18 +82,6 @@ def _join_switcher(daemon: Daemon) -> None:
     # IBus's own panel complains, in a dialog, of an engine that the daemon does not list.
     if daemon.lists_engine():
         input_sources.desktops_switcher().add_engine()
-
-
-def missing_daemon() -> str:
-    if not shutil.which("ibus"):
-        return tr(
-            "IBus is not installed. On Debian or Ubuntu run: "
-            "sudo apt-get install ibus ibus-gtk3 ibus-gtk4 im-config"
-        )
-    return tr(
-        "IBus is not running on this desktop. Make it your input method framework "
-        "(on Debian or Ubuntu run: im-config -n ibus), then log out and in again."
-    )
 
 
 def enable() -> None:
