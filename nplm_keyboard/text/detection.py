@@ -3,17 +3,12 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import pow
-from typing import Any
 
 import regex
 
-from nplm_keyboard.text import language_code
 from nplm_keyboard.text.caret import MAX_CHUNK, Caret
 from nplm_keyboard.text.identifier import Identifier, Shares
 from nplm_keyboard.text.language import Language, default_language
-from nplm_keyboard.text.language_code import LanguageCode as LanguageCode
-from nplm_keyboard.text.language_code import has_words_of as has_words_of
-from nplm_keyboard.text.language_code import language_name as language_name
 from nplm_keyboard.text.marks import WIDE_CLOSING_MARKS
 from nplm_keyboard.text.segmenting import UNSPACED, has_unspaced, is_unspaced, takes_no_space
 from nplm_keyboard.text.sentences import sentences
@@ -38,17 +33,15 @@ _LEAST_DOUBT = 0.05
 
 def language_at(
     caret: Caret,
-    candidates: Iterable[Language] | None = None,
+    candidates: Iterable[Language],
     opening: str = "",
     habits: Mapping[str, float] | None = None,
-) -> Any:
+) -> Language | None:
     """The language of the word at the caret, or None if it is none of the candidates.
 
     `opening` is the code of an empty page's language, and `habits` says how many words the writer
     has written in each.
     """
-    if candidates is None:
-        return language_code.language_at(caret)
     languages, settled = tuple(candidates), caret.settled
     if not caret.typed:
         if _is_unspaced_after(settled):
@@ -61,13 +54,11 @@ def language_at(
 
 def language_of(
     text: str,
-    candidates: Iterable[Language] | None = None,
+    candidates: Iterable[Language],
     opening: str = "",
     habits: Mapping[str, float] | None = None,
-) -> Any:
+) -> Language | None:
     """That of a sentence, or of a longer text's end. None if it has no words of any candidate."""
-    if candidates is None:
-        return language_code.language_of(text)
     languages = tuple(candidates)
     if not _WORD_OR_RUN.search(text):
         return None

@@ -24,9 +24,9 @@ _REMEMBERED_LINES = 512
 
 class _Finder:
     def __init__(self, languages: Sequence[Language]) -> None:
-        self.cues = Cues(languages)
+        self._cues = Cues(languages)
         # Typing asks about the same text again and again.
-        self._is_cued = lru_cache(64)(self.cues.are_in)
+        self._is_cued = lru_cache(64)(self._cues.are_in)
         self.sentences_of = lru_cache(_REMEMBERED_LINES)(self._sentences_of)
 
     def _sentences_of(self, line: str) -> list[tuple[range, bool]]:
@@ -46,15 +46,10 @@ class _Finder:
         if len(chunks) <= (2 + bool(cue) if is_entry else 1):
             return True
         any_word = len(chunks) <= 3 and len(chunks[0]) <= _PRONOUN_LETTERS
-        return (is_entry or bool(cue)) and self.cues.gives_value(chunks, any_word=any_word)
+        return (is_entry or bool(cue)) and self._cues.gives_value(chunks, any_word=any_word)
 
 
 _finder = for_all_languages(_Finder)
-
-
-def holds_cue(sentence: str) -> bool:
-    """Whether a sentence names a secret, such as a password, a PIN or a recovery phrase."""
-    return _finder().cues.are_in(sentence)
 
 
 def secret_spans(text: str) -> list[range]:

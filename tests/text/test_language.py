@@ -15,7 +15,7 @@ from nplm_keyboard.text.language import (
     language_problems,
     read_language,
 )
-from nplm_keyboard.text.secrets import holds_cue
+from nplm_keyboard.text.secrets import secret_spans
 from nplm_keyboard.text.sentences import ends_sentence
 from tests.helpers import run
 
@@ -42,7 +42,7 @@ def test_a_new_language_is_a_folder(own):
     finnish = installed_languages()["fi"]
     assert language_at(read_caret("Minä en tie"), installed_languages().values()) is finnish
     assert finnish.bars("perkeleen")
-    assert holds_cue("Salasanani on aurinko.")
+    assert secret_spans("Salasanani on aurinko.")
     assert not ends_sentence("Ota mukaan esim.")
 
 
@@ -51,8 +51,8 @@ def test_a_users_language_takes_the_bundled_ones_place_and_keeps_its_guards(own)
     german = installed_languages()["de"]
     assert (german.name, german.titles, german.folders[0]) == ("Deutsch", ("Mag",), str(folder))
     assert german.bars("neger")
-    assert holds_cue("Sesam öffne dich.")
-    assert holds_cue("Das Kennwort fehlt.")
+    assert secret_spans("Sesam öffne dich.")
+    assert secret_spans("Das Kennwort fehlt.")
     assert language_at(read_caret("Ich habe n"), installed_languages().values()) is german
 
 
