@@ -76,7 +76,8 @@ class PageView(QPlainTextEdit):
             self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance("x"))
         palette = QApplication.palette()
         palette.setColor(QPalette.ColorRole.Base, page_colour(settings))
-        self.setPalette(palette)
+        for part in (self, self.viewport()):  # under a style sheet, neither passes it on
+            part.setPalette(palette)
         old, self._settings = self._settings, settings
         if settings.line_spacing != old.line_spacing:
             self._space_lines(settings.line_spacing / 100)

@@ -18,6 +18,7 @@ from nplm_keyboard.documents.document import (
 )
 from nplm_keyboard.documents.recovery import Recovery
 from nplm_keyboard.frontends.editor import saving
+from nplm_keyboard.frontends.editor.blinking import Blinking
 from nplm_keyboard.frontends.editor.safety_net import SafetyNet
 from nplm_keyboard.frontends.editor.tab import Tab
 from nplm_keyboard.frontends.widgets.notices import Notices
@@ -43,6 +44,7 @@ class Workspace(QTabWidget):
         self.tabBar().setAccessibleName(tr("Open documents"))
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.currentChanged.connect(self._refresh)
+        self._blinking = Blinking(self)
         self._safety_net = SafetyNet(self, Recovery(recovery_folder()))
         self._safety_net.failed.connect(self._recovery_failed)
         # Polling sees files that are replaced, and files on shares; a watcher misses both.
@@ -66,6 +68,7 @@ class Workspace(QTabWidget):
         tab.modificationChanged.connect(self._refresh)
         tab.refused.connect(self._notices.tell)
         tab.files_dropped.connect(self.open_files, Qt.ConnectionType.QueuedConnection)
+        tab.cursorPositionChanged.connect(self._blinking.wake)
         self._safety_net.watch(tab)
         self._watched.add(tab)
         self.tab_added.emit(tab)

@@ -87,6 +87,7 @@ class KeysDialog(QDialog):
         fill_dialog(self, tr("Keys"), self.table, self.warning, self.catcher, row)
         self.catcher.hide()
         listen(self, preferences.changed, self._fill)
+        self.table.ensurePolished()  # so that rows are measured with the theme's padding
         self._fill()
 
     def _presets(self) -> QComboBox:

@@ -1,7 +1,6 @@
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QMenu
 
 from nplm_keyboard.frontends.widgets.theme import TINTS
@@ -89,7 +88,10 @@ def test_spacing_tint_and_width_change_the_page_and_not_the_text(writer, assista
     writer.configure(line_spacing=100, letter_spacing=130, line_width=30, page_tint="blue")
     assert measure()[0] > 1.2 * x
     assert measure()[2] < width
-    assert tab.palette().color(QPalette.ColorRole.Base).name() in TINTS["blue"]
+    for theme, tint in zip(("light", "dark"), TINTS["blue"], strict=True):
+        writer.configure(theme=theme)
+        page = tab.viewport().grab().toImage()
+        assert page.pixelColor(page.width() - 1, page.height() - 1).name() == tint
     assert writer.text.endswith("three‸")
     assert not tab.document().isModified()
 
