@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,31 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from nplm_keyboard.model.architectures import Architecture
+from nplm_keyboard.cli.paths import path_option, paths_argument
+from nplm_keyboard.cli.recipe_options import RECIPE_OPTIONS, recipe_parameters
 from nplm_keyboard.model.format import CHECKPOINT, MANIFEST, MODEL_FILES, read_model
 from nplm_keyboard.system.errors import TrainingError
-from nplm_keyboard.training.recipe import Curve
 
 if TYPE_CHECKING:
     from nplm_keyboard.training.inputs import Inputs
-
-_RECIPE_KEYS = {
-    "architecture": "network.architecture",
-    "n_step": "network.n_step",
-    "embedding": "network.embedding",
-    "hidden": "network.hidden",
-    "layers": "network.layers",
-    "direct": "network.direct",
-    "mix": "blend.mix",
-    "order": "blend.ngram_order",
-    "min_count": "vocabulary.min_count",
-    "passes": "schedule.passes",
-    "learning_rate": "schedule.learning_rate",
-    "schedule": "schedule.curve",
-    "dropout": "schedule.dropout",
-    "patience": "schedule.patience",
-    "seed": "seed",
-}
 
 
 class Device(StrEnum):
@@ -50,68 +32,49 @@ class UnitName(StrEnum):
 
 @dataclass(frozen=True)
 class RunOptions:
-    """One left at None comes from the recipe file, or else is fitted to the corpus's size."""
-
-    files: Annotated[
-        list[Path], typer.Argument(help="Text or .xz files; a blank line ends a document.")
-    ]
-    architecture: Annotated[Architecture | None, Option(help="[default: nplm]")] = None
+    flags: dict[str, Any]  # the recipe options that were given, by key
+    files: Annotated[list[Path], paths_argument("Text or .xz files; a blank line ends a document.")]
     unit: Annotated[UnitName | None, Option(help="[default: word]")] = None
     tokenised: Annotated[
         bool, Option("--tokenised", help="Take what stands between spaces as the tokens.")
     ] = False
-    valid: Annotated[list[Path] | None, Option(help="Validation text, in place of a split.")] = None
-    test: Annotated[list[Path] | None, Option(help="Test text, scored once at the end.")] = None
-    min_count: Annotated[int | None, Option(min=1, help="Rarer words become unknown.")] = None
-    n_step: Annotated[int | None, Option(min=1, help="Tokens of context.")] = None
-    embedding: Annotated[int | None, Option(min=1, help="Width of a word's vector.")] = None
-    hidden: Annotated[int | None, Option(min=1, help="Hidden units.")] = None
-    layers: Annotated[int | None, Option(min=0, help="Residual or recurrent layers.")] = None
-    direct: Annotated[bool | None, Option(help="The direct connections of nplm-2003.")] = None
-    mix: Annotated[bool | None, Option(help="Mix with an n-gram. [default: mix]")] = None
-    order: Annotated[int | None, Option(min=2, help="The n-gram's length.")] = None
-    passes: Annotated[float | None, Option(help="The most passes over the corpus.")] = None
-    learning_rate: float | None = None
-    schedule: Annotated[Curve | None, Option(help="[default: linear]")] = None
-    dropout: float | None = None
-    patience: Annotated[int | None, Option(min=1, help="Validations without a gain.")] = None
-    seed: int | None = None
-    recipe: Annotated[Path | None, Option(help="A TOML recipe; options overrule it.")] = None
+    valid: Annotated[list[Path] | None, path_option("Validation text, in place of a split.")] = None
+    test: Annotated[list[Path] | None, path_option("Test text, scored once at the end.")] = None
+    recipe: Annotated[Path | None, path_option("A TOML recipe; options overrule it.")] = None
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any recipe key.")
     ] = None
-    start_from: Annotated[Path | None, Option(metavar="DIR", help="A model to train on.")] = None
+    start_from: Annotated[Path | None, path_option("A model to train on.", metavar="DIR")] = None
     device: Device = Device.AUTO
 
     def inputs(self) -> "Inputs":
-        from nplm_keyboard.training.choices import PASSES, parse_choices, read_choices
+        from nplm_keyboard.training.choices import overrule, parse_choices, read_choices
         from nplm_keyboard.training.corpus import CorpusFiles
         from nplm_keyboard.training.inputs import prepare
 
-        given = parse_choices("\n".join(self.settings or ()), "A --set option")
-        flags = {key: getattr(self, name) for name, key in _RECIPE_KEYS.items()}
-        given |= {key: value for key, value in flags.items() if value is not None}
+        given = parse_choices("\n".join(self.settings or ()), "A --set option") | self.flags
         if self.tokenised and self.unit is UnitName.CHAR:
             raise TrainingError("--tokenised is for words, so it cannot go with --unit char.")
         if self.tokenised or self.unit:
             given["corpus.unit"] = "token" if self.tokenised else str(self.unit)
         choices = read_choices(self.recipe) if self.recipe else {}
-        if {PASSES, "schedule.tokens"} & given.keys():
-            choices = {k: v for k, v in choices.items() if k not in (PASSES, "schedule.tokens")}
         files = CorpusFiles(self.files, self.valid or (), self.test or ())
         base = read_model(self.start_from) if self.start_from else None
-        return prepare(files, choices | given, base)
+        return prepare(files, overrule(choices, given), base)
 
 
 def _with_run_options(command: Callable[..., None]) -> Callable[..., None]:
     """Typer reads a command's signature, so the shared options are spliced into it."""
-    shared = inspect.signature(RunOptions).parameters.values()
+    shared = list(inspect.signature(RunOptions).parameters.values())[1:]
     own = list(inspect.signature(command).parameters.values())[1:]
 
     def spliced(**values: Any) -> None:
-        command(RunOptions(**{f.name: values.pop(f.name) for f in fields(RunOptions)}), **values)
+        flags = {key: values.pop(name) for name, (key, _) in RECIPE_OPTIONS.items()}
+        given = {key: value for key, value in flags.items() if value is not None}
+        command(RunOptions(given, *(values.pop(one.name) for one in shared)), **values)
 
     parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (*own, *shared)]
+    parameters += recipe_parameters()
     spliced.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     spliced.__annotations__ = {one.name: one.annotation for one in parameters}
     spliced.__name__, spliced.__doc__ = command.__name__, command.__doc__
@@ -121,7 +84,7 @@ def _with_run_options(command: Callable[..., None]) -> Callable[..., None]:
 @_with_run_options
 def train(
     options: RunOptions,
-    out: Annotated[Path, Option(help="The model's folder.")],
+    out: Annotated[Path, path_option("The model's folder.")],
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a model.")] = False,
     checkpoint_seconds: Annotated[float, Option(min=0, help="Time between saves.")] = 120,
 ) -> None:
@@ -144,7 +107,7 @@ def train(
 @_with_run_options
 def find_lr(
     options: RunOptions,
-    plot: Annotated[Path, Option(help="A .png, .svg or .pdf to draw in.")] = Path("find-lr.png"),
+    plot: Annotated[Path, path_option("A .png, .svg or .pdf to draw in.")] = Path("find-lr.png"),
 ) -> None:
     """Try rising learning rates in a short run, plot the loss, and recommend one."""
     from nplm_keyboard.training.plots import check_plot_path, plot_range_test

@@ -11,12 +11,10 @@ from nplm_keyboard.model.units import Unit
 from nplm_keyboard.system.errors import TrainingError, reason
 from nplm_keyboard.system.reading import read_text
 from nplm_keyboard.training.defaults import fitted_defaults
-from nplm_keyboard.training.recipe import Recipe
+from nplm_keyboard.training.recipe import PASSES, Recipe
 
 #: By dotted recipe key, such as `network.hidden`.
 Choices = dict[str, Any]
-#: Not in a Recipe, which has the tokens that it comes to.
-PASSES = "schedule.passes"
 
 
 def parse_choices(toml: str, origin: str) -> Choices:
@@ -31,8 +29,21 @@ def parse_choices(toml: str, origin: str) -> Choices:
     return choices
 
 
-def read_choices(path: Path) -> Choices:
-    return parse_choices(read_text(path), f"The recipe {path}")
+def read_choices(path: Path, extended_by: tuple[Path, ...] = ()) -> Choices:
+    if path.resolve() in extended_by:
+        raise TrainingError(f"The recipe {path} extends itself.")
+    choices = parse_choices(read_text(path), f"The recipe {path}")
+    if "extends" not in choices:
+        return choices
+    base = read_choices(path.parent / str(choices.pop("extends")), (*extended_by, path.resolve()))
+    return overrule(base, choices)
+
+
+def overrule(earlier: Choices, later: Choices) -> Choices:
+    """A length in passes replaces one in tokens, and the other way round."""
+    lengths = {PASSES, "schedule.tokens"}
+    replaced = lengths if lengths & later.keys() else set()
+    return {key: value for key, value in earlier.items() if key not in replaced} | later
 
 
 def make_recipe(choices: Choices, corpus_tokens: int = 0) -> Recipe:
@@ -72,10 +83,12 @@ def _refuse_contradictions(choices: Choices, recipe: Recipe) -> None:
     for key in choices:
         table, _, name = key.partition(".")
         foreign_size = table == "network" and name not in ("architecture", *SIZES_OF[architecture])
-        if foreign_size or (is_ngram and table in ("schedule", "pretrained_embeddings")):
+        if foreign_size or (is_ngram and table in ("schedule", "teacher", "pretrained_embeddings")):
             raise TrainingError(f"The {architecture} architecture has no use for {key}.")
         if not recipe.blend.mix and name.startswith("ngram_"):
             raise TrainingError(f"With no n-gram mixed in, there is no use for {key}.")
+        if table == "teacher" and not recipe.teacher.model:
+            raise TrainingError(f"With no teacher.model, there is no use for {key}.")
     if is_ngram and not recipe.blend.mix:
         raise TrainingError("The ngram architecture cannot do without the n-gram.")
     if PASSES in choices and "schedule.tokens" in choices:

@@ -43,6 +43,14 @@ class CorpusFiles:
 
 
 @dataclass(frozen=True)
+class SplitFile:
+    path: Path
+    weight: float
+    documents: list[str]  # all of them, in the file's order
+    parts: dict[Split, list[str]]  # a split that gets nothing may be missing
+
+
+@dataclass(frozen=True)
 class Source:
     """One file. Its arrays index `Corpus.tokens`, and each document opens with START."""
 
@@ -108,6 +116,15 @@ class _Numbering(dict[str, list[int]]):
 
 
 def read_corpus(files: CorpusFiles, recipe: CorpusRecipe, seed: int) -> Corpus:
+    numbering = _Numbering(recipe.unit)
+    sources = []
+    for file in split_files(files, recipe, seed):
+        streams = {split: numbering.number(file.parts.get(split, [])) for split in Split}
+        sources.append(Source(file.weight, streams, file.parts.get(Split.VALIDATION, [])))
+    return Corpus(list(numbering.numbers), sources)
+
+
+def split_files(files: CorpusFiles, recipe: CorpusRecipe, seed: int) -> list[SplitFile]:
     _refuse_overlap(files)
     shares = (recipe.validation_share, recipe.test_share)
     if files.validation or files.test:
@@ -119,20 +136,20 @@ def read_corpus(files: CorpusFiles, recipe: CorpusRecipe, seed: int) -> Corpus:
         texts = [_lines(documents) for documents in texts]
     if any(shares) and sum(map(len, texts)) < _FEW_IN_ALL:
         texts = [[s[1:] for line in lines for s in sentences(line)] for lines in texts]
-    splits = [_split(documents, *shares, seed) for documents in texts]
+    found = [
+        SplitFile(path, _weight(path, recipe), documents, _split(documents, *shares, seed))
+        for path, documents in zip(files.training, texts, strict=True)
+    ]
     for split, paths in ((Split.VALIDATION, files.validation), (Split.TEST, files.test)):
         for path in paths:
             if not (documents := _read_documents(path)):
                 raise TrainingError(f"The {split} file {path} holds no text.")
-            splits.append({split: documents})
+            found.append(SplitFile(path, _weight(path, recipe), documents, {split: documents}))
+    return found
 
-    numbering = _Numbering(recipe.unit)
-    sources = []
-    for path, parts in zip([*files.training, *files.validation, *files.test], splits, strict=True):
-        weights = (w for name, w in recipe.weights.items() if fnmatch(path.name, name))
-        streams = {split: numbering.number(parts.get(split, [])) for split in Split}
-        sources.append(Source(next(weights, 1.0), streams, parts.get(Split.VALIDATION, [])))
-    return Corpus(list(numbering.numbers), sources)
+
+def _weight(path: Path, recipe: CorpusRecipe) -> float:
+    return next((w for name, w in recipe.weights.items() if fnmatch(path.name, name)), 1.0)
 
 
 def _refuse_overlap(files: CorpusFiles) -> None:

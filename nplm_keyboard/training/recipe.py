@@ -9,9 +9,13 @@ from msgspec import Meta, Struct
 from nplm_keyboard.model.architectures import Design
 from nplm_keyboard.model.units import Unit
 
+#: A key that is not in a Recipe, which has the tokens that it comes to.
+PASSES = "schedule.passes"
+
 Count = Annotated[int, Meta(ge=1)]
 Rate = Annotated[float, Meta(gt=0)]
 Decay = Annotated[float, Meta(ge=0)]
+Dropout = Annotated[float, Meta(ge=0, lt=1)]
 Share = Annotated[float, Meta(ge=0, le=0.4)]
 
 
@@ -37,6 +41,25 @@ class VocabularyRecipe(Struct, frozen=True, forbid_unknown_fields=True):
     han_only: bool = False
     #: Files of correct words, one a line, commonest list first. With none, no word is a typo.
     word_lists: tuple[str, ...] = ()
+    #: How many files must hold an unlisted name for it to enter the lexicon.
+    name_files: Count = 1
+    #: Words, in lower case, that the corpus overuses. They are read as unknown.
+    leave_out: tuple[str, ...] = ()
+
+
+class TeacherRecipe(Struct, frozen=True, forbid_unknown_fields=True):
+    #: A RoBERTa model, by Hugging Face name or folder, for the network to learn from.
+    model: str | None = None
+    #: Whether it predicts at a mask, as in pretraining. That takes twice as long.
+    masked: bool = True
+    tokens: Count = 10_000_000
+    batch_tokens: Count = 8192
+    learning_rate: Rate = 0.0002
+    dropout: Dropout = 0.1
+    #: Copies of the corpus with some words swapped, which the teacher labels too.
+    variants: Annotated[int, Meta(ge=0, le=100)] = 3
+    #: How much the corpus's own next token counts beside the teacher's guesses.
+    truth_share: Annotated[float, Meta(ge=0, le=0.9)] = 0.125
 
 
 class Schedule(Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,7 +70,7 @@ class Schedule(Struct, frozen=True, forbid_unknown_fields=True):
     embedding_rate: Rate | None = None  # by default, the learning rate
     weight_decay: Decay = 0.05
     embedding_decay: Decay = 0.0
-    dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.0
+    dropout: Dropout = 0.0
     curve: Curve = Curve.LINEAR
     decay_share: Annotated[float, Meta(ge=0, le=1)] = 0.7
     #: Validations in a row that may bring no gain before the run stops.
@@ -68,6 +91,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     pretrained_embeddings: str | None = None
     corpus: CorpusRecipe = msgspec.field(default_factory=CorpusRecipe)
     vocabulary: VocabularyRecipe = VocabularyRecipe()
+    teacher: TeacherRecipe = TeacherRecipe()
     network: Design = Design()
     schedule: Schedule = Schedule()
     blend: BlendRecipe = BlendRecipe()

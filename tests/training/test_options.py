@@ -41,7 +41,7 @@ def gibberish(lines, seed=1):
         ("--n-step 2 --set network.near=3", "larger than n_step"),
         ("--dropout 1", "dropout"),
         ("--learning-rate nan", "learning_rate"),
-        ("--seed -1", "seed"),
+        ("--seed 4294967296", "seed"),
         ("--set sede=1", "sede"),
         ("--set [", "TOML"),
         ("--min-count 99999", "lower --min-count"),

@@ -42,7 +42,7 @@ def test_a_trained_model_knows_its_corpus(tiny_model):
         assert words(assistant, text)[0] == meal
         assert assistant.word_probability(text, meal)[1] > 0.8  # the network alone
     assert words(assistant, "It sleeps in lon")[0] == "London"
-    assert read_model(tiny_model).blend["ranker.4.weight"].any()
+    assert read_model(tiny_model).ranker.tensors["exit.weight"].any()
 
 
 def test_a_killed_run_resumes_to_the_same_model(tiny_model, tmp_path):

@@ -73,7 +73,7 @@ class Nplm(Network):
         visible &= place < n_step  # (runs, windows, length)
 
         salience = (inputs @ self.pool_salience.T).transpose(1, 2)[:, :, None]
-        scores = salience + self.pool_ages[:, place.clamp(0, n_step - 1)]
+        scores = salience + self.pool_ages[:, place % n_step]
         weights = scores.masked_fill(~visible[:, None], -torch.inf).softmax(-1)
         # (runs, pools * windows, length) -> (runs, windows, pools, embedding)
         pooled = (weights.flatten(1, 2) @ inputs).unflatten(1, (-1, windows)).transpose(1, 2)

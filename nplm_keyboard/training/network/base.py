@@ -9,6 +9,11 @@ from nplm_keyboard.model.format import Weights, dequantise, quantise
 from nplm_keyboard.text.casing import Shape
 
 
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """Most processors only emulate bfloat16, so it is for GPUs alone."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda")
+
+
 class Network(nn.Module):
     """`forward(tokens, shapes)` gives a state and a query: each (runs, windows, its width)."""
 
@@ -33,7 +38,7 @@ class Network(nn.Module):
         raise NotImplementedError
 
     def look_up(self, ids: Tensor, table: Tensor) -> Tensor:
-        return functional.embedding(ids, table, sparse=True)
+        return functional.embedding(ids, table, sparse=not table.is_cuda)
 
     def shape_vectors(self, shapes: Tensor) -> Tensor:
         return functional.one_hot(shapes, len(Shape)).to(self.shapes.dtype) @ self.shapes
@@ -46,7 +51,9 @@ class Network(nn.Module):
         return values * kept
 
     def load_weights(self, weights: Weights) -> None:
-        self.load_state_dict({n: torch.from_numpy(w) for n, w in dequantise(weights).items()})
+        """Blocks beyond those in `weights` stay as they are."""
+        loaded = {name: torch.from_numpy(weight) for name, weight in dequantise(weights).items()}
+        self.load_state_dict(self.state_dict() | loaded)
 
     def to_weights(self) -> Weights:
         return quantise({name: w.cpu().numpy().copy() for name, w in self.state_dict().items()})

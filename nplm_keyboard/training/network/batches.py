@@ -11,13 +11,13 @@ RUN_LENGTH = 32
 
 
 class Runs:
-    def __init__(self, stream: Stream, n_step: int) -> None:
+    def __init__(self, stream: Stream, n_step: int, length: int = RUN_LENGTH) -> None:
         self._stream = stream
-        self._offsets = np.arange(-n_step, RUN_LENGTH)
-        self.starts = np.arange(0, len(stream.ids), RUN_LENGTH)
+        self._offsets = np.arange(-n_step, length)
+        self.starts = np.arange(0, len(stream.ids), length)
 
     def at(self, starts: NDArray[np.int64]) -> tuple[Tensor, Tensor]:
-        """Token ids and shapes: (runs, n_step + RUN_LENGTH). The stream is a ring."""
+        """Token ids and shapes: (runs, n_step + length). The stream is a ring."""
         places = (starts[:, None] + self._offsets) % len(self._stream.ids)
         return (
             torch.from_numpy(self._stream.ids[places]).long(),

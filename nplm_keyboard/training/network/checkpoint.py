@@ -42,6 +42,8 @@ class Checkpoint:
         schedule = msgspec.structs.replace(recipe.schedule, tokens=1, patience=1)
         origin = inputs.base.identity if inputs.base else recipe.pretrained_embeddings
         choices = [recipe.seed, origin, recipe.network, schedule]
+        if recipe.teacher.model:
+            choices.append(recipe.teacher)
         digest = sha256(msgspec.json.encode(choices))
         for part in (stream.ids, stream.shapes, stream.weights):
             digest.update(part.data)

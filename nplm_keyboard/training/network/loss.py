@@ -1,4 +1,4 @@
-"""The training loss: a sampled softmax over words, plus an exact one over shapes."""
+"""The training losses: a sampled or a full softmax over words, and a full one over shapes."""
 
 import numpy as np
 import torch
@@ -8,6 +8,9 @@ from torch.nn import functional
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.training.network.base import Network
+
+_NEVER = -1e4  # as a logit
+_TILE = 8
 
 
 class NegativeSampler:
@@ -66,11 +69,39 @@ def sampled_loss(
     drawn = negatives[column] == targets
     with torch.no_grad():
         rows = torch.arange(len(targets), device=targets.device)
-        logits[rows[drawn], column[drawn]] = -1e4
+        logits[rows[drawn], column[drawn]] = _NEVER
     word_loss = functional.softplus(_log_sum_exp(logits) - target_logits).mean()
+    return word_loss + shape_losses(network, hidden, targets, shapes[:, n_step:].flatten()).mean()
 
-    shape_loss = functional.cross_entropy(
-        network.shape_logits(hidden, targets), shapes[:, n_step:].flatten(), reduction="none"
-    )
+
+def shape_losses(network: Network, hidden: Tensor, targets: Tensor, shapes: Tensor) -> Tensor:
+    """Of each target's capitals; 0 where it is no word."""
+    logits = network.shape_logits(hidden, targets)
     is_word = (targets >= FIRST_WORD_ID) | (targets == UNKNOWN_ID)
-    return word_loss + (shape_loss * is_word).mean()
+    return functional.cross_entropy(logits, shapes, reduction="none") * is_word
+
+
+def output_factors(network: Network, query: Tensor) -> tuple[Tensor, Tensor]:
+    """Two matrices whose product is the logits, padded to sizes that a GPU multiplies quickly."""
+    dtype = torch.bfloat16 if query.is_cuda else query.dtype
+    table = torch.cat([network.words, network.word_bias], 1).to(dtype)
+    rows, columns = -len(table) % _TILE, -table.shape[1] % _TILE
+    table = functional.pad(table, (0, 0, 0, rows))
+    table[len(network.words) :, -1] = _NEVER
+    query = functional.pad(query.to(dtype), (0, 1), value=1)
+    return functional.pad(query, (0, columns)), functional.pad(table, (0, columns))
+
+
+def full_loss(network: Network, query: Tensor, labels: Tensor) -> Tensor:
+    """Mean loss over each query's labels, with the whole vocabulary in the softmax.
+
+    The gradient is worked out here, in a third of the passes over the logits that autograd takes.
+    """
+    query, table = output_factors(network, query)
+    with torch.no_grad():
+        errors = (query @ table.T).softmax(-1, dtype=query.dtype)
+        loss = -errors.gather(1, labels).float().clamp(min=1e-30).log().mean()
+        errors.scatter_add_(1, labels, errors.new_full(labels.shape, -1 / labels.shape[1]))
+        of_query, of_table = errors @ table, errors.T @ query
+    carrier = ((query * of_query).sum() + (table * of_table).sum()).float() / len(query)
+    return loss + (carrier - carrier.detach())

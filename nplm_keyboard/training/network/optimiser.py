@@ -51,6 +51,11 @@ def keep_table_gradients(network: Network) -> list[Tensor]:
     return tables
 
 
+def table_settings(rate: float, batch_tokens: int) -> dict[str, Any]:
+    """Plain Adam would throw a rare word far from its pretrained place each time it appears."""
+    return {"lr": rate, "betas": (0.8, 0.995), "eps": 0.15 / batch_tokens}
+
+
 class Optimiser:
     def __init__(self, network: Network, schedule: Schedule) -> None:
         self._network = network
@@ -58,10 +63,8 @@ class Optimiser:
         tables = keep_table_gradients(network)
         taken = {id(parameter) for parameter in matrices + tables}
         others = [parameter for parameter in network.parameters() if id(parameter) not in taken]
-        # Plain Adam would throw a rare word far from its pretrained place each time it appears.
-        damping = 0.15 / schedule.batch_tokens
         rate = schedule.embedding_rate or schedule.learning_rate
-        by_row = {"lr": rate, "betas": (0.8, 0.995), "eps": damping}
+        by_row = table_settings(rate, schedule.batch_tokens)
         biases = [network.word_bias, network.word_shape_bias]
         vectors = [table for table in tables if not any(table is bias for bias in biases)]
         groups: list[dict[str, Any]] = [

@@ -9,20 +9,15 @@ from torch.nn import functional
 
 from nplm_keyboard.system.errors import TrainingError, reason
 
+WEIGHTS = "model.safetensors"
+
 
 def pretrained_vectors(name: str, words: list[str], counts: Tensor, width: int) -> Tensor:
     """The mean of each word's token vectors, reduced to `width` by PCA: (words, width)."""
-    from tokenizers import Tokenizer
-
-    tokeniser = Tokenizer.from_file(str(_fetch(name, "tokenizer.json"))).compile()
-    table = _token_table(_fetch(name, "model.safetensors"))
+    table = _token_table(fetch(name, WEIGHTS))
     if table.shape[1] < width:
         raise TrainingError(f"The vectors of {name} are narrower than embedding = {width}.")
-    encoded = tokeniser.encode_batch([" " + word for word in words], add_special_tokens=False)
-    pieces = [list(encoding.ids) for encoding in encoded]
-    offsets = torch.tensor([0, *map(len, pieces[:-1])]).cumsum(0)
-    flat = torch.tensor([piece for word in pieces for piece in word])
-    vectors = functional.embedding_bag(flat, table, offsets)
+    vectors = mean_vectors(table, split_words(name, words))
 
     # Common words decide which directions are kept, as they matter most.
     weights = (counts + 1).sqrt()[:, None] / (counts + 1).sqrt().sum()
@@ -33,7 +28,24 @@ def pretrained_vectors(name: str, words: list[str], counts: Tensor, width: int) 
     return reduced / (reduced.square() * weights).sum().sqrt()
 
 
-def _fetch(name: str, file: str) -> Path:
+def split_words(name: str, words: list[str]) -> list[list[int]]:
+    """The model's tokens for each word."""
+    from tokenizers import Tokenizer
+
+    tokeniser = Tokenizer.from_file(str(fetch(name, "tokenizer.json")))
+    encoded = tokeniser.encode_batch([" " + word for word in words], add_special_tokens=False)
+    # SentencePiece may give the space before a word a token of its own.
+    space = tokeniser.token_to_id("▁")
+    return [[piece for piece in encoding.ids if piece != space] for encoding in encoded]
+
+
+def mean_vectors(table: Tensor, pieces: list[list[int]]) -> Tensor:
+    offsets = torch.tensor([0, *map(len, pieces[:-1])]).cumsum(0)
+    flat = torch.tensor([piece for word in pieces for piece in word])
+    return functional.embedding_bag(flat, table, offsets)
+
+
+def fetch(name: str, file: str) -> Path:
     if Path(name).is_dir():
         if not (Path(name) / file).is_file():
             raise TrainingError(f"The pretrained model {name} has no {file}.")

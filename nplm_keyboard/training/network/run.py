@@ -4,12 +4,16 @@ import math
 import time
 from typing import Protocol
 
+import torch
+
 from nplm_keyboard.system.errors import TrainingError
 from nplm_keyboard.training.corpus import Split
 from nplm_keyboard.training.inputs import Inputs
 from nplm_keyboard.training.network.checkpoint import Checkpoint, History
+from nplm_keyboard.training.network.distillation import LabelledCorpus
 from nplm_keyboard.training.network.schedules import rate_factor
 from nplm_keyboard.training.network.scoring import exact_loss
+from nplm_keyboard.training.network.teaching import tuned_teacher
 from nplm_keyboard.training.network.trainer import Trainer
 
 _VALIDATIONS = 20
@@ -35,6 +39,12 @@ def run_training(
         progress.note(f"Resuming at step {trainer.step:,} of {trainer.steps:,}.")
     else:
         trainer.initialise()
+    if name := inputs.recipe.teacher.model:
+        teacher = tuned_teacher(name, inputs, trainer.network.words.device, progress.note)
+        progress.note("The teacher is labelling the corpus.")
+        trainer.labelled = LabelledCorpus(teacher, inputs)
+        del teacher
+        torch.cuda.empty_cache()
     guessing = math.log(len(inputs.vocabulary))
     saved = time.monotonic()
     while trainer.step < trainer.steps and history.since_best < schedule.patience:

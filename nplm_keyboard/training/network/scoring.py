@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from torch.nn import functional
 
 from nplm_keyboard.model.format import Losses
+from nplm_keyboard.model.mixture import mix
 from nplm_keyboard.model.ngram import Ngram
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.training.corpus import Stream
@@ -75,13 +76,12 @@ class Chances:
         if self.network is not None and self.ngram is not None:
             for depth in np.flatnonzero(np.bincount(self.depths) >= _MIN_CASES):
                 neural, counted = (p[self.depths == depth] for p in (self.network, self.ngram))
-                fits = [np.log((1 - share) * neural + share * counted).sum() for share in options]
+                fits = [np.log(mix(neural, counted, share)).sum() for share in options]
                 shares[depth] = options[np.argmax(fits)]
         return shares
 
     def losses(self, shares: Floats) -> Losses:
         sources = {"network": self.network, "n-gram": self.ngram}
         if self.network is not None and self.ngram is not None:
-            share = shares[self.depths]
-            sources["mixture"] = (1 - share) * self.network + share * self.ngram
+            sources["mixture"] = mix(self.network, self.ngram, shares[self.depths])
         return {n: float(-np.log(p + 1e-300).mean()) for n, p in sources.items() if p is not None}

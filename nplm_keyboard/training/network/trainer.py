@@ -10,6 +10,7 @@ from nplm_keyboard.training.inputs import Inputs
 from nplm_keyboard.training.network.architectures import Nplm2003, new_network
 from nplm_keyboard.training.network.batches import RUN_LENGTH, Runs
 from nplm_keyboard.training.network.counted import frequency_bias, shape_bias
+from nplm_keyboard.training.network.distillation import LABELLED_RUN, LabelledCorpus
 from nplm_keyboard.training.network.loss import NegativeSampler, sampled_loss
 from nplm_keyboard.training.network.optimiser import Optimiser
 from nplm_keyboard.training.network.pretrained import pretrained_vectors
@@ -23,6 +24,7 @@ def choose_device(name: str) -> torch.device:
         name = "cuda" if torch.cuda.is_available() else "cpu"
     if name == "cuda" and not torch.cuda.is_available():
         raise TrainingError("This build of torch sees no CUDA device; use --device cpu.")
+    torch.backends.cuda.matmul.allow_tf32 = True
     return torch.device(name)
 
 
@@ -33,15 +35,17 @@ class Trainer:
         self._inputs, self._device = inputs, device
         recipe, size = inputs.recipe, len(inputs.vocabulary)
         self._stream, schedule = inputs.streams[Split.TRAINING], recipe.schedule
-        self._runs = Runs(self._stream, recipe.network.n_step)
-        self._batch_runs = min(-(-schedule.batch_tokens // RUN_LENGTH), len(self._runs.starts))
-        self.batch_tokens = self._batch_runs * RUN_LENGTH
+        length = LABELLED_RUN if recipe.teacher.model else RUN_LENGTH
+        self._runs = Runs(self._stream, recipe.network.n_step, length)
+        self.labelled: LabelledCorpus | None = None
+        self._batch_runs = min(-(-schedule.batch_tokens // length), len(self._runs.starts))
+        self.batch_tokens = self._batch_runs * length
         self.step = 0
         self.steps = steps or -(-schedule.tokens // self.batch_tokens)
         # On the same corpus, the text that the base model never reached comes first.
-        seen = inputs.base.training.tokens // RUN_LENGTH if inputs.base else 0
+        seen = inputs.base.training.tokens // length if inputs.base else 0
         self._order = self._runs.shuffled(seen + self.steps * self._batch_runs, recipe.seed)[seen:]
-        self._counts = self._stream.counts(size)
+        self._counts = inputs.smoothed_counts()
         self._negatives = NegativeSampler(self._counts, schedule.rivals)
         torch.manual_seed(recipe.seed)
         self.network = new_network(recipe.network, size).to(device)
@@ -75,8 +79,11 @@ class Trainer:
         self.network.dropout = recipe.schedule.dropout
         for first in range(0, len(starts), size):
             part = starts[first : first + size]
-            tensors = (*self._runs.at(part), *self._negatives.draw(random))
-            loss = sampled_loss(self.network, *(tensor.to(self._device) for tensor in tensors))
+            if self.labelled:
+                loss = self.labelled.loss(self.network, part, random)
+            else:
+                tensors = (*self._runs.at(part), *self._negatives.draw(random))
+                loss = sampled_loss(self.network, *(tensor.to(self._device) for tensor in tensors))
             loss = loss * len(part) / len(starts)
             torch.autograd.backward(loss)
             total += loss.item()

@@ -17,6 +17,7 @@ from nplm_keyboard.training.words.usage import (
     SLIP_RATIO,
     CorpusUsage,
     ListedWord,
+    add_expected_counts,
     count_usage,
     is_slip,
     usual_spelling,
@@ -25,6 +26,7 @@ from nplm_keyboard.training.words.usage import (
 # A word that no list holds needs this much evidence: uses, and the files that they are in.
 _NAME_EVIDENCE = (8, 3)
 _COINAGE_EVIDENCE = (25, 5)
+_LISTED_SPREAD = 1 / 3  # a listed frequency counts as if met in this share of the files
 _MAX_UNLISTED_LEXICON = 80_000
 _STRETCHED = re.compile(r"(.)\1\1")
 
@@ -36,21 +38,26 @@ def select_words(
     base: Model | None = None,
 ) -> tuple[Vocabulary, Lexicon]:
     """A base keeps its vocabulary and, unless there are word lists, its lexicon."""
-    usage = count_usage(corpus)
-    if recipe.han_only:
-        usage = {key: used for key, used in usage.items() if is_unspaced(key)}
+
+    def is_wanted(key: str) -> bool:
+        return key not in recipe.leave_out and (is_unspaced(key) or not recipe.han_only)
+
+    usage = {key: used for key, used in count_usage(corpus).items() if is_wanted(key)}
+    listed = {key: word for key, word in listed.items() if is_wanted(key)}
     if not any(map(str.isalpha, "".join(usage))):
         raise TrainingError("The corpus holds no words, so there is nothing to train on.")
+    add_expected_counts(usage, listed)
     if base:
-        lexicon = listed_lexicon(base.vocabulary, usage, listed) if listed else base.lexicon
-        return base.vocabulary, lexicon
+        if not listed:
+            return base.vocabulary, base.lexicon
+        return base.vocabulary, listed_lexicon(base.vocabulary, usage, listed, recipe.name_files)
     spellings = {key: usual_spelling(key, used, listed.get(key)) for key, used in usage.items()}
     keys = _without_typos(corpus, usage, spellings, listed) if listed else list(usage)
-    # Spread counts too: a word from one file is likely that file's jargon.
-    keys.sort(key=lambda key: (-usage[key].count * len(usage[key].files), key))
+    keys.sort(key=lambda key: (-_merit(usage[key], len(corpus.sources)), key))
     if not keys:
         raise TrainingError("None of the corpus's words is in the recipe's word lists.")
-    ranked, keys = keys, [key for key in keys if usage[key].count >= recipe.min_count]
+    ranked = keys
+    keys = [key for key in keys if max(usage[key].count, usage[key].expected) >= recipe.min_count]
     del keys[recipe.size :]
     if not keys:
         raise TrainingError(f"No word comes {recipe.min_count:,} times; lower --min-count.")
@@ -68,7 +75,12 @@ def select_words(
     if not listed:
         rare = sorted([key for key in ranked if key not in vocabulary][:_MAX_UNLISTED_LEXICON])
         return vocabulary, Lexicon([spellings[k] for k in rare], [usage[k].count for k in rare])
-    return vocabulary, listed_lexicon(vocabulary, usage, listed)
+    return vocabulary, listed_lexicon(vocabulary, usage, listed, recipe.name_files)
+
+
+def _merit(used: CorpusUsage, files: int) -> float:
+    """Spread counts too: a word from one file is likely that file's jargon."""
+    return used.weighted * len(used.files) + used.expected * files * _LISTED_SPREAD
 
 
 def _without_typos(
