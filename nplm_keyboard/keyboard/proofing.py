@@ -4,10 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from nplm_keyboard.assistant import Assistant, Finding, FindingKind, Suggestion, SuggestionKind
+from nplm_keyboard.assistant import (
+    Assistant,
+    Finding,
+    FindingKind,
+    Suggestion,
+    SuggestionKind,
+    WordReport,
+)
 from nplm_keyboard.assistant.events import Delay, Event
 from nplm_keyboard.assistant.jobs import Jobs
-from nplm_keyboard.keyboard.field import OwnField
 from nplm_keyboard.keyboard.listing import Choices
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.casing import key_of
@@ -22,8 +28,10 @@ _FENCE, _FENCE_SEARCH = "\n```", 200_000
 class Proofing:
     """The rest of a long text is checked only when it is scrolled or searched to."""
 
-    def __init__(self, jobs: Jobs, field: OwnField, visible: Callable[[], range]) -> None:
-        self._jobs, self._field, self._visible = jobs, field, visible
+    def __init__(
+        self, jobs: Jobs, between: Callable[[int, int], str], visible: Callable[[], range]
+    ) -> None:
+        self._jobs, self._between, self._visible = jobs, between, visible
         self.changed: Event[[]] = Event()
         self._found: list[Finding] = []
         self._checked = range(0)
@@ -103,8 +111,8 @@ class Proofing:
         """`done` is given the findings that start in `span`, unless the text changes first."""
         self._turn += 1
         turn, start = self._turn, max(0, span.start - _CONTEXT)
-        text = self._field.between(start, span.stop + _CONTEXT)
-        in_code = start < _FENCE_SEARCH and ("\n" + self._field.between(0, start)).count(_FENCE) % 2
+        text = self._between(start, span.stop + _CONTEXT)
+        in_code = start < _FENCE_SEARCH and ("\n" + self._between(0, start)).count(_FENCE) % 2
         lead = (_FENCE + "\n") * in_code
 
         def check(assistant: Assistant) -> list[Finding]:
@@ -150,13 +158,10 @@ class Proofing:
 
         search(caret, length + 1)
 
-    def _text(self, finding: Finding) -> str:
-        return self._field.between(finding.start, finding.end)
-
     def _key(self, finding: Finding) -> str:
         """A misspelling is ignored everywhere, and a real word only after the same words."""
         before = 0 if finding.kind is FindingKind.SPELLING else 20
-        return key_of(self._field.between(max(0, finding.start - before), finding.end))
+        return key_of(self._between(max(0, finding.start - before), finding.end))
 
     def ignore(self, finding: Finding) -> None:
         self._ignored.add(self._key(finding))
@@ -164,12 +169,13 @@ class Proofing:
         self.changed.emit()
 
     def add(self, finding: Finding) -> None:
-        word, jobs = self._text(finding), self._jobs
+        def tell(report: WordReport) -> None:
+            for problem in report.problems:
+                self._jobs.told.emit(problem)
+
+        word = self._between(finding.start, finding.end)
         self.ignore(finding)
-        jobs.change(
-            lambda assistant: assistant.add_words([word]),
-            lambda report: [jobs.told.emit(problem) for problem in report.problems],
-        )
+        self._jobs.change(lambda assistant: assistant.add_words([word]), tell)
 
     def choices(self, caret: int, correct: Callable[[int, int, str], None], most: int) -> Choices:
         """What the writer can do about the finding at the caret, if there is one."""

@@ -37,7 +37,8 @@ class Driver:
     `text`, with ‸ at the caret; `put(text)`, which the writer did not type; `send(key)`;
     `look()`, the words listed once the list has come; `configure(**settings)`; and `leave()`, which
     takes the focus away and returns once all is stored. Some rows also need `paste(text)`,
-    `compose(bool)`, `copy_all()` and `predictor_runs`, as their `uses` says.
+    `compose(bool)`, `copy_all()` and `predictor_runs`, as their `uses` says; `profile` there means
+    that `run` must be given `open_assistant`.
     """
 
     def press(self, chord, repeat=False):

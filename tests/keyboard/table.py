@@ -20,6 +20,7 @@ class Row:
     editor_only: bool = False  # other programs keep the keys, or learn less
     uses: tuple[str, ...] = ()  # parts of a driver that not all have
     settings: dict = field(default_factory=dict)
+    prepare: object = None  # is given an assistant, before any key
     learned: object = None  # checks a new assistant and the profile's bytes, after leaving
 
     def __str__(self):
@@ -34,6 +35,9 @@ class Row:
         """In another program, the field has several lines, and learning is allowed in it."""
         if settings := self.settings | ({"learning": "on"} if self.learned else {}):
             driver.configure(**settings)
+        if self.prepare:
+            with open_assistant() as assistant:
+                self.prepare(assistant)
         for step in self.steps:
             driver.type(step) if isinstance(step, str) else step(driver)
         if self.text is not None:
@@ -81,6 +85,15 @@ def no_list(driver):
 def lists(word):
     def step(driver):
         assert word in driver.look()
+
+    return step
+
+
+def lacks(word):
+    def step(driver):
+        listed = driver.look()
+        assert len(listed) == 5
+        assert word not in map(str.lower, listed)
 
     return step
 
@@ -179,6 +192,9 @@ ACCEPTING = [
 
 CAPITALS = {"automatic_capitals": True}
 ONE_FINGER = [
+    row("a sentence's first word", "I went home. th", lists("The")),
+    row("a writer who uses no capitals", "i went home. th", lists("the")),
+    row("initials", "We live in the U.", pick("S"), ".", text="We live in the U.S.‸"),
     row("no capitals by default", "so i went. t", text="so i went. t‸"),
     row("capitals", "So i went. then i'd go", text="So I went. Then I'd go‸", settings=CAPITALS),
     row("a capital given back", "So i \bam. t\bo", text="So i am. to‸", settings=CAPITALS),
@@ -333,6 +349,24 @@ LEARNING = [
         *(put("Tarnowick wrote all of this. ‸"), KEPT, paste("Quenby pasted all of that. ")),
         learned=stores(KEPT.strip(), "tarnowick", "quenby"),
         uses=("paste",),
+    ),
+    *(
+        row(
+            f"{how} word",
+            *(step for start in starts for step in (f"We saw {start}", lacks(word), "\n")),
+            prepare=prepare,
+            uses=("profile",),
+        )
+        for how, word, starts, prepare in [
+            ("a forgotten", "meadow", ("mead", "Mead", "MEAD"), lambda a: a.forget("Meadow")),
+            ("a hidden", "however", ("howe", "Howe"), lambda a: a.hide_words("however")),
+        ]
+    ),
+    row(
+        "an added word that the filter holds",
+        *("That is bullshi", lists("bullshit")),
+        prepare=lambda assistant: assistant.add_words("bullshit"),
+        uses=("profile",),
     ),
     row(
         "a deletion undone",

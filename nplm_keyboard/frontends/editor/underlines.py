@@ -30,7 +30,7 @@ def _style(finding: Finding, colour: QColor) -> QTextCharFormat:
 class Underlines:
     def __init__(self, area: TextArea, jobs: Jobs, keyboard: Callable[[], Keyboard]) -> None:
         self._area, self._preferences, self._keyboard = area, jobs.preferences, keyboard
-        self.proofing = proofing = Proofing(jobs, area, area.visible_span)
+        self.proofing = proofing = Proofing(jobs, area.between, area.visible_span)
         self._listed: Finding | None = None
         proofing.changed.connect(self._draw)
         area.changed.connect(lambda change: proofing.edited(*change))

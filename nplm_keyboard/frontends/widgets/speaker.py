@@ -68,7 +68,7 @@ class Speaker(QObject):
             return {}
         # speech-dispatcher's choice is only the first that it came across.
         usual = [self.engine.voice()] * (self.engine.engine() != "speechd")
-        listed = usual + self.engine.allVoices(None)
+        listed = usual + self.engine.allVoices(None)  # type: ignore[arg-type]
         return {voice.name(): voice for voice in listed if voice.name() and "+" not in voice.name()}
 
     def _voice_for(self, text: str) -> "QVoice":
@@ -122,7 +122,9 @@ class Speaker(QObject):
         elif state is state.Ready and self._has_begun:
             # The engine is still in the middle of ending.
             sentence = self._sentence
-            QTimer.singleShot(0, self, lambda: self._sentence is sentence and self._go_on())
+            QTimer.singleShot(
+                0, self, lambda: self._go_on() if self._sentence is sentence else None
+            )
 
     def _follow_word(self, _word: str, _id: int, start: int, length: int) -> None:
         if self._sentence is not None:

@@ -154,6 +154,12 @@ class Writer(Driver):
         assert self.window.close()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _quick_collections():
+    """Each test ends with a collection, which need not go through all that was imported."""
+    gc.freeze()
+
+
 @pytest.fixture
 def start(qtbot, open_assistant, home):
     writers = []

@@ -30,7 +30,7 @@ def test_any_key_can_be_changed_and_a_conflict_is_shown(start, tmp_path):
     dialog = writer.window.findChild(KeysDialog)
     assert rebind(writer, dialog, "Save", Key.Key_Tab).text(2) == "Take the highlighted suggestion"
     assert dialog.warning.text() == "These keys have more than one job: Tab"
-    assert rebind(writer, dialog, "Save", Key.Key_F8).text(2) == ""
+    assert rebind(writer, dialog, "Save", Key.Key_F6).text(2) == ""
     added = rebind(writer, dialog, "Take suggestion 1", Key.Key_Down, "&Add")
     assert added.text(1) == "F1, Ctrl+1, Down"
     dialog.close()
@@ -38,7 +38,7 @@ def test_any_key_can_be_changed_and_a_conflict_is_shown(start, tmp_path):
     writer.type("see you tom")
     writer.look()
     writer.press(Key.Key_Down)
-    writer.press(Key.Key_F8)
+    writer.press(Key.Key_F6)
     assert (tmp_path / "a.txt").read_text() == "see you tomorrow "
 
 
