@@ -10,13 +10,14 @@ from lsprotocol import types
 from pygls.workspace import PositionCodec, TextDocument
 
 #: What editors call the kinds of file that hold prose, in small letters and without hyphens.
-_PROSE_LANGUAGES = frozenset(
+_PROSE = frozenset(
     {"", "text", "txt", "plaintext", "markdown", "gfm", "mdx", "pandoc", "quarto", "rmd", "djot"}
     | {"rst", "restructuredtext", "asciidoc", "adoc", "org", "norg", "vimwiki", "textile"}
-    | {"tex", "latex", "plaintex", "typst", "mail", "message", "email"}
-    | {"gitcommit", "scminput", "jjdescription"}
+    | {"mail", "message", "email", "gitcommit", "scminput", "jjdescription"}
+    | {".md", ".markdown", ".rst", ".adoc", ".org", ".eml"}
 )
-_PROSE_SUFFIXES = frozenset({".md", ".markdown", ".rst", ".adoc", ".org", ".tex", ".typ", ".eml"})
+#: Their commands would all be taken for misspellings.
+_TYPESETTING = frozenset({"tex", "latex", "plaintex", "typst", ".tex", ".typ"})
 _AFTER_LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
 
 
@@ -26,14 +27,17 @@ class ProseDocument(TextDocument):
     def __init__(self, item: types.TextDocumentItem, codec: PositionCodec) -> None:
         super().__init__(item.uri, item.text, item.version, item.language_id, position_codec=codec)
         self._split: tuple[str, list[str], list[int]] = ("", [""], [0, 0])
+        language = str(getattr(item.language_id, "value", item.language_id))
+        kinds = {language.lower().replace("-", ""), PurePosixPath(self.path).suffix.lower() or "."}
+        self.is_prose = bool(kinds & (_PROSE | _TYPESETTING))
+        self.is_proofread = self.is_prose and not kinds & _TYPESETTING
+        self.last_edit: int | None = None  # where it ended, which is where the writer is typing
 
-    @property
-    def is_prose(self) -> bool:
-        language = str(getattr(self.language_id, "value", self.language_id))
-        return (
-            language.lower().replace("-", "") in _PROSE_LANGUAGES
-            or PurePosixPath(self.path).suffix.lower() in _PROSE_SUFFIXES
-        )
+    def apply_change(self, change: types.TextDocumentContentChangeEvent) -> None:
+        self.last_edit = None
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            self.last_edit = self.offset_of(change.range.start) + len(change.text)
+        super().apply_change(change)
 
     def _lines_and_starts(self) -> tuple[list[str], list[int]]:
         if self._split[0] != self.source:

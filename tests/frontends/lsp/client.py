@@ -87,6 +87,17 @@ class Client:
         before, _, after = marked.partition(CARET)
         return self.items_at(self.open(before + after, **kind), self.end_of(before))
 
+    def diagnostics(self, uri):
+        """The next that are published for that file."""
+        while True:
+            message = self.receive()
+            if message.get("params", {}).get("uri") == uri:
+                return message["params"]["diagnostics"]
+
+    def fixes(self, uri, span):
+        at = {"textDocument": {"uri": uri}, "range": span, "context": {"diagnostics": []}}
+        return self.request("textDocument/codeAction", **at)
+
     def offsets(self, text, span):
         places = [self.end_of(text[:offset]) for offset in range(len(text) + 1)]
         return places.index(span["start"]), places.index(span["end"])
