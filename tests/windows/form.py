@@ -83,4 +83,4 @@ while True:
         break
     if request:
         print(json.dumps(serve(*json.loads(request))), flush=True)
-    user32.MsgWaitForMultipleObjects(0, None, False, 5, 0x4FF)
+    user32.MsgWaitForMultipleObjects(0, None, False, 15, 0x4FF)

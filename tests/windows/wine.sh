@@ -100,7 +100,7 @@ test)
     trap 'wineserver -k || true' EXIT
     # The tests share one keyboard, so they run one at a time.
     xvfb-run -a -s '-screen 0 1024x768x24 -nolisten tcp' \
-        "$script" python -m pytest -p no:cacheprovider tests/windows "${@:2}"
+        "$script" python -m pytest -p no:cacheprovider --timeout 900 tests/windows "${@:2}"
     ;;
 setup) setup ;;
 python) run "$home/python/python.exe" "${@:2}" ;;

@@ -9,7 +9,7 @@ from ctypes.wintypes import HANDLE, MSG
 
 from nplm_keyboard.frontends.windows.win32 import kernel32, user32
 
-_FOR_EVER, _ANY_MESSAGE, _REMOVE = 0xFFFFFFFF, 0x4FF, 0x1
+_FOR_EVER, _ANY_MESSAGE, _EVEN_IF_SEEN, _REMOVE = 0xFFFFFFFF, 0x4FF, 0x4, 0x1
 
 
 class MessageLoop:
@@ -41,4 +41,6 @@ class MessageLoop:
                 traceback.print_exc()
                 continue
             wait = _FOR_EVER if delay is None else int(delay * 1000) + 1
-            user32.MsgWaitForMultipleObjects(1, ctypes.byref(self._wake), False, wait, _ANY_MESSAGE)
+            user32.MsgWaitForMultipleObjectsEx(
+                1, ctypes.byref(self._wake), wait, _ANY_MESSAGE, _EVEN_IF_SEEN
+            )

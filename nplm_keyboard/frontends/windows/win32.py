@@ -85,7 +85,7 @@ user32 = _library(
     "user32",
     blocks=True,
     CallNextHookEx=(c_ssize_t, HANDLE, c_int, c_size_t, c_ssize_t),
-    MsgWaitForMultipleObjects=(DWORD, DWORD, c_void_p, BOOL, DWORD, DWORD),
+    MsgWaitForMultipleObjectsEx=(DWORD, DWORD, c_void_p, DWORD, DWORD, DWORD),
     PeekMessageW=(BOOL, c_void_p, HWND, UINT, UINT, UINT),
     SendInput=(UINT, UINT, c_void_p, c_int),
     SendMessageTimeoutW=(c_ssize_t, HWND, UINT, c_void_p, c_void_p, UINT, UINT, c_void_p),
