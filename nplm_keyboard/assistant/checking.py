@@ -14,15 +14,15 @@ from nplm_keyboard.prediction.proofreading.passage import mask_code
 from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
 from nplm_keyboard.profile.words import WordChoices
 from nplm_keyboard.text.detection import opening_language
-from nplm_keyboard.text.language import Language, installed_languages
+from nplm_keyboard.text.language import Language, installed_languages, languages_in_use
 from nplm_keyboard.text.tokeniser import tokenise
 
 
 class Checker:
     """Uses the installed models even when another suggests: that one's corpus may hold typos."""
 
-    def __init__(self, read_model: Callable[[Path], Model]) -> None:
-        self._read_model = read_model
+    def __init__(self, model_of: Callable[[Language, Path], Model]) -> None:
+        self._model_of = model_of
         self._proofreaders: dict[Language, Proofreader | None] = {}
         self._loading = threading.Lock()
 
@@ -36,7 +36,7 @@ class Checker:
     ) -> list[Finding]:
         """Sentences in languages other than `codes` are left alone. With no codes, none are."""
         languages = tuple(installed_languages().values())
-        in_use = [one for one in languages if not codes or one.code in codes]
+        in_use = languages_in_use(languages, codes)
         first = opening_language(in_use, opening)
         own = {*choices.added, *choices.abbreviations}
         own.update(token.key for key in tuple(own) if not key.isalpha() for token in tokenise(key))
@@ -69,7 +69,7 @@ class Checker:
         # A language that is not spelt in letters has nothing to misspell.
         if language.segmenter or not (folder / MANIFEST).exists():
             return None
-        model = self._read_model(folder)
+        model = self._model_of(language, folder)
         return Proofreader(model, language, read_habits(folder)) if model.lexicon.keys else None
 
 

@@ -11,7 +11,7 @@ from nplm_keyboard.model.passes import PADDING
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID
 from nplm_keyboard.prediction.proofreading.error_model import ErrorModel
 from nplm_keyboard.prediction.proofreading.known_words import Entry, KnownWords
-from nplm_keyboard.prediction.proofreading.search import Search, sound_of
+from nplm_keyboard.prediction.proofreading.search import Search, sound_code
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import bare
 
@@ -89,7 +89,7 @@ class CandidateFinder:
         return first == second or any(map(self._words.is_in_vocabulary, _joined(first, second)))
 
     def _describe(self, keys: list[str]) -> Iterator[tuple[str, Candidates]]:
-        entries = {key: self._words.get(key) for key in keys if " " not in key}
+        entries = {key: self._entry(key) for key in keys if " " not in key}
         near = self._near(keys, entries)
         pairs = [(key.replace(" ", ""), word) for key in keys for word in near[key]]
         costs = iter(self._errors.costs(*zip(*pairs, strict=True)).tolist() if pairs else ())
@@ -99,6 +99,13 @@ class CandidateFinder:
                 yield key, self._for_word(key, entries[key], aligned, likeness)
             else:
                 yield key, self._for_pair(key, aligned)
+
+    def _entry(self, key: str) -> Entry | None:
+        """Where an accent is a matter of taste, the word is known without it."""
+        if entry := self._words.get(key):
+            return entry
+        accented = sorted(word for word in self._errors.variants(key) if bare(word) == bare(key))
+        return next(filter(None, map(self._words.get, accented)), None)
 
     def _near(self, keys: list[str], entries: dict[str, Entry | None]) -> dict[str, list[str]]:
         known = [key for key, entry in entries.items() if entry]
@@ -200,7 +207,7 @@ def _edit(
         is_marks_only=bare(one) == bare(other),
         is_doubling=written == f"{meant} {meant}",
         letters_changed=OSA.distance(one, other),
-        sounds_changed=OSA.distance(sound_of(one), sound_of(other)),
+        sounds_changed=OSA.distance(sound_code(one), sound_code(other)),
         letters_gained=len(other) - len(one),
         keeps_first_letter=one[0] == other[0],
     )

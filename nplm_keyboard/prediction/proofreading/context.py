@@ -13,7 +13,7 @@ from nplm_keyboard.text.casing import Shape
 
 #: Tokens after a change that are scored again.
 AHEAD = 3
-_BEHIND = 24  # the network reads more, but gains little from it here
+_BEHIND = 48  # the network reads more, but gains little from it here
 _WIDTH = 2 + AHEAD
 
 

@@ -54,6 +54,13 @@ class Habits(Struct, frozen=True):
     endings: Costs = {}
     variants: list[tuple[str, str]] = []
 
+    def confused_with(self) -> Costs:
+        """The confusions by what is written, then what is meant."""
+        inverted: Costs = defaultdict(dict)
+        for meant, written, cost in _flatten(self.confusions):
+            inverted[written][meant] = cost
+        return dict(inverted)
+
 
 def _read(path: Path, kind: type[Stored]) -> Stored:
     try:
@@ -105,9 +112,7 @@ class ErrorModel:
         variants = [*language.spelling_variants, *habits.variants]
         self._variants = variants + [(other, one) for one, other in variants]
         self._endings = list(_flatten(habits.endings))
-        self._confused_with: Costs = defaultdict(dict)
-        for meant, written, cost in _flatten(habits.confusions):
-            self._confused_with[written][meant] = cost
+        self._confused_with = habits.confused_with()
         rules = [
             *_slip_rules(slips, alphabet.letters, language.key_rows),
             *_flatten(habits.fragments),

@@ -29,10 +29,9 @@ class KnownWords:
         self._vocabulary, self._lexicon = model.vocabulary, model.lexicon
         self._language = language
         self.get = lru_cache(_REMEMBERED)(self._get)
-        weights = np.array(model.lexicon.weights, np.float32)
-        self._log_shares = np.log(weights / weights.sum())
+        self._log_shares = np.log(model.lexicon.shares)
         #: Of the vocabulary's words and then the lexicon's.
-        self.frequency = np.append(frequency, np.exp(self._log_shares) * frequency[UNKNOWN_ID])
+        self.frequency = np.append(frequency, model.lexicon.shares * frequency[UNKNOWN_ID])
         self._log_frequency = np.log(self.frequency + 1e-12)
         self.log_unknown: float = self._log_frequency.item(UNKNOWN_ID)
         ranked = np.argsort(-frequency[FIRST_WORD_ID:], kind="stable") + FIRST_WORD_ID

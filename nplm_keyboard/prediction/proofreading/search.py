@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-import jellyfish
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from nplm_keyboard.model.format import Model
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
-from nplm_keyboard.prediction.spelling import Speller
+from nplm_keyboard.prediction.spelling import Speller, sound_of
 from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.casing import bare
 
@@ -22,16 +21,16 @@ _LETTER_WEIGHT, _SOUND_WEIGHT, _FREQUENCY_WEIGHT = 3, 2, 0.7
 
 
 @lru_cache(4 * _COMMON_WORDS)
-def sound_of(key: str) -> str:
+def sound_code(key: str) -> str:
     """Its Metaphone code or, in an alphabet that has none, its plain letters."""
-    return jellyfish.metaphone(key) or bare(key)
+    return sound_of(key) or bare(key)
 
 
 class Search:
     def __init__(self, model: Model, words: KnownWords) -> None:
         self._speller = Speller(model.vocabulary, model.lexicon, words.frequency)
         self._common = words.commonest[:_COMMON_WORDS]
-        self._sounds = [sound_of(key) for key in self._common]
+        self._sounds = [sound_code(key) for key in self._common]
         # A word's frequency falls about as its rank rises.
         self._priors = -_FREQUENCY_WEIGHT * np.log1p(np.arange(len(self._common), dtype=np.float32))
 
@@ -41,7 +40,7 @@ class Search:
         for first in range(0, len(keys), _KEYS_AT_ONCE):
             part = keys[first : first + _KEYS_AT_ONCE]
             letters = process.cdist(part, self._common, scorer=OSA.distance, dtype=np.int16)
-            codes = [sound_of(key) for key in part]
+            codes = [sound_code(key) for key in part]
             sounds = process.cdist(codes, self._sounds, scorer=OSA.distance, dtype=np.int16)
             promise = self._priors - (_LETTER_WEIGHT * letters + _SOUND_WEIGHT * sounds)
             for key, row, distances in zip(part, promise, letters, strict=True):
@@ -54,4 +53,6 @@ class Search:
         """However rare."""
         choices = {self._speller.keys[index] for index in self._speller.search(key).tolist()}
         near = process.extract(key, sorted(choices), scorer=OSA.distance, limit=_RARE_CHOICES)
-        return [word for word, _, _ in near] + [w for w in choices if sound_of(w) == sound_of(key)]
+        return [word for word, _, _ in near] + [
+            w for w in choices if sound_code(w) == sound_code(key)
+        ]

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import log
 from pathlib import Path
 from random import Random
@@ -23,6 +23,7 @@ from nplm_keyboard.text.casing import bare, key_of
 
 LISTS_FILE = "misspellings.toml"
 _DISCOUNT, _UNSEEN = 0.6, 4  # a fragment that was seldom seen proves little
+_CONFUSION_TRIALS = 50
 _ENDING_SHARE = 0.25  # of a word's errors, for the commonest wrong ending
 
 #: What is meant, and what is written.
@@ -33,7 +34,7 @@ class Lists(Struct, frozen=True, forbid_unknown_fields=True):
     """`misspellings.toml` in a model's folder."""
 
     misspellings: dict[str, str] = {}
-    confusions: dict[str, str] = {}
+    confusions: dict[str, dict[str, float]] = {}
     endings: list[Pair] = []
     variants: list[Pair] = []
 
@@ -79,7 +80,9 @@ def _rules(meant: str, written: str) -> Iterator[Pair]:
                 yield one, other
 
 
-def _costs(counts: Counter[Pair], chances: Counter[str], discount: float = 0) -> Costs:
+def _costs(
+    counts: Mapping[Pair, float], chances: Mapping[str, float], discount: float = 0
+) -> Costs:
     costs: Costs = defaultdict(dict)
     for (meant, written), count in sorted(counts.items()):
         costs[meant][written] = round(max(log(chances[meant] / (count - discount)), 0.5), 1)
@@ -87,8 +90,12 @@ def _costs(counts: Counter[Pair], chances: Counter[str], discount: float = 0) ->
 
 
 def fit_habits(lists: Lists) -> Habits:
-    confusions = pairs_of(lists.confusions)
-    pairs = pairs_of(lists.misspellings) + sorted(set(confusions))
+    confusions = {
+        (key_of(meant), key_of(written)): times
+        for meant, row in lists.confusions.items()
+        for written, times in row.items()
+    }
+    pairs = [*pairs_of(lists.misspellings), *confusions]
     rules = Counter(rule for pair in pairs for rule in _rules(*pair))
     fragments = Counter(
         word[start : start + length]
@@ -97,14 +104,12 @@ def fit_habits(lists: Lists) -> Habits:
         for start in range(len(word) - length + 1)
     )
     fragments.update(dict.fromkeys(fragments, _UNSEEN))
-    uses = Counter(meant for meant, _ in pairs_of(lists.misspellings) + confusions)
-    uses.update(uses.keys())
     endings = Counter(lists.endings)
     most = round(max(endings.values(), default=0) / _ENDING_SHARE)
     return Habits(
         _costs(rules, fragments, _DISCOUNT),
-        _costs(Counter(confusions), uses),
-        _costs(endings, Counter({meant: most for meant, _ in endings})),
+        _costs(confusions, {meant: _CONFUSION_TRIALS for meant, _ in confusions}),
+        _costs(endings, {meant: most for meant, _ in endings}),
         lists.variants,
     )
 

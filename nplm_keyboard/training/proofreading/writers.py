@@ -14,9 +14,10 @@ from nplm_keyboard.text.language import Language
 from nplm_keyboard.text.tokeniser import LINE, Token
 from nplm_keyboard.training.proofreading.habits import Lists, mistype, pairs_of
 
-_ERROR_RATES = (0.004, 0.01, 0.025, 0.05, 0.08, 0.12, 0.18, 0.3)
-_RARE_NAME = -11.5  # log frequency
+_ERROR_RATES = (0.003, 0.008, 0.02, 0.05, 0.08, 0.12, 0.18, 0.3)
+_RARE = -11.5  # log frequency
 _LEAST_FREQUENCY = {1: -5, 2: -7, 3: -9.5}  # of a part that is written apart, by its length
+_LISTED_RATE = 0.14  # of the weak speller whom the lists of confusions describe
 _WEAK = 0.04  # from this rate up, capitals and marks suffer too
 
 
@@ -31,9 +32,7 @@ class Writers:
     def __init__(self, words: KnownWords, language: Language, lists: Lists, habits: Habits) -> None:
         self._words, self._habits, self._endings = words, habits, lists.endings
         self._around, self._random = next_keys(language.key_rows), Random(0)
-        self._confusions, self._misspellings = defaultdict(list), defaultdict(list)
-        for meant, written in pairs_of(lists.confusions):
-            self._confusions[meant].append(written)
+        self._misspellings = defaultdict(list)
         for meant, written in pairs_of(lists.misspellings):
             self._misspellings[meant].append(written)
 
@@ -63,14 +62,14 @@ class Writers:
             if is_followed and random.random() < rate * self._joins(token, tokens[place + 1]):
                 meant, done = f"{meant} {tokens[place + 1].key}", passage.end(place + 1)
                 written = meant.replace(" ", "")
-            elif self._is_rare_name(token):
+            elif self._is_rare(token) and self._is_name(token):
                 meant = written = renamed.setdefault(meant, self._rename(meant))
+            elif self._is_rare(token) and random.random() < 0.04:
+                meant = written = renamed.setdefault(meant, self._jargon())
             elif len(meant) > 3 and meant in attempts and random.random() < 0.5:
                 written = attempts[meant]
             else:
-                if random.random() < rate * self._difficulty(token):
-                    written = self._miswrite(meant, rate)
-                attempts[meant] = written
+                written = attempts[meant] = self.write(meant, rate)
             shape = token.shape
             if passage.opens_sentence[place] and random.random() < 0.6 * neglect:
                 shape = Shape.LOWER
@@ -88,13 +87,21 @@ class Writers:
             return 0.2
         return 0.04 if len(first.key) <= 2 else 0.012
 
-    def _is_rare_name(self, token: Token) -> bool:
+    def _is_rare(self, token: Token) -> bool:
         entry = self._words.get(token.key)
-        return entry is not None and entry.is_name and entry.log_frequency < _RARE_NAME
+        return entry is not None and entry.log_frequency < _RARE
+
+    def _is_name(self, token: Token) -> bool:
+        entry = self._words.get(token.key)
+        return entry is not None and entry.is_name
+
+    def _jargon(self) -> str:
+        one, other = self._random.sample(self._words.commonest, 2)
+        return one[: self._random.randint(3, 5)] + other[: self._random.randint(3, 5)]
 
     def _rename(self, key: str) -> str:
         """Real writers know more names than the lexicon does."""
-        while self._random.random() < 0.3:
+        while self._random.random() < 0.12:
             key = self._by_rule(key)
         return key
 
@@ -102,29 +109,29 @@ class Writers:
         halves = [(key[:cut], key[cut:]) for cut in range(1, len(key) - 2)]
         return [pair for pair in halves if all(map(self._is_common, pair))]
 
-    def _difficulty(self, token: Token) -> float:
-        """How readily it is got wrong, against the average word."""
-        key, entry = token.key, self._words.get(token.key)
-        if not entry:
-            return 0
-        confusions = len(self._confusions.get(key, ())) * (
-            0.1 if entry.log_frequency > -4.5 else 0.3
-        )
-        by_kind = (bare(key) != key) + bool(self._halves(key))
-        return (min(0.04 * len(key) ** 2, 1.8) + confusions + by_kind) * (
-            0.3 if entry.is_name else 1
-        )
+    def write(self, key: str, rate: float) -> str:
+        """One attempt at a word, by a writer who gets about `rate` of all words wrong."""
+        if self._random.random() < (0.002 if len(key) <= 4 else 0.0002):
+            return f"{key} {key}"  # a lapse of attention, which good spellers have too
+        for written, cost in self._habits.confusions.get(key, {}).items():
+            if self._random.random() < min(exp(-cost) * rate / _LISTED_RATE, 0.6):
+                return written
+        is_wrong = self._random.random() < rate * self._difficulty(key)
+        return self.miswrite(key, rate) if is_wrong else key
 
-    def _miswrite(self, key: str, rate: float) -> str:
+    def _difficulty(self, key: str) -> float:
+        """How readily it is got wrong, against the average word."""
+        if not (entry := self._words.get(key)):
+            return 0
+        by_kind = (bare(key) != key) + bool(self._halves(key))
+        return (min(0.04 * len(key) ** 2, 1.8) + by_kind) * (0.7 if entry.is_name else 1)
+
+    def miswrite(self, key: str, rate: float) -> str:
         random, is_word = self._random, self._words.is_in_vocabulary
         draw = random.random
-        if draw() < (0.06 if len(key) <= 3 else 0.003):
-            return f"{key} {key}"
         if (halves := self._halves(key)) and draw() < 0.5:
             first, second = random.choice(halves)
             return f"{first} {self._by_rule(second) if draw() < 0.2 else second}"
-        if key in self._confusions and draw() < 0.55:
-            return random.choice(self._confusions[key])
         if bare(key) != key and draw() < 0.6:
             return bare(key)
         if len(key) < 2:
