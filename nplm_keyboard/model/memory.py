@@ -159,7 +159,7 @@ class _Forms(dict[str, bytes]):
         }  # and whether a sentence goes on
 
     def __missing__(self, chunk: str) -> bytes:
-        forms = (
+        forms: Iterable[tuple[str, str, bool]] = (
             (UNKNOWN, "", True)
             if len(token.key) > MAX_WORD
             else (token.key, tidy(token.text) if token.kind is Kind.WORD else "", goes_on)

@@ -39,6 +39,8 @@ def write(
     """
     lower, capital, upper = shapes[: len(Shape)]
     total = lower + capital + upper
+    if 2 * lower > total and not (is_name or any(place)) and typed == typed.lower():
+        return spelling.lower(), lower  # as nearly always, and with none of the work below
     if typed[1:] != typed[1:].lower() and spelling.startswith(typed):
         return spelling, total  # MPs, CEO's
     if typed == typed.upper() and (place.shouting or sum(map(str.isupper, typed)) > 1):

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from nplm_keyboard.model.memory import LONGEST_MATCH
 from nplm_keyboard.model.mixture import Forecast, Mixture
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, LINE_ID, START_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.words import Words
@@ -69,9 +70,11 @@ class Context:
         rows = words.network_rows(tokens.ids[window], tokens.known_ids[window])
         self.forecast = Forecast(mixture, tokens.known_ids, rows, tokens.shapes)
 
-    def last_keys(self, count: int) -> list[str]:
+    @cached_property
+    def last_keys(self) -> list[str]:
+        """As many as a match in the writer's memory can have."""
         tokens, keys = self.tokens, self._words.keys
-        places = range(max(0, len(tokens.ids) - count), len(tokens.ids))
+        places = range(max(0, len(tokens.ids) - LONGEST_MATCH), len(tokens.ids))
         return [key_of(tokens.spelling_at(at)) or keys[tokens.ids.item(at)] for at in places]
 
     @cached_property

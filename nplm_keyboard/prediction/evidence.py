@@ -1,10 +1,12 @@
 """All the sources' readings of one context: propose, describe, rank."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from nplm_keyboard.prediction.capitals import Place
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.ranker import FORMS, Ranker
 from nplm_keyboard.prediction.source import Candidates, Query, Reading, Source
@@ -39,6 +41,10 @@ class Evidence:
                 self._readings.append((reading, rows))
             self._size = rows.stop
         self._rankings: dict[tuple[Query, bool], Ranking] = {}
+
+    @cached_property
+    def place(self) -> Place:
+        return Place.after(self.context.tokens, self._words.vocabulary)
 
     def propose(self, query: Query, *, personal: bool = False) -> list[int]:
         found: list[int] = []

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from nplm_keyboard.prediction.evidence import query_for
 from nplm_keyboard.prediction.offers import Offer, Offers
 from nplm_keyboard.prediction.source import Knowledge
-from nplm_keyboard.text.casing import key_of, tidy
+from nplm_keyboard.text.casing import key_of
 
 _SHORTEST_HEAD, _SHORTEST_TAIL = 4, 1
 # A compound is sought only where no candidate is meant at least this often.
@@ -19,7 +19,7 @@ _ALL = 20  # enough for a word that is typed in full to be among them
 def joined_words(
     knowledge: Knowledge, offers: Offers, typed: str, rest: float, k: int
 ) -> Iterator[Offer]:
-    language, typed = knowledge.model.language, tidy(typed)
+    language = knowledge.model.language
     front, mark, back = typed.rpartition("'")
 
     def completing(start: str) -> list[Offer]:

@@ -1,12 +1,13 @@
 """From a ranking to the words that may be shown, as they would be written."""
 
+from bisect import insort
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
-from nplm_keyboard.prediction.capitals import Place, write
+from nplm_keyboard.prediction.capitals import write
 from nplm_keyboard.prediction.evidence import Evidence, Ranking
 from nplm_keyboard.prediction.ranker import POSSESSIVE
 from nplm_keyboard.prediction.slips import Slips
@@ -52,7 +53,6 @@ class Offers:
         self._possessive = knowledge.model.language.possessive
         self.evidence, self.allows = evidence, allows
         self._added = evidence.context.writer.added.spellings
-        self._place = Place.after(evidence.context.tokens, knowledge.words.vocabulary)
 
     def ranking(self, query: Query) -> Ranking:
         return self.evidence.rank(query, personal=self._slips is None)
@@ -72,16 +72,19 @@ class Offers:
         self, ranking: Ranking, typed: str, k: int, allows: Callable[[str], bool]
     ) -> list[Offer]:
         totals = np.add.reduce(ranking.forms)
-        order = (-totals).argsort(kind="stable")
         found: list[Offer] = []
-        worths: dict[str, float] = {}
-        for place, total in zip(order.tolist(), totals.take(order).tolist(), strict=True):
-            if len(worths) >= k and total < sorted(worths.values())[-k]:
+        keys: set[str] = set()
+        worths: list[float] = []  # rising
+        for place in totals.argsort(kind="stable")[::-1].tolist():
+            if len(worths) >= k and totals.item(place) < worths[-k]:
                 break
             for offer in self._offers(ranking, place, typed):
-                if allows(offer.key):
+                worth = _worth(offer, typed)
+                if (len(worths) < k or worth >= worths[-k]) and allows(offer.key):
+                    if offer.key not in keys:
+                        insort(worths, worth)
                     found.append(offer)
-                    worths.setdefault(offer.key, _worth(offer, typed))
+                    keys.add(offer.key)
         return best_offers(found, typed, k)
 
     def spell(self, word: int) -> tuple[int, str, bool] | None:
@@ -108,7 +111,7 @@ class Offers:
             return
         (word, spelling, is_name), forms = spelled, ranking.forms[:, place].tolist()
         key = self._words.keys[word]
-        written, probability = write(spelling, is_name, forms, typed, self._place)
+        written, probability = write(spelling, is_name, forms, typed, self.evidence.place)
         if key in self._added and not key.isalpha():
             written = spelling  # an address or a code is right in one way only
         yield Offer(key, written, probability)

@@ -96,7 +96,7 @@ class Predictor:
 
     def offers(self, settled: str, typed: str = "", *, own_only: bool = False) -> Offers:
         evidence = self._evidence(settled)
-        before = evidence.context.last_keys(_FILTERED_CONTEXT)
+        before = evidence.context.last_keys[-_FILTERED_CONTEXT:]
         slips = None if own_only else self.slips
         return Offers(self._knowledge, slips, evidence, lambda k: self.allows(k, typed, before))
 
@@ -114,7 +114,7 @@ class Predictor:
         offers = self.offers(caret.settled, typed, own_only=own_only)
         query = query_for(typed, max(PROPOSALS, 2 * k))
         found = offers.first(query, k)
-        joined = joined_words(self._knowledge, offers, typed, offers.ranking(query).rest, k)
+        joined = joined_words(self._knowledge, offers, tidy(typed), offers.ranking(query).rest, k)
         if more := [offer for offer in joined if offers.allows(offer.key)]:
             found = best_offers(found + more, tidy(typed), k)
         plain_kind = kinds.COMPLETION if typed else kinds.NEXT

@@ -1,6 +1,8 @@
 """Telling a writer's misspellings, which are never offered back, from their names and jargon."""
 
-from functools import lru_cache
+import math
+import re
+from functools import cached_property, lru_cache
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -8,12 +10,25 @@ from rapidfuzz.distance import OSA
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.prediction.source import Knowledge
 from nplm_keyboard.prediction.spelling import sound_of
+from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.casing import Usage, key_of
 from nplm_keyboard.text.segmenting import is_unspaced
 
-_COMMON = 3e-6  # of all tokens
-# A word is a slip if a known one explains it better than a new word would, whose log chance is:
-_NEW_WORD, _NEW_LETTER = -11.0, -1.5
+_COMMON = math.log(1.5e-6)  # of all tokens
+# A known word's log frequency, less the cost of the mistakes, plus this for each letter that they
+# explain, says how plainly a word is its misspelling.
+_FOR_A_LETTER, _TELLING_LETTERS = 1.5, 12
+_PLAINLY, _LIKELY = -5.0, -9.5
+_SHORTEST_STEM, _SHORTEST_PART = 4, 3
+_PROBES, _PRODUCTIVE = 600, 3  # an affix is productive if so many of the probes take it
+_SYLLABLE = re.compile(r"[aeiouy]+(?!$)|[aiouy]$")
+
+
+def _sounds_alike(one: str, other: str) -> bool:
+    """Metaphone drops vowels, so a short code says little unless the syllables agree too."""
+    code = sound_of(one)
+    more = abs(len(_SYLLABLE.findall(one)) - len(_SYLLABLE.findall(other)))
+    return bool(code) and code == sound_of(other) and more <= (len(one) > 5)
 
 
 class Slips:
@@ -41,11 +56,10 @@ class Slips:
         # Names are exempt, as one lies close to another. No one is called Wensday, though.
         if self._words.keys[meant] in self._proper:
             return meant
-        is_common = self._speller.log_frequency[meant] > np.log(_COMMON)
         # A word seen only where any word takes a capital may or may not be a name.
         may_be_plain = not usage.is_name or self._capital_nouns
         is_close = OSA.distance(stem, self._words.keys[meant]) <= 2
-        return meant if may_be_plain and is_common and is_close else None
+        return meant if may_be_plain and self._is_common(meant) and is_close else None
 
     def _find_nearest(self, key: str) -> int | None:
         if (marked := self._words.vocabulary.id_of(key)) >= FIRST_WORD_ID:
@@ -60,13 +74,38 @@ class Slips:
         log_chances = self._speller.log_frequency[near]
         budgets = np.full(len(near), np.inf, np.float32)
         mistakes = self._speller.mistakes(key, [keys[word] for word in near], budgets)
-        scores = np.where(mistakes.is_unfinished, -np.inf, log_chances - mistakes.costs)
-        order: list[int] = (-scores).argsort(kind="stable").tolist()
-        if order and scores[order[0]] > _NEW_WORD + _NEW_LETTER * len(key):
-            return int(near[order[0]])
-        for place in order:
-            word = keys[near[place]]
-            reach = 1 + (len(key) >= 9 or (len(key) >= 4 and sound_of(word) == sound_of(key)))
-            if OSA.distance(key, word) <= reach:
-                return int(near[place])
-        return None
+        scores = log_chances - mistakes.costs + _FOR_A_LETTER * min(len(key), _TELLING_LETTERS)
+        ranked = [near[place] for place in (-scores).argsort(kind="stable").tolist()]
+        best = scores.max(initial=-np.inf, where=~mistakes.is_unfinished)
+        common = [word for word in ranked if self._is_common(word)]
+        by_ear = [word for word in common if _sounds_alike(key, keys[word])]
+        if by_ear or best > _PLAINLY:
+            return int((by_ear or ranked)[0])
+        is_well_formed = self._is_well_formed(key)
+        for word in common if is_well_formed else ranked:
+            if OSA.distance(key, keys[word]) <= 1 + _sounds_alike(key, keys[word]):
+                return int(word)
+        return int(ranked[0]) if best > _LIKELY and not is_well_formed else None
+
+    def _is_common(self, word: int) -> bool:
+        return self._speller.log_frequency.item(word) > _COMMON
+
+    @cached_property
+    def _probes(self) -> list[str]:
+        frequency = self._speller.log_frequency[: self._words.first_rare]
+        common = (self._words.keys[word] for word in top(frequency, 2 * _PROBES).tolist())
+        return [key for key in common if len(key) >= _SHORTEST_STEM]
+
+    def _is_well_formed(self, key: str) -> bool:
+        """As jargon often is: two words, or one with an affix that many others take."""
+        known = self._words.vocabulary
+        for cut in range(1, len(key)):
+            front, back = key[:cut], key[cut:]
+            if min(cut, len(back)) > _SHORTEST_PART and front in known and back in known:
+                return True
+            for stem, pattern in ((front, "{}" + back), (back, front + "{}")):
+                if len(stem) >= _SHORTEST_STEM and stem in known and len(key) - len(stem) > 1:
+                    takers = sum(pattern.format(probe) in known for probe in self._probes)
+                    if takers >= _PRODUCTIVE:
+                        return True
+        return False

@@ -27,12 +27,15 @@ _UNFINISHED_COST = 1.5  # matching only the start of a word
 _MAX_COST = 21.0
 _MAX_LENGTH = 24
 _SOUND_BYTES = 8
+_VOWELS = str.maketrans("EIOU", "AAAA")
 _BY_LETTER_SET, _BY_LETTERS, _BY_SOUND, _SOUNDED_OUT = 400, 90, 40, 60
 
 
 def sound_of(key: str) -> str:
-    # Metaphone has no rule for the f in enough and laugh.
-    return jellyfish.metaphone(key[:-2] + "f" if key.endswith(("ough", "augh")) else key)
+    """Its Metaphone code, blurred where writers who spell by ear need that."""
+    key = key[:-2] + "f" if key.endswith(("ough", "augh")) else key
+    code = jellyfish.metaphone(key.replace("sch", "sk").replace("yoo", "u"))
+    return code.translate(_VOWELS).replace("KW", "K").replace("RH", "R")
 
 
 class Mistakes(NamedTuple):
@@ -119,6 +122,13 @@ class Speller:
         unshared = np.minimum(np.fromiter(map(len, choices), np.float32) - shared, 6)
         promise = 3.5 * shared - 0.8 * unshared + 0.5 * self.log_frequency[ids]
         return np.concatenate([ids[top(promise, _BY_LETTERS)], self._sounding_like(typed)])
+
+    def homophones(self, typed: str, count: int) -> Ids:
+        """The commonest of the vocabulary's words that have the same code."""
+        codes, words = self._sounds
+        code = np.array(sound_of(typed).encode(), codes.dtype)
+        ids = words[codes.searchsorted(code) : codes.searchsorted(code, "right")]
+        return ids[top(self.log_frequency.take(ids), count)] if code.item() else ids[:0]
 
     def _sounding_like(self, typed: str) -> Ids:
         code = sound_of(typed).encode()[: _SOUND_BYTES - 1]

@@ -82,7 +82,7 @@ class Rhyme(Reading):
         self.words = knowledge.words
 
     def read(self, context):
-        self.ending = context.last_keys(1)[0][-4:]
+        self.ending = context.last_keys[-1][-4:]
         return self
 
     def propose(self, query):

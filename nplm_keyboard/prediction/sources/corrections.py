@@ -1,13 +1,17 @@
 """Words that do not start as typed, yet may be the one meant."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.context import Context
+from nplm_keyboard.prediction.proofreading.error_model import read_habits
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.prediction.spelling import LEAST_COST
 from nplm_keyboard.system.arrays import Floats, Ids, top
@@ -16,29 +20,42 @@ from nplm_keyboard.text.casing import Usage, bare
 # These bound the search. The ranker decides what each correction is worth.
 _LIST = 5
 _NEGLIGIBLE = 0.002  # beside the best completion
-_FROM_CONTEXT, _ACCENTED, _OWN, _PROPOSED = 120, 12, 16, 14
+_FROM_CONTEXT, _ACCENTED, _HOMOPHONES, _OWN, _PROPOSED = 120, 12, 8, 16, 18
 _LIKELY_FLOOR = 2e-5  # a word less likely than this may be missing from a forecast's likely words
 _OWN_CHANCE = 1e-4
-_SHORTEST_OWN = 3
+_TELLING_LETTERS = 3  # fewer resemble too many words
+_LEEWAY = 1.5  # nats by which the ranker may think better of a correction than the rough cost does
 
 
 class CorrectionSource:
     features: ClassVar = named(
         "correction",
         """is_one cost edits sounds is_unfinished marks_only first_letter
-        is_split split_odds typed_is_word""",
+        is_split split_odds is_confused confusion_cost typed_is_word""",
     )
 
     def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
+        self.knowledge = knowledge
+
+    @cached_property
+    def confusions(self) -> dict[str, dict[str, float]]:
+        """By real word: those that it is often written for, and at what cost."""
+        found: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        for meant, costs in read_habits(
+            Path(self.knowledge.model.language.folders[0])
+        ).confusions.items():
+            for written, cost in costs.items():
+                found[written][meant] = cost
+        return found
 
     def read(self, context: Context) -> Reading:
-        return _CorrectionReading(self._knowledge, context)
+        return _CorrectionReading(self, context)
 
 
 class _CorrectionReading(Reading):
-    def __init__(self, knowledge: Knowledge, context: Context) -> None:
-        _, self._words, self._mixture, self._speller = knowledge
+    def __init__(self, source: CorrectionSource, context: Context) -> None:
+        self._source = source
+        _, self._words, self._mixture, self._speller = source.knowledge
         self._context, self._forecast = context, context.forecast
         self._found: dict[int, tuple[float, ...]] = {}  # features, for the latest query
         self._splits: dict[int, str] = {}
@@ -49,6 +66,7 @@ class _CorrectionReading(Reading):
             floor = self._floor(query)
             self._correct(query, floor)
             self._split(query.prefix, floor)
+            self._unconfuse(query.prefix)
         return [*self._found]
 
     def _floor(self, query: Query) -> float:
@@ -71,6 +89,8 @@ class _CorrectionReading(Reading):
             found.append(marked)
         if needed < _LIKELY_FLOOR:
             found += self._speller.search(typed).tolist()
+        elif len(typed) >= _TELLING_LETTERS:
+            found += self._speller.homophones(typed, _HOMOPHONES).tolist()
         return found
 
     def _own_words(self, typed: str) -> Iterator[int]:
@@ -82,7 +102,7 @@ class _CorrectionReading(Reading):
 
     def _correct(self, query: Query, floor: float) -> None:
         typed, keys = query.prefix, self._words.keys
-        seeks_own = floor < _OWN_CHANCE and len(bare(typed)) >= _SHORTEST_OWN
+        seeks_own = floor < _OWN_CHANCE and len(bare(typed)) >= _TELLING_LETTERS
         own = dict.fromkeys(self._own_words(typed) if seeks_own else ())
         words = [
             word
@@ -94,14 +114,14 @@ class _CorrectionReading(Reading):
         chances = self._chances(np.array(words))
         if own:
             chances += np.float32(_OWN_CHANCE) * np.array([word in own for word in words])
-        budgets = np.log(chances + 1e-30) - math.log(floor + 1e-30)
+        budgets = np.log(chances + 1e-30) - math.log(floor + 1e-30) + _LEEWAY
         mistakes = self._speller.mistakes(typed, [keys[word] for word in words], budgets)
         promise = budgets - mistakes.costs
         best = top(promise, max(_PROPOSED, query.count // 2))
         best = best[promise[best] > 0]
         for place, *row in zip(best.tolist(), *(m[best].tolist() for m in mistakes), strict=True):
             first_letter = keys[words[place]][0] != typed[0]
-            self._found[words[place]] = 1, *row, row[1] < 0.01, first_letter, 0, 0
+            self._found[words[place]] = 1, *row, row[1] < 0.01, first_letter, 0, 0, 0, 0
 
     def _chances(self, ids: Ids) -> Floats:
         """Text with one mistake in it often has others, so the context is not all that counts."""
@@ -125,7 +145,14 @@ class _CorrectionReading(Reading):
                     word = self._words.id_of(f"{typed[:cut]} {typed[cut:]}")
                     self._splits[word] = " ".join(vocabulary.spellings[one] for one in pair)
                     odds = math.log(chance / (self._forecast.unknown + 1e-12))
-                    self._found[word] = 1, LEAST_COST, 0, 0, 0, 0, 0, 1, odds
+                    self._found[word] = 1, LEAST_COST, 0, 0, 0, 0, 0, 1, odds, 0, 0
+
+    def _unconfuse(self, typed: str) -> None:
+        for key, cost in self._source.confusions.get(typed, {}).items():
+            if key in self._words.vocabulary and not key.startswith(typed):
+                word = self._words.vocabulary.id_of(key)
+                unaligned = 1, LEAST_COST + cost, cost, 0, 0, 0, key[0] != typed[0], 0, 0
+                self._found[word] = *self._found.get(word, unaligned)[: len(unaligned)], 1, cost
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
         if self._found:

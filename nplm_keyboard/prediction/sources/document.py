@@ -33,7 +33,8 @@ class DocumentSource:
         "document",
         """uses recent fading faded after_last after_second_last after_two after_three
         lower capital upper
-        length followers two_followers three_followers unknown_words lower_starts capital_starts""",
+        length followers two_followers three_followers
+        unknown_words slips lower_starts capital_starts""",
     )
 
     def __init__(self, knowledge: Knowledge) -> None:
@@ -63,7 +64,10 @@ class _DocumentReading(Reading):
         starts = tokens.shapes[is_word > tokens.mid_sentence[:-1]]
         capitals, totals = np.count_nonzero(starts), marks[_AFTER_LAST:].dot(marks[_ALL]).tolist()
         unknown = np.count_nonzero(tokens.known_ids == UNKNOWN_ID)
-        self._setting = length, totals[0], *totals[2:4], unknown, len(starts) - capitals, capitals
+        # Small words that no list has are mostly misspellings, and tell of more to come.
+        slips = np.count_nonzero(tokens.shapes[ids >= self._words.first_other] == Shape.LOWER)
+        counts = unknown, 10 * slips / (length + 10), len(starts) - capitals, capitals
+        self._setting = length, totals[0], *totals[2:4], *counts
 
         # Each word stands for all its uses at the place of its last one.
         last_use = np.empty(len(self._words), np.int16)

@@ -52,7 +52,7 @@ class MemorySource:
         memory = context.writer.memory
         if not memory.segments:
             return None
-        return _MemoryReading(self._words, memory, context_code(context.last_keys(LONGEST_MATCH)))
+        return _MemoryReading(self._words, memory, context_code(context.last_keys))
 
 
 class _SegmentReading:

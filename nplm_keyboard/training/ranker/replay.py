@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,13 +16,15 @@ from nplm_keyboard.prediction.ranker import POSSESSIVE
 from nplm_keyboard.prediction.writer import AddedWords, Writer
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, MAX_WORD
 from nplm_keyboard.text.casing import key_of, tidy
-from nplm_keyboard.text.segmenting import is_unspaced
+from nplm_keyboard.text.segmenting import has_unspaced, is_unspaced
 from nplm_keyboard.text.sentences import sentences
 from nplm_keyboard.text.tokeniser import Kind, Token, chunk_tokens, find_chunks, tokenise
-from nplm_keyboard.training.ranker.typist import Typist
+from nplm_keyboard.training.ranker.typist import Starts, Typist
 
 _ASKS_FOR_MARKS = 0.25  # as a phrase does
-_MERGE_RATIO = 16
+_LEAVES_MISTAKES, _WEIGHT_OF_THOSE = 0.14, 0.6  # of documents
+_TYPED_ALONE = 0.04  # of long words, as into a search box
+_MERGE_RATIO = 8
 
 
 class Choice(NamedTuple):
@@ -46,7 +49,8 @@ class History:
 class _GrowingMemory:
     def __init__(self) -> None:
         self._sentences: list[Sentence] = []
-        self._older: list[Segment] = []
+        self._starts: list[int] = []  # of each segment, among the sentences
+        self._segments: list[Segment] = []
         self._indexed = 0
 
     def learn(self, number: int, document: str) -> None:
@@ -56,9 +60,15 @@ class _GrowingMemory:
             )
 
     def now(self) -> Memory:
-        if len(self._sentences) - self._indexed > max(50, self._indexed // _MERGE_RATIO):
-            self._older, self._indexed = [build_segment(self._sentences)], len(self._sentences)
-        return Memory([*self._older, build_segment(self._sentences[self._indexed :])])
+        start, end = self._indexed, len(self._sentences)
+        if start < end:
+            while self._starts and start - self._starts[-1] < _MERGE_RATIO * (end - start):
+                start = self._starts.pop()
+                self._segments.pop()
+            self._starts.append(start)
+            self._segments.append(build_segment(self._sentences[start:]))
+            self._indexed = end
+        return Memory(self._segments)
 
 
 def tokens_with_places(document: str) -> Iterator[tuple[int, Token]]:
@@ -89,25 +99,48 @@ class Replay:
                 memory.learn(number, document)
 
     def _typing(self, document: str, rate: float) -> Iterator[Choice]:
+        chance, errors = self._draw.random, {}
+        is_weak = chance() < _LEAVES_MISTAKES and not has_unspaced(document)
+        if is_weak:
+            document, found = self._typist.copy_badly(document)
+            errors = {error.start: error for error in found}
         for start, token in tokens_with_places(document):
-            weight = min(1.0, rate) if token.key in self._variants else 1.0
-            if self._draw.random() * weight >= rate or len(token.text) > MAX_WORD:
+            is_scarce = start in errors or token.key in self._variants
+            weight = min(1.0, rate) if is_scarce else 1.0
+            if chance() * weight >= rate or len(token.text) > MAX_WORD:
                 continue
-            asks_for_marks = self._draw.random() < _ASKS_FOR_MARKS
+            weight *= _WEIGHT_OF_THOSE if is_weak else 1
+            asks_for_marks = not is_weak and chance() < _ASKS_FOR_MARKS
             if not (asks_for_marks or token.kind is Kind.WORD):
                 continue
-            evidence = self._predictor.evidence(
-                document[max(0, start - CONTEXT_CHARACTERS) : start]
-            )
+            before = document[max(0, start - CONTEXT_CHARACTERS) : start]
+            evidence = self._predictor.evidence(before)
+            if error := errors.get(start):
+                meant = token._replace(key=error.meant)
+                starts = self._typist.wrong_starts(document[start : error.end], error.meant)
+                yield from self._letters(evidence, meant, starts, weight)
+                continue
             if asks_for_marks:
                 yield from self._choice(evidence, token, "", weight, marks=True)
             if token.kind is Kind.WORD:
                 yield from self._choice(evidence, token, "", weight)
                 if not is_unspaced(token.key):
-                    is_due = evidence.context.tokens.capital_is_due
-                    for typed, share in self._typist.starts(tidy(token.text), is_due):
-                        yield from self._choice(evidence, token, typed, weight * share)
                     yield from self._run_together(evidence, document, start, token, weight)
+                    yield from self._spelling(evidence, token, weight)
+
+    def _spelling(self, evidence: Evidence, token: Token, weight: float) -> Iterator[Choice]:
+        typist, word = self._typist, tidy(token.text)
+        right = typist.right_starts(word, evidence.context.tokens.capital_is_due)
+        yield from self._letters(evidence, token, chain(right, typist.stray_starts(word)), weight)
+        if len(word) > 4 and self._draw.random() < _TYPED_ALONE * len(word) / 5:
+            starts = chain(typist.right_starts(word, False), typist.stray_starts(word, 3))
+            yield from self._letters(self._predictor.evidence(""), token, starts, weight)
+
+    def _letters(
+        self, evidence: Evidence, meant: Token, starts: Starts, weight: float
+    ) -> Iterator[Choice]:
+        for typed, share in starts:
+            yield from self._choice(evidence, meant, typed, weight * share)
 
     def _run_together(
         self, evidence: Evidence, document: str, start: int, token: Token, weight: float
