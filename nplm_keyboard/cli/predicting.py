@@ -1,16 +1,20 @@
 """`nplm-keyboard suggest` and `evaluate`."""
 
+import codecs
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 from typing import Annotated
 
+import msgspec
 import typer
 
 from nplm_keyboard.assistant import MAX_K, Assistant
 from nplm_keyboard.cli.common import JsonOption, ModelOption, print_json, print_table, tell
 from nplm_keyboard.cli.paths import path_option, paths_argument
 from nplm_keyboard.model.format import model_identity
+from nplm_keyboard.system.errors import UserError
 
 CountOption = Annotated[int, typer.Option("-k", min=1, max=MAX_K, help="Number of suggestions.")]
 _COLUMNS = [
@@ -26,20 +30,46 @@ _COLUMNS = [
 ]
 
 
+class _Request(msgspec.Struct):
+    text: str
+    k: Annotated[int, msgspec.Meta(ge=0, le=MAX_K)] | None = None
+
+
 def suggest(
-    text: Annotated[str, typer.Argument(help="The text before the caret.")],
+    text: Annotated[str | None, typer.Argument(help="The text before the caret.")] = None,
     k: CountOption = 5,
     model: ModelOption = None,
     json: JsonOption = False,
+    stdin: Annotated[
+        bool, typer.Option("--stdin", help='Answer each line of JSON, such as {"text": "Hel"}.')
+    ] = False,
 ) -> None:
     """Print the likeliest words, best first."""
+    if stdin == (text is not None):
+        raise typer.BadParameter("give either TEXT or --stdin.")
     with Assistant.open(model, tell=tell) as assistant:
-        suggestions = assistant.suggest(text, k)
-    if json:
-        print_json(suggestions)
-    else:
-        for suggestion in suggestions:
-            typer.echo(suggestion.word)
+        if text is None:
+            _answer_lines(assistant, k)
+        elif json:
+            print_json(assistant.suggest(text, k))
+        else:
+            for suggestion in assistant.suggest(text, k):
+                typer.echo(suggestion.word)
+
+
+def _answer_lines(assistant: Assistant, k: int) -> None:
+    """A bad line gets an error for its answer, and stops no other."""
+    decoder = msgspec.json.Decoder(_Request | str)
+    for line in filter(bytes.strip, sys.stdin.buffer):
+        answer: object
+        try:
+            asked = decoder.decode(line.removeprefix(codecs.BOM_UTF8))
+            request = _Request(asked) if isinstance(asked, str) else asked
+            answer = assistant.suggest(request.text, k if request.k is None else request.k)
+        except (msgspec.DecodeError, UnicodeDecodeError, UserError) as error:
+            answer = {"error": str(error)}
+        sys.stdout.buffer.write(msgspec.json.encode(answer) + b"\n")
+        sys.stdout.buffer.flush()
 
 
 def evaluate(
@@ -55,17 +85,21 @@ def evaluate(
     json: JsonOption = False,
 ) -> None:
     """Measure keystroke savings, next-word recall, perplexity and latency. Nothing is learned."""
+    from nplm_keyboard.cli.progress import progress_bar
     from nplm_keyboard.evaluation import report
 
     texts = [(str(path), report.read_texts(path)) for path in files]
     for folder in models or ():
         model_identity(folder)  # a mistyped folder should not wait for the others' turns
-    by_model = []
+    by_model: list[list[report.Report]] = []
     chosen: Sequence[Path | None] = models or (None,)
     for model in chosen:
         with Assistant.open(model, use_profile=not empty_profile, tell=tell) as assistant:
             name = str(model or "bundled")
-            by_model.append([report.evaluate(assistant, name, *pair, k) for pair in texts])
+            by_model.append([])
+            for file, parts in texts:
+                with progress_bar("Typing") as show:
+                    by_model[-1].append(report.evaluate(assistant, name, file, parts, k, show))
     reports = [one for group in by_model for one in group]
     if json:
         print_json(reports)

@@ -1,6 +1,9 @@
 """Scoring an assistant on a file."""
 
 import math
+import re
+import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,12 +12,14 @@ from nplm_keyboard.evaluation.typist import (
     SCORED_WORD,
     Suggest,
     scored_words,
-    text_before,
     type_texts,
 )
 from nplm_keyboard.model.format import model_bytes
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.reading import MEGABYTE, read_text, split_documents
+from nplm_keyboard.text.casing import SOFT_HYPHEN
+
+_ODD_SPACE = re.compile("[\u00a0\u2007\u2009\u202f]")
 
 
 @dataclass(frozen=True)
@@ -42,16 +47,31 @@ def words_from(assistant: Assistant) -> Suggest:
 
 
 def read_texts(path: Path) -> list[str]:
-    texts = split_documents(read_text(path))
+    """As they would be typed: with plain spaces, composed accents and no soft hyphens."""
+    text = unicodedata.normalize("NFC", read_text(path).replace(SOFT_HYPHEN, ""))
+    texts = split_documents(_ODD_SPACE.sub(" ", text))
     if not any(map(SCORED_WORD.search, texts)):
         raise DocumentError(f"Cannot score {path}: it holds no words.")
     return texts
 
 
-def evaluate(assistant: Assistant, model: str, name: str, texts: list[str], k: int) -> Report:
-    tally = type_texts(texts, words_from(assistant), k)
-    places = [(text, start, word) for text in texts for start, word in scored_words(text)]
-    chances = [assistant.word_probability(text_before(t, start), word) for t, start, word in places]
+def evaluate(
+    assistant: Assistant,
+    model: str,
+    name: str,
+    texts: list[str],
+    k: int,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Report:
+    chances: list[tuple[float, float] | None] = []
+    words = sum(1 for text in texts for _ in scored_words(text))
+
+    def weigh(before: str, word: str) -> None:
+        # Straight after the word was typed, its context is still at hand.
+        chances.append(assistant.word_probability(before, word))
+        progress(len(chances), words)
+
+    tally = type_texts(texts, words_from(assistant), k, typed=weigh)
     # A list of under five cannot tell whether a word was among five.
     ranked = tally if k >= 5 else type_texts(texts, words_from(assistant), 5)
     known = [pair for pair in chances if pair]

@@ -55,9 +55,14 @@ def scored_words(text: str) -> Iterator[tuple[int, str]]:
 
 
 def type_texts(
-    texts: Iterable[str], suggest: Suggest, k: int, *, ignore_case: bool = False
+    texts: Iterable[str],
+    suggest: Suggest,
+    k: int,
+    *,
+    ignore_case: bool = False,
+    typed: Callable[[str, str], object] = lambda before, word: None,
 ) -> Tally:
-    """Type each text into an empty editor."""
+    """Type each text into an empty editor. `typed` hears of each word, and of what came before."""
 
     def plain(word: str) -> str:
         return (word.casefold() if ignore_case else word).replace("’", "'")
@@ -81,4 +86,5 @@ def type_texts(
                     if place == start:
                         tally.ranks.append(shown.index(wanted) + 1)
                     break
+            typed(text_before(text, start), word)
     return tally

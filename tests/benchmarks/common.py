@@ -14,6 +14,7 @@ from nplm_keyboard import Assistant
 from nplm_keyboard.evaluation.report import read_texts, words_from
 from nplm_keyboard.evaluation.typist import type_texts
 from nplm_keyboard.prediction.predictor import Predictor
+from nplm_keyboard.prediction.sources import SOURCES, DocumentSource, TopicSource, VarietySource
 from nplm_keyboard.profile.profile import Profile
 
 
@@ -34,13 +35,12 @@ def english_texts(evaluation):
     return {path.stem: read_texts(path) for path in sorted((evaluation / "en").glob("*.txt"))}
 
 
-def without_blend(model, ngram_share, use_document=False):
-    """An assistant with no ranker, in which the n-gram has this share."""
-    shares = np.full_like(model.blend["ngram_share"], ngram_share)
-    idle = {name: 0 * weight for name, weight in model.blend.items() if "ranker" in name}
-    part = replace(model, blend=model.blend | idle | {"ngram_share": shares})
-    predictor = Predictor(part, use_document=use_document)
-    return Assistant(Profile(None, print), print, load=lambda _: predictor)
+def without_blend(model, ngram_share):
+    """An assistant with no use of the open document, in which the n-gram has this share."""
+    sources = [one for one in SOURCES if one not in (DocumentSource, TopicSource, VarietySource)]
+    shares = np.full_like(model.ngram_shares, ngram_share)
+    predictor = Predictor(replace(model, ngram_shares=shares), sources)
+    return Assistant(Profile(None, print), print, Path(), load=lambda _: predictor)
 
 
 def savings_by_file(assistant, texts, k=5):

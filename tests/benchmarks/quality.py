@@ -1,16 +1,14 @@
-"""Keystroke savings, what each source adds, spelling help, phrases and Chinese."""
+"""Keystroke savings in each language, spelling help and phrases."""
 
-from itertools import chain
+from itertools import chain, zip_longest
 
 import numpy as np
 import rjieba
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.evaluation.typist import SCORED_WORD
-from nplm_keyboard.model.format import read_model
-from nplm_keyboard.profile.locations import profile_folder
-from nplm_keyboard.profile.settings_file import SettingsFile
-from tests.helpers import ENGLISH_MODEL
+from nplm_keyboard.assistant.engines import model_folders
+from nplm_keyboard.evaluation.report import read_texts, words_from
+from nplm_keyboard.evaluation.typist import SCORED_WORD, type_texts
 from nplm_keyboard.system.reading import read_text
 from nplm_keyboard.text.casing import tidy
 from nplm_keyboard.text.segmenting import is_unspaced
@@ -20,7 +18,6 @@ from tests.benchmarks.common import (
     english_texts,
     savings_by_file,
     show,
-    without_blend,
 )
 
 
@@ -29,16 +26,41 @@ def savings(assistant, evaluation):
         show(f"{k} suggestions", savings_by_file(assistant, english_texts(evaluation), k))
 
 
-def sources(_, evaluation):
-    model = read_model(ENGLISH_MODEL)
-    fitted = model.blend["ngram_share"]
-    for title, assistant in [
-        ("n-gram alone", without_blend(model, 1)),
-        ("network alone", without_blend(model, 0)),
-        ("network and n-gram", without_blend(model, fitted)),
-        ("those and the document", without_blend(model, fitted, use_document=True)),
-    ]:
-        show(title, savings_by_file(assistant, english_texts(evaluation)))
+def languages(assistant, evaluation):
+    """With default settings, and with the language given."""
+    for language in sorted(model_folders(), key=lambda one: one.code):
+        if (folder := evaluation / language.code) / "everyday.txt" in folder.glob("*"):
+            texts = {name: read_texts(folder / f"{name}.txt") for name in ("everyday", "prose")}
+            show(f"{language.code}, default settings", savings_by_file(assistant, texts))
+            with Assistant.open(use_profile=False, languages=[language.code]) as given:
+                show(f"{language.code}, given", savings_by_file(given, texts))
+
+
+def switching(assistant, evaluation):
+    """One document whose language changes at each paragraph."""
+    paragraphs = [
+        [(folder.name, line) for line in read_text(path).splitlines() if len(line) > 150][:8]
+        for folder in sorted(evaluation.iterdir())
+        for path in folder.glob("prose.txt")
+    ]
+    given = {
+        part[0][0]: Assistant.open(use_profile=False, languages=[part[0][0]])
+        for part in paragraphs
+        if part
+    }
+    before, tallies = "", {"told": [], "given": []}
+    for code, line in filter(None, chain.from_iterable(zip_longest(*paragraphs))):
+        for name, one in (("told", assistant), ("given", given[code])):
+            suggest = words_from(one)
+            tallies[name].append(type_texts([line], lambda t, k: suggest(before + t, k), 5))  # noqa: B023
+        before += line + "\n"
+    show(
+        "switching at each paragraph", {name: savings_of(parts) for name, parts in tallies.items()}
+    )
+
+
+def savings_of(tallies):
+    return 100 * sum(one.keys_saved for one in tallies) / sum(one.characters for one in tallies)
 
 
 def spelling(assistant, evaluation):
@@ -55,7 +77,7 @@ def spelling(assistant, evaluation):
 def chinese(assistant, evaluation):
     """The share of Han words on offer before they are typed. Each line is its own text."""
     with empty_home(), Assistant.open() as opens_in_chinese:
-        SettingsFile(profile_folder()).change(opening_language="zh")
+        opens_in_chinese.change_settings(opening_language="zh")
         for title, one in (("default settings", assistant), ("opening in zh", opens_in_chinese)):
             rates = {}
             for name, count in (("messages", 600), ("encyclopedia", 200)):
@@ -70,29 +92,46 @@ def chinese(assistant, evaluation):
             show(f"Chinese next words, {title}", rates | {"mean": np.mean([*rates.values()])})
 
 
-def phrases(assistant, evaluation):
-    """A phrase is asked for before each word, and again after its first letter."""
-    outcomes = {threshold: [] for threshold in (0.2, 0.3, 0.5)}
-    asked = 0
-    for text in chain.from_iterable(english_texts(evaluation).values()):
-        for word in SCORED_WORD.finditer(text):
-            for caret in (word.start(), word.start() + 1):
-                asked += 1
-                for threshold, results in outcomes.items():
-                    if phrase := assistant.suggest_phrase(text[:caret], threshold):
-                        end = word.start() + len(phrase.word)
-                        right = tidy(text[word.start() : end]) == tidy(phrase.word)
-                        right = right and not text[end : end + 1].isalpha()
-                        results.append((right, phrase.word.split()[0] == word.group()))
-    for threshold, results in outcomes.items():
-        right, first_right = np.sum(results, 0)
-        figures = {"% shown": len(results) / asked, "% right": right / len(results)}
-        figures["% right when the first word is"] = right / first_right
-        show(f"phrases from {threshold}", {name: 100 * share for name, share in figures.items()})
+def keys_with_phrases(assistant, text, outcomes):
+    """The keys that the ideal typist presses if they also take each phrase that is wholly right."""
+    keys, done = len(text), 0
+    for word in SCORED_WORD.finditer(text):
+        for caret in range(max(done, word.start()), word.end()):
+            offered = [tidy(found.word) for found in assistant.suggest(text[:caret])]
+            end = word.end() if tidy(word[0]) in offered else 0
+            if phrase := assistant.suggest_phrase(text[:caret]):
+                stop = word.start() + len(phrase.word)
+                is_right = tidy(text[word.start() : stop]) == tidy(phrase.word)
+                outcomes.append(is_right and not text[stop : stop + 1].isalpha())
+                end = stop if outcomes[-1] else end
+            if end:
+                keys -= end - caret + text.startswith(" ", end) - 1
+                done = end
+                break
+    return keys
+
+
+def phrases(_, evaluation):
+    """Each writer's later mail, after learning the earlier, and learning each as it is sent."""
+    for folder in sorted((evaluation / "writers").iterdir()):
+        with empty_home(), Assistant.open() as assistant:
+            for text in read_texts(folder / "past.txt"):
+                assistant.learn(text)
+            tallies, outcomes, keys = [], [], 0
+            for text in read_texts(folder / "later.txt"):
+                tallies.append(type_texts([text], words_from(assistant), 5))
+                keys += keys_with_phrases(assistant, text, outcomes)
+                assistant.learn(text)
+        figures = {"savings": savings_of(tallies)}
+        figures["with phrases"] = 100 - 100 * keys / sum(one.characters for one in tallies)
+        figures |= {"phrases shown": len(outcomes), "% right": 100 * np.mean(outcomes)}
+        show(f"writer {folder.name}", figures)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (savings, sources, spelling, phrases, chinese)}
+    parts = {
+        part.__name__: part for part in (savings, spelling, phrases, chinese, languages, switching)
+    }
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     options = parser.parse_args()

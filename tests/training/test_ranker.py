@@ -1,0 +1,75 @@
+import random
+import shutil
+
+import numpy as np
+import pytest
+import torch
+
+from nplm_keyboard.model.format import read_model
+from nplm_keyboard.prediction.predictor import Predictor
+from nplm_keyboard.prediction.ranker import Ranker
+from nplm_keyboard.system.errors import TrainingError
+from nplm_keyboard.training.ranker.fitting import _Ranker, fit_weights
+from nplm_keyboard.training.ranker.replay import Choice, History, Replay
+from nplm_keyboard.training.ranker.typist import Typist
+from nplm_keyboard.training.ranker.variants import find_variants, in_first_variety
+from tests.helpers import invoke, story, write
+
+
+def test_numpy_equals_torch_whatever_the_order_of_the_features(english_model):
+    weights = english_model.ranker
+    trained = _Ranker(len(weights.features), weights.tensors["middle.weight"].shape[::-1])
+    trained.load_state_dict({name: torch.tensor(w) for name, w in weights.tensors.items()})
+    features = np.random.default_rng(1).normal(size=(len(weights.features), 7)).astype("f")
+    expected = trained(torch.from_numpy(features.T)).detach().numpy().T
+    backwards = Ranker(weights, weights.features[::-1])
+    np.testing.assert_allclose(backwards.log_odds(features[::-1].copy()), expected, atol=1e-3)
+
+
+def test_fitting_learns_to_weigh_a_new_feature(english_model):
+    features, draw = (*english_model.ranker.features, "new.hint"), np.random.default_rng(1)
+    choices = []
+    for meant in draw.integers(4, size=2500).tolist():
+        rows = np.zeros((4, len(features)), np.float16)
+        rows[meant, -1] = 1
+        choices.append(Choice(rows, meant, 0, 1.0))
+    fitted = Ranker(fit_weights(choices, features, None, 6, seed=1), features)
+    forms, _ = fitted.probabilities(choices[0].features.T.astype("f"))
+    assert forms[0, choices[0].meant] > 0.8
+
+
+def test_a_replayed_writer_remembers_only_earlier_documents(english_model):
+    predictor, draw = Predictor(english_model), random.Random(2)
+    replay = Replay(predictor, Typist(english_model, {}, draw), draw)
+    uses = predictor.features.index("memory.uses")
+
+    def known(number):
+        choices = replay.choices(History(["Many thanks."] * 3, {number: 1.0}))
+        return {
+            round(np.expm1(float(c.features[c.meant, uses])) / 8) for c in choices if c.meant >= 0
+        }
+
+    assert (known(0), known(2)) == ({0}, {2})
+
+
+def test_variants_are_pairs_of_one_word(english_model):
+    keys = english_model.vocabulary.keys
+    pairs = {(keys[one], keys[other]) for one, other in find_variants(english_model).tolist()}
+    assert {("colour", "color"), ("realise", "realize"), ("centre", "center")} <= pairs
+    assert not {("four", "for"), ("tour", "tor"), ("filled", "filed")} & pairs
+    assert in_first_variety(english_model, ["Color the center"]) == ["Colour the centre"]
+
+
+def test_the_command_fits_a_ranker_on_writers(tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    (writers := tmp_path / "writers").mkdir()
+    corpus = tiny_model.parent / "corpus.txt"
+    arguments = ["fit-ranker", corpus, "--model", folder, "--words", 2000, "--writers", writers]
+    with pytest.raises(TrainingError, match="holds no"):
+        invoke(*arguments)
+    write(writers / "one.txt", story(80, seed=3))
+    invoke(*arguments, "--misspellings", write(tmp_path / "list.txt", "hourse->horse\n"))
+    old, new = read_model(tiny_model), read_model(folder)
+    assert new.identity == old.identity
+    assert not np.array_equal(new.ranker.tensors["exit.weight"], old.ranker.tensors["exit.weight"])
+    assert invoke("suggest", "Today the old horse eats ", "-k", 1, "--model", folder) == "hay\n"
