@@ -1,6 +1,5 @@
 """Keeping a predictor in step with the profile, whichever process changes it."""
 
-from nplm_keyboard.model.format import unpack_network
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.writer import AddedWords, Writer
 from nplm_keyboard.profile.profile import Profile
@@ -35,12 +34,8 @@ class Follower:
         model = predictor.model
         weights, new_words = model.network, []
         if checkpoint and (tuned := self._profile.snapshots.network(model.identity)):
-            size = len(model.vocabulary) + len(tuned.new_words)
             try:
-                weights, new_words = (
-                    unpack_network(tuned.network, model.design, size),
-                    tuned.new_words,
-                )
+                weights, new_words = tuned.weights(model), tuned.new_words
             except ValueError:
                 self._profile.checkpoints.discard(checkpoint)
         predictor.use_network(weights, new_words)

@@ -1,6 +1,6 @@
 """Reading, checking and writing a model's folder. docs/model-format.md describes it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,11 +15,12 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from nplm_keyboard.model.architectures import Architecture, Design
-from nplm_keyboard.model.tensor_file import view_tensors
+from nplm_keyboard.model.tensor_file import Contents, map_file, read_file, view_tensors
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import Lexicon, Vocabulary
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.system.atomic import write_atomically
+from nplm_keyboard.system.bundled import MODELS
 from nplm_keyboard.system.errors import ModelError, reason
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.language import Language, read_language
@@ -124,7 +125,7 @@ def pack_network(weights: Weights) -> bytes:
     return safetensors.numpy.save(weights | halved)
 
 
-def unpack_network(data: bytes, design: Design, vocabulary_size: int) -> Weights:
+def unpack_network(data: Contents, design: Design, vocabulary_size: int) -> Weights:
     """Read-only views of `data`. Raises ValueError if it is not such a network."""
     tensors = view_tensors(data)
     expected = design.tensor_shapes(vocabulary_size) | {"word_scales": (vocabulary_size, 1)}
@@ -160,7 +161,10 @@ def _ranker(manifest: Manifest, blend: dict[str, NDArray[Any]]) -> RankerWeights
 def write_model(folder: Path, model: Model) -> None:
     vocabulary, lexicon, design = model.vocabulary, model.lexicon, model.design
     words = _Words(
-        vocabulary.words, sorted(vocabulary.also_lower), lexicon.spellings, lexicon.weights
+        vocabulary.words,
+        sorted(vocabulary.also_lower),
+        [*lexicon.spellings],
+        lexicon.weights.tolist(),
     )
     files = {
         _WORDS: msgspec.json.encode(words),
@@ -247,16 +251,19 @@ def read_model(folder: Path) -> Model:
         return replace(model, variants=blend.get("variants", model.variants))
 
 
-def _checked(folder: Path, manifest: Manifest, name: str) -> bytes:
-    data = _read_file(folder, name)
-    if crc32(data) != manifest.checksums.get(name):
+def _checked(folder: Path, manifest: Manifest, name: str) -> Contents:
+    # Only a bundled model is mapped: a user's may be written over while it is in use.
+    data, checksum = _read_file(folder, name, map_file if folder.parent == MODELS else read_file)
+    if checksum != manifest.checksums.get(name):
         raise ValueError(f"{name} does not match its checksum")
     return data
 
 
-def _read_file(folder: Path, name: str) -> bytes:
+def _read_file(
+    folder: Path, name: str, read: Callable[[Path], tuple[Contents, int]] = read_file
+) -> tuple[Contents, int]:
     try:
-        return (folder / name).read_bytes()
+        return read(folder / name)
     except OSError as error:
         raise ModelError(
             tr("Cannot read {0} of the model in {1}: {2}.", name, folder, reason(error))
@@ -264,7 +271,7 @@ def _read_file(folder: Path, name: str) -> bytes:
 
 
 def _read_manifest(folder: Path) -> Manifest:
-    data = _read_file(folder, MANIFEST)
+    data, _ = _read_file(folder, MANIFEST)
     try:
         version = msgspec.json.decode(data, type=_Version).format_version
         if not 1 <= version <= FORMAT_VERSION:

@@ -1,13 +1,18 @@
 """Reading safetensors with no copy. The library's own reader would double a model's memory."""
 
+import mmap
 from math import prod
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import msgspec
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+Contents = bytes | mmap.mmap
+_BLOCK = 1 << 18
 _LENGTH_BYTES = 8
 _TYPES = {
     f"{kind}{bits}": f"<{kind.lower()}{bits // 8}" for kind in "FIU" for bits in (8, 16, 32, 64)
@@ -21,7 +26,24 @@ class _Entry(Struct):
     data_offsets: tuple[int, int]
 
 
-def view_tensors(data: bytes) -> dict[str, NDArray[Any]]:
+def read_file(path: Path) -> tuple[Contents, int]:
+    """Its contents and their CRC-32."""
+    data = path.read_bytes()
+    return data, crc32(data)
+
+
+def map_file(path: Path) -> tuple[Contents, int]:
+    """As `read_file`, but only the pages that are used take memory, and processes share them."""
+    with path.open("rb") as file:
+        checksum = 0
+        while block := file.read(_BLOCK):
+            checksum = crc32(block, checksum)
+        if not file.tell():
+            return b"", checksum  # an empty file cannot be mapped
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), checksum
+
+
+def view_tensors(data: Contents) -> dict[str, NDArray[Any]]:
     """Raises ValueError if `data` is not such a file."""
     start = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
     try:

@@ -1,9 +1,9 @@
 """The words that a model knows, each with its usual spelling."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -83,20 +83,65 @@ class Vocabulary:
         return self.spellings[index] != key and key not in self.also_lower
 
 
+class _Packed(Sequence[str]):
+    """The lines of one string, which take a fifth of the memory of as many strings."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        is_end = np.frombuffer(text.encode("utf-32-le"), np.uint32) == ord("\n")
+        self._starts = np.append(0, is_end.nonzero()[0] + 1).astype(np.int32).data
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        text, starts = self._text, self._starts
+        return (text[start : end - 1] for start, end in pairwise(starts))
+
+    def __getitem__(self, index: int) -> str:  # type: ignore[override]
+        return self._text[self._starts[index] : self._starts[index + 1] - 1]
+
+
 class Lexicon:
     """Correct words too rare for the vocabulary, in key order, each with a relative weight."""
 
     def __init__(self, spellings: list[str], weights: list[int]) -> None:
-        self.spellings = spellings
-        self.keys = _keys(spellings)
-        self.weights = weights
-        shares = np.array(weights, np.float32)
+        text = "\n".join([*spellings, ""])
+        self.spellings: Sequence[str] = _Packed(text)
+        self.keys: Sequence[str] = _Packed(text.lower())
+        self.weights = np.array(weights, np.int32)
         #: Each word's part of the weight of all.
-        self.shares: Floats = shares / max(shares.sum(), 1)
+        self.shares: Floats = (self.weights / max(self.weights.sum(), 1)).astype(np.float32)
 
     def index_of(self, key: str) -> int | None:
         index = bisect_left(self.keys, key)
-        return index if self.keys[index : index + 1] == [key] else None
+        return index if index < len(self.keys) and self.keys[index] == key else None
+
+
+class AllKeys(Sequence[str]):
+    """By id: the vocabulary's tokens, then the lexicon's words, then `others`."""
+
+    def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
+        self._common, self._rare = vocabulary.keys, lexicon.keys
+        self.first_rare, self.first_other = len(vocabulary), len(vocabulary) + len(lexicon.keys)
+        self.others: list[str] = []
+
+    def __len__(self) -> int:
+        return self.first_other + len(self.others)
+
+    def __getitem__(self, word: int) -> str:  # type: ignore[override]
+        if word < self.first_rare:
+            return self._common[word]
+        if word < self.first_other:
+            return self._rare[word - self.first_rare]
+        return self.others[word - self.first_other]
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(self._common, self._rare, self.others)
+
+    def take(self, ids: list[int]) -> list[str]:
+        common, size = self._common, self.first_rare
+        return [common[word] if word < size else self[word] for word in ids]
 
 
 def _keys(spellings: list[str]) -> list[str]:

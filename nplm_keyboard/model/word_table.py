@@ -1,6 +1,7 @@
 """Words and their spellings in flat arrays, which can be searched straight from a mapped file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,15 +19,14 @@ def encode_keys(keys: Sequence[str]) -> Keys:
     return np.array([key.encode(errors="replace") for key in keys], np.bytes_)
 
 
-def letter_sets(keys: Sequence[str]) -> NDArray[np.uint32]:
+def letter_sets(keys: Iterable[str]) -> NDArray[np.uint32]:
     """A bit for each letter that a word holds. Letters 32 code points apart share one."""
-    sets = np.empty(len(keys), np.uint32)
-    for first in range(0, len(keys), _KEYS_AT_ONCE):
-        part = keys[first : first + _KEYS_AT_ONCE]
+    sets, remaining = [], iter(keys)
+    while part := [*islice(remaining, _KEYS_AT_ONCE)]:
         codes = np.frombuffer("".join(part).encode("utf-32-le", "replace"), np.uint32)
         starts = np.cumsum([0, *map(len, part[:-1])])
-        np.bitwise_or.reduceat(np.uint32(1) << (codes & 31), starts, out=sets[first:][: len(part)])
-    return sets
+        sets.append(np.bitwise_or.reduceat(np.uint32(1) << (codes & 31), starts))
+    return np.concatenate(sets)
 
 
 def letter_likeness(sets: NDArray[np.uint32], typed: str) -> NDArray[np.float32]:

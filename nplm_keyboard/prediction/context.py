@@ -81,7 +81,7 @@ class Context:
     def out_of_vocabulary(self) -> dict[int, str]:
         """The key of each such word that the text holds, by id and in order of first use."""
         ids, keys = self.tokens.ids, self._words.keys
-        return {word: keys[word] for word in ids[ids >= self._words.first_rare].tolist()}
+        return {word: keys[word] for word in dict.fromkeys(ids[ids >= keys.first_rare].tolist())}
 
 
 class TokenReader(dict[str, bytes]):

@@ -56,7 +56,7 @@ class Evidence:
     def describe(self, query: Query, proposed: list[int]) -> Floats:
         """(features, candidates)"""
         words, ids = self._words, np.array(proposed, np.intp)
-        known, keys = words.known(ids), [*map(words.keys.__getitem__, proposed)]
+        known, keys = words.known(ids), words.keys.take(proposed)
         candidates = Candidates(ids, keys, known, words.network_rows(ids, known), self.context)
         features = np.zeros((self._size, len(ids)), np.float32)
         for reading, rows in self._readings:

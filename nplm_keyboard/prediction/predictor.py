@@ -29,7 +29,9 @@ from nplm_keyboard.text.casing import key_of, tidy
 from nplm_keyboard.text.language import default_language
 from nplm_keyboard.text.segmenting import is_unspaced
 
-_REMEMBERED_TOKENS, _REMEMBERED_CONTEXTS = 30_000, 12
+_REMEMBERED_TOKENS = 30_000
+# With no spaces, a key looks at several places where its word may have begun.
+_REMEMBERED_CONTEXTS, _REMEMBERED_IF_UNSPACED = 4, 12
 _FILTERED_CONTEXT = 4  # tokens that the word filter sees
 
 
@@ -57,7 +59,10 @@ class Predictor:
         self._sources = [source(self._knowledge) for source in sources]
         self.features = tuple(name for source in self._sources for name in source.features)
         self._ranker = Ranker(ranker_for(model, self.features), self.features)
-        self._evidence = lru_cache(_REMEMBERED_CONTEXTS)(self._read)
+        contexts = (
+            _REMEMBERED_IF_UNSPACED if model.vocabulary.has_unspaced else _REMEMBERED_CONTEXTS
+        )
+        self._evidence = lru_cache(contexts)(self._read)
         self.drop_text()
 
     def drop_text(self) -> None:

@@ -13,6 +13,7 @@ from nplm_keyboard.prediction.spelling import sound_of
 from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.casing import Usage, key_of
 from nplm_keyboard.text.segmenting import is_unspaced
+from nplm_keyboard.text.slips import may_be_slip_for
 
 _COMMON = math.log(1.5e-6)  # of all tokens
 # A known word's log frequency, less the cost of the mistakes, plus this for each letter that they
@@ -83,7 +84,11 @@ class Slips:
             return int((by_ear or ranked)[0])
         is_well_formed = self._is_well_formed(key)
         for word in common if is_well_formed else ranked:
-            if OSA.distance(key, keys[word]) <= 1 + _sounds_alike(key, keys[word]):
+            is_alike = _sounds_alike(key, keys[word])
+            # A second edit proves little unless the word is common, and this one is no coinage.
+            is_near = OSA.distance(key, keys[word]) == 1 or is_alike
+            is_near = is_near or (word in common and not is_well_formed)
+            if is_near and may_be_slip_for(key, keys[word], is_alike):
                 return int(word)
         return int(ranked[0]) if best > _LIKELY and not is_well_formed else None
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, Lexicon, Vocabulary, prefix_range
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, AllKeys, Lexicon, Vocabulary, prefix_range
 from nplm_keyboard.model.word_table import letter_likeness, letter_sets
 from nplm_keyboard.prediction.edit_costs import align
 from nplm_keyboard.system.arrays import Floats, Ids, top
@@ -59,7 +59,7 @@ class Speller:
     ) -> None:
         """`frequency` covers the vocabulary and then the lexicon."""
         self._vocabulary, self._lexicon = vocabulary, lexicon
-        self.keys = vocabulary.keys + lexicon.keys
+        self.keys = AllKeys(vocabulary, lexicon)
         self._key_rows = key_rows
         self.log_frequency = np.log(frequency)
         self._reachable = lru_cache(4)(self._find_reachable)  # the same for a word's later letters
@@ -117,7 +117,7 @@ class Speller:
             return self._sounding_like(typed)
         if len(ids) > _BY_LETTER_SET:
             ids = ids[top(log_frequency + letter_likeness(letters, typed), _BY_LETTER_SET)]
-        choices = [self.keys[index] for index in ids.tolist()]
+        choices = self.keys.take(ids.tolist())
         shared = process.cdist([typed], choices, scorer=LCSseq.similarity, dtype=np.float32)[0]
         unshared = np.minimum(np.fromiter(map(len, choices), np.float32) - shared, 6)
         promise = 3.5 * shared - 0.8 * unshared + 0.5 * self.log_frequency[ids]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nplm_keyboard.model.vocabulary import UNKNOWN_ID, Lexicon, Vocabulary, prefix_range
+from nplm_keyboard.model.vocabulary import UNKNOWN_ID, AllKeys, Lexicon, Vocabulary, prefix_range
 from nplm_keyboard.system.arrays import Ids
 
 
@@ -16,8 +16,8 @@ class Words:
 
     def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
         self.vocabulary, self.lexicon = vocabulary, lexicon
-        self.keys = vocabulary.keys + lexicon.keys
-        self.first_rare, self.first_other = len(vocabulary), len(self.keys)
+        self.keys = AllKeys(vocabulary, lexicon)
+        self.first_rare, self.first_other = self.keys.first_rare, self.keys.first_other
         self._others: dict[str, int] = {}
         self._tuned_rows: dict[str, int] = {}
 
@@ -29,7 +29,7 @@ class Words:
         return len(self._others)
 
     def drop_others(self) -> None:
-        del self.keys[self.first_other :]
+        self.keys.others.clear()
         self._others.clear()
 
     def find(self, key: str) -> int | None:
@@ -43,7 +43,7 @@ class Words:
     def id_of(self, key: str) -> int:
         if (word := self.find(key)) is None:
             word = self._others[key] = len(self.keys)
-            self.keys.append(key)
+            self.keys.others.append(key)
         return word
 
     def spelling(self, word: int) -> str | None:

@@ -101,26 +101,28 @@ class _CorrectionReading(Reading):
         yield from [word for word, key in written if bare(key[0]) == plain[0]][-_OWN:]
 
     def _correct(self, query: Query, floor: float) -> None:
-        typed, keys = query.prefix, self._words.keys
+        typed = query.prefix
         seeks_own = floor < _OWN_CHANCE and len(bare(typed)) >= _TELLING_LETTERS
         own = dict.fromkeys(self._own_words(typed) if seeks_own else ())
-        words = [
-            word
-            for word in own | dict.fromkeys(self._shortlist(typed, floor))
-            if word >= FIRST_WORD_ID and not keys[word].startswith(typed)
-        ]
+        ids = [*(own | dict.fromkeys(self._shortlist(typed, floor)))]
+        others = {
+            word: key
+            for word, key in zip(ids, self._words.keys.take(ids), strict=True)
+            if word >= FIRST_WORD_ID and not key.startswith(typed)
+        }
+        words, keys = [*others], [*others.values()]
         if not words:
             return
         chances = self._chances(np.array(words))
         if own:
             chances += np.float32(_OWN_CHANCE) * np.array([word in own for word in words])
         budgets = np.log(chances + 1e-30) - math.log(floor + 1e-30) + _LEEWAY
-        mistakes = self._speller.mistakes(typed, [keys[word] for word in words], budgets)
+        mistakes = self._speller.mistakes(typed, keys, budgets)
         promise = budgets - mistakes.costs
         best = top(promise, max(_PROPOSED, query.count // 2))
         best = best[promise[best] > 0]
         for place, *row in zip(best.tolist(), *(m[best].tolist() for m in mistakes), strict=True):
-            first_letter = keys[words[place]][0] != typed[0]
+            first_letter = keys[place][0] != typed[0]
             self._found[words[place]] = 1, *row, row[1] < 0.01, first_letter, 0, 0, 0, 0
 
     def _chances(self, ids: Ids) -> Floats:
