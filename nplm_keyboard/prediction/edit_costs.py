@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from nplm_keyboard.prediction.proofreading.error_model import next_keys
 from nplm_keyboard.system.arrays import Floats, Ids
 
 _VOWELS = "aeiouy"
@@ -30,17 +31,8 @@ def _table(default: float, cheaper: dict[str, float]) -> Floats:
 @cache
 def _substitutions(key_rows: tuple[str, ...]) -> Floats:
     table = np.full((_LAST + 1, _LAST + 1), 4.8, np.float32)
-    keys = {
-        key: (y, x + y / 3)
-        for y, row in enumerate((_DIGITS, *key_rows))
-        for x, key in enumerate(row)
-    }
-    neighbours = [
-        one + other
-        for one, (y, x) in keys.items()
-        for other, (other_y, other_x) in keys.items()
-        if abs(y - other_y) <= 1 and abs(x - other_x) <= 1.01
-    ]
+    around = next_keys((_DIGITS, *key_rows))
+    neighbours = [one + other for one in around for other in around[one]]
     vowels = [one + other for one in _VOWELS for other in _VOWELS]
     for pairs, cost in ((neighbours, 3.8), (_ALIKE, 3.0), (vowels, 2.5)):
         for pair in pairs:

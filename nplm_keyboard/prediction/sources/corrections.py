@@ -1,7 +1,6 @@
 """Words that do not start as typed, yet may be the one meant."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -40,13 +39,7 @@ class CorrectionSource:
     @cached_property
     def confusions(self) -> dict[str, dict[str, float]]:
         """By real word: those that it is often written for, and at what cost."""
-        found: defaultdict[str, dict[str, float]] = defaultdict(dict)
-        for meant, costs in read_habits(
-            Path(self.knowledge.model.language.folders[0])
-        ).confusions.items():
-            for written, cost in costs.items():
-                found[written][meant] = cost
-        return found
+        return read_habits(Path(self.knowledge.model.language.folders[0])).confused_with()
 
     def read(self, context: Context) -> Reading:
         return _CorrectionReading(self, context)

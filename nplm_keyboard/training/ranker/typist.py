@@ -16,7 +16,7 @@ _MISSPELLED, _DRAWN_MISSPELLED = 0.06, 0.2
 _MISSED_SPACES, _DRAWN_MISSED_SPACES = 0.002, 0.01
 _SKIPS_SHIFT, _SKIPS_SHIFT_FOR_NAME, _SKIPS_MARKS = 0.1, 0.04, 0.15
 _REAL = 0.3  # of misspellings, where the list has one
-_WEAKNESS = (0.01, 0.1, 0.3)
+_WEAKNESS = (0.03, 0.1, 0.3)
 # The chance that the list after each number of letters is used. Few later ones are ever read.
 _LOOKS = (1.0, 1.0, 0.6, 0.35, 0.2, 0.12)
 
@@ -58,7 +58,9 @@ class Typist:
             if key in self._misspellings and draw.random() < _REAL:
                 wrong = draw.choice(self._misspellings[key])
             else:
-                wrong = self._writers._miswrite(key, draw.choice(_WEAKNESS))
+                rate = draw.choice(_WEAKNESS)
+                attempts = (self._writers.write(key, rate) for _ in range(round(3 / rate)))
+                wrong = next((attempt for attempt in attempts if attempt != key), key)
             wrong = wrong.capitalize() if word[0].isupper() else wrong
             for typed, weight in self.wrong_starts(wrong, key):
                 yield typed, weight * _MISSPELLED / _DRAWN_MISSPELLED
