@@ -1,6 +1,7 @@
 """A text field in another program, as IBus lets us see and change it."""
 
 import asyncio
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -97,10 +98,19 @@ class ProgramField:
         told = self._report.before[-_ECHOED:] if self._report else ""
         return told.replace("\u00a0", " ").lower().endswith(self._handed.lower())
 
+    @property
+    def unsettled_seconds(self) -> float:
+        """How much longer the last key handed back may take to land."""
+        if self._program.nests_keys:
+            return 0  # a wait would make the next keys nest, and land in reverse
+        crowding = os.getloadavg()[0] / (os.cpu_count() or 1)  # programs then wait for their turn
+        gap = min(_GAP_SECONDS * (1 + crowding), _ECHO_SECONDS)
+        return max(0, self._handed_at + gap - time.monotonic())
+
     async def catch_up(self) -> bool:
         """Wait until the keys handed back have landed. False if the program shows other text."""
         if not (self._handed and Ability.READS_CONTEXT in self.abilities):
-            if (rest := self._handed_at + _GAP_SECONDS - time.monotonic()) > 0:
+            if rest := self.unsettled_seconds:
                 await asyncio.sleep(rest)
             return True
         with suppress(TimeoutError):

@@ -16,6 +16,7 @@ from nplm_keyboard.frontends.ibus.programs import Program
 from nplm_keyboard.frontends.ibus.protocol import Signals
 from nplm_keyboard.keyboard import Ability, Edit, Host, Key, Keyboard, View
 
+_FLOOD_STROKES = 40
 _LIST_SECONDS = 1.5  # a pick waits for its list; longer, and the guard would step in
 _EFFECT_SECONDS = 0.3  # within which a reset is put down to the last key
 _CLICK_SECONDS = 0.7  # of quiet, after which a moving caret is put down to the mouse
@@ -49,7 +50,7 @@ class Sitting:
         self._keyboard = Keyboard(jobs, self._field, self._show, self._host)
         self._strokes: deque[_Stroke] = deque()
         self._repeats = Repeats()
-        self._composing = False
+        self._composing = self._flooded = False
         self._last_typed = False  # whether the last key typed something
         self._stirred_at = 0.0  # the last time that a key or a report explained a moving caret
         self._handed_control = "", 0.0  # the last key handed back that types no text, and when
@@ -130,6 +131,10 @@ class Sitting:
         if stroke.ours and not key.text:
             return True
         if key.text and self.active and Ability.DELETES_BEHIND not in self._field.abilities:
+            if not stroke.ours and self._is_flooded():
+                self._keyboard.moved()
+                self._field.handed_back(key)
+                return False
             await self._field.catch_up()  # after Tab, this key may be another field's
         await self._await_list(key)
         self._last_typed = bool(key.typed)
@@ -150,6 +155,12 @@ class Sitting:
             self._link.send(self._signals.forward(*stroke.call.body))
             return True
         return False
+
+    def _is_flooded(self) -> bool:
+        """Keys from a machine go straight back until they pause, as waits would pile them up."""
+        crowded = self._flooded or len(self._strokes) > _FLOOD_STROKES
+        self._flooded = crowded and not self._field.held and self._field.unsettled_seconds > 0
+        return self._flooded
 
     async def _await_list(self, key: Key) -> None:
         deadline = time.monotonic() + _LIST_SECONDS

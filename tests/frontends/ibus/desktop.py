@@ -161,9 +161,9 @@ class Program:
         return json.loads(self.process.stdout.readline())
 
     def activate(self):
-        if not self.state()["active"]:
+        if self.desktop.typist.active_title() != self.name:
             self.desktop.activate(f"^{self.name}$")
-            until(lambda: self.state()["active"])
+        until(lambda: self.state()["active"])
 
     def click(self, x, y):
         place = ["mousemove", "--window", "%1", str(x), str(y)]

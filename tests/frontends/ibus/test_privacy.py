@@ -19,7 +19,8 @@ def test_a_declared_field_gets_no_list_and_every_key(session, field):
     session.change(learning="on", learning_programs=WINDOWS, tab_programs=WINDOWS)
     window = session.enter("gtk3", field)
     session.panel.offered.clear()
-    window.type(SENTENCES + "caf{dead_acute}e th{F1}", delay_ms=1)
+    window.type(SENTENCES + "caf")
+    window.type("{dead_acute}e th{F1}")
     assert (session.look(), session.panel.offered) == ([], [])
     assert window.text == SENTENCES + "café th"
     session.wait_for_the_store()

@@ -29,6 +29,8 @@ class Writer(Driver):
         self._window.type(keys)
 
     def send(self, key):
+        if key.name == "Backspace":
+            self._flush()  # no writer deletes letters before the program has shown them
         name = KEYSYMS.get(key.name, key.name)
         self._unsent += key.text or (
             f"{{ctrl+{name.lower()}}}" if key.is_shortcut else f"{{{name}}}"

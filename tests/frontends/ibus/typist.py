@@ -2,9 +2,11 @@
 
 import re
 import time
+from contextlib import suppress
 
 from Xlib import XK, X
 from Xlib.display import Display
+from Xlib.error import XError
 from Xlib.ext import xtest
 
 XK.load_keysym_group("xkb")
@@ -29,6 +31,12 @@ class Typist:
 
     def close(self):
         self._display.close()
+
+    def active_title(self):
+        atom = self._display.get_atom("_NET_ACTIVE_WINDOW")
+        active = self._display.screen().root.get_full_property(atom, X.AnyPropertyType)
+        with suppress(XError):  # no window is active, or it has closed
+            return self._display.create_resource_object("window", active.value[0]).get_wm_name()
 
     def add_keys(self):
         rows = dict(enumerate(self._display.get_keyboard_mapping(8, 248), 8))
