@@ -10,7 +10,14 @@ from jeepney import Message
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.ibus.candidates import CandidateWindow
 from nplm_keyboard.frontends.ibus.field import ProgramField, Report
-from nplm_keyboard.frontends.ibus.keys import RELEASE, Composer, Repeats, is_modifier, read_key
+from nplm_keyboard.frontends.ibus.keys import (
+    RELEASE,
+    WINDOW_KEYS,
+    Composer,
+    Repeats,
+    is_modifier,
+    read_key,
+)
 from nplm_keyboard.frontends.ibus.link import Link
 from nplm_keyboard.frontends.ibus.programs import Program
 from nplm_keyboard.frontends.ibus.protocol import Signals
@@ -28,6 +35,7 @@ class _Stroke:
     key: Key | None = None  # None for a release or a bare modifier
     composing: bool = False  # a dead key or Compose is pending after it
     ours: bool = False  # we enter its text, if the Keyboard does not
+    may_leave: bool = False  # it may begin a change of window
 
 
 class Sitting:
@@ -99,7 +107,7 @@ class Sitting:
         if state & RELEASE:
             self._repeats.release(keysym)
         if state & RELEASE or is_modifier(keysym):
-            return _Stroke(call)
+            return _Stroke(call, may_leave=keysym in WINDOW_KEYS and not state & RELEASE)
         key = read_key(keysym, state, self._repeats.press(keysym))
         if key.is_shortcut:
             self._composer.reset()
@@ -118,6 +126,8 @@ class Sitting:
                 await self._flush()
             elif self._strokes:
                 stroke = self._strokes[0]
+                if stroke.may_leave:  # IBus drops a pre-edit if the next window is the quicker
+                    self._keyboard.release()
                 self._answer(stroke, bool(stroke.key and await self._press(stroke, stroke.key)))
                 self._strokes.popleft()
             else:

@@ -122,9 +122,18 @@ def test_changing_window_in_mid_word_keeps_every_letter_in_its_place(session, ki
     window = session.enter(kind)
     window.type("see you tomo")
     assert "tomorrow" in session.look()
+    if kind == "mute":
+        window.type("{alt}")  # as Alt+Tab begins
     other.activate()
     other.type("x")
     assert (window.text, window.state()["preedit"], other.text) == ("see you tomo", "", "x")
+
+
+def test_a_held_word_stays_in_the_field_that_the_focus_leaves(session):
+    window = session.enter("mute")
+    window.type("see you tomo")
+    session.enter("gtk3", "line").type("x")
+    assert (window.state()["fields"]["mute"][0], window.text) == ("see you tomo", "x")
 
 
 @pytest.mark.parametrize("kind", ["gtk3", "qt"])
