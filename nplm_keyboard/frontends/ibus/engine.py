@@ -12,7 +12,7 @@ from nplm_keyboard.frontends.ibus.field import Report
 from nplm_keyboard.frontends.ibus.keys import Composer
 from nplm_keyboard.frontends.ibus.link import Link
 from nplm_keyboard.frontends.ibus.menu import Menu
-from nplm_keyboard.frontends.ibus.programs import Identifier, Program
+from nplm_keyboard.frontends.ibus.programs import Program, identify
 from nplm_keyboard.frontends.ibus.protocol import (
     PRIVATE_HINT,
     TELLS_TEXT,
@@ -21,6 +21,7 @@ from nplm_keyboard.frontends.ibus.protocol import (
     Variant,
     string_of,
 )
+from nplm_keyboard.frontends.ibus.screen import Screen
 from nplm_keyboard.frontends.ibus.sitting import Sitting
 
 _NO_FIELD = "fake"  # the client that has the focus while no text field does
@@ -34,7 +35,7 @@ class Shared:
     jobs: Jobs
     menu: Menu
     composer: Composer
-    identifier: Identifier
+    screen: Screen
 
 
 class Engine:
@@ -86,11 +87,13 @@ class Engine:
             if self._report:
                 self._sitting.take_report(self._report)
             self._report = None
+            if self._program.hides_clicks and not self._private:
+                self._shared.screen.watch_clicks(self._sitting.moved)
         self._sitting.key_event(call)
 
     def _focus_in(self, _context: str = "", client: str = "") -> None:
         self.leave()
-        self._program = self._shared.identifier.identify(client)
+        self._program = identify(client, self._shared.screen)
         if client != _NO_FIELD:
             self._shared.menu.program = self._program.name
         self._greeting = asyncio.get_running_loop().call_later(_PURPOSE_SECONDS, self._greet)
@@ -114,6 +117,7 @@ class Engine:
         """Drop all that the field held."""
         if self._sitting:
             self._sitting.close()
+            self._shared.screen.watch_clicks(None)
         self._sitting = self._report = None
         self._masked = False
 
@@ -155,8 +159,8 @@ class Engine:
 
     def _follow_caret(self, x: int, y: int, _width: int, _height: int) -> None:
         (old_x, old_y), self._caret = self._caret, (x, y)
-        if self._sitting and (x, y) != (old_x, old_y):
-            self._sitting.follow_caret(to_next_line=x < old_x and y > old_y)
+        if self._sitting and x < old_x and y > old_y:
+            self._sitting.caret_went_to_next_line()
 
     def _click(self, index: int, _button: int, _state: int) -> None:
         if self._sitting:

@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from typing import Self
 
 from jeepney import Message
 
-from nplm_keyboard.frontends.ibus.keys import BACKSPACE, RELEASE
+from nplm_keyboard.frontends.ibus.keys import BACKSPACE, DELETE, RELEASE
 from nplm_keyboard.frontends.ibus.programs import Program
 from nplm_keyboard.frontends.ibus.protocol import Signals
 from nplm_keyboard.keyboard import Ability, Edit, Key
@@ -124,33 +125,43 @@ class ProgramField:
 
     async def flush(self) -> bool:
         """Send the waiting edits. False, with none sent, if they would delete on a guess."""
+        # LibreOffice deletes from the end of what it tells, which only a letter makes certain.
+        exact = bool(self._handed) or not self._program.omits_last_space
         agrees = await self.catch_up()
         edits, self.edits = self.edits, []
         if not agrees and any(edit.before or edit.after for edit in edits):
             return False
         for edit in edits:
-            if edit.before or edit.after:
-                await self._delete(edit)
-            if edit.text and self.held:
-                self._hold("")
-            if edit.text:
-                self._send(self._signals.commit(edit.text))
-            if edit.held != self.held:
-                self._hold(edit.held)
+            if edit.before and not (exact and self._report):
+                await self._retype(edit)
+            else:
+                self._send_edit(edit)
+            exact = not self._program.omits_last_space
         return True
+
+    def _send_edit(self, edit: Edit) -> None:
+        if edit.before or edit.after:
+            lengths = edit.before, edit.after
+            if self._program.counts_utf16:
+                wide = (_utf16_length(part) - len(part) for part in self.around(*lengths))
+                lengths = edit.before + next(wide), edit.after + next(wide)
+            self._send(self._signals.delete(*lengths))
+        if edit.text and self.held:
+            self._hold("")
+        if edit.text:
+            self._send(self._signals.commit(edit.text))
+        if edit.held != self.held:
+            self._hold(edit.held)
 
     def _hold(self, text: str) -> None:
         self.held = text
         self._send(self._signals.preedit(text))
 
-    async def _delete(self, edit: Edit) -> None:
-        if self._report is None:  # it offered its text and told none, so it will delete none
-            for state in (0, RELEASE) * edit.before:
-                self._send(self._signals.forward(*BACKSPACE, state))
-            self.handed_back(Key("Backspace"))
+    async def _retype(self, edit: Edit) -> None:
+        """With Backspace, where a request to delete would be ignored or misplaced."""
+        for key, state in product([BACKSPACE] * edit.before + [DELETE] * edit.after, (0, RELEASE)):
+            self._send(self._signals.forward(*key, state))
+        self.handed_back(Key(""))
+        if edit.text:
             await self.catch_up()
-            return
-        behind, ahead = self.around(edit.before, edit.after)
-        wider = [_utf16_length(part) - len(part) for part in (behind, ahead)]
-        more_behind, more_ahead = wider if self._program.counts_utf16 else (0, 0)
-        self._send(self._signals.delete(edit.before + more_behind, edit.after + more_ahead))
+            self._send_edit(Edit(text=edit.text))

@@ -12,7 +12,7 @@ from nplm_keyboard.system.errors import UserError
 
 RELEASE = 1 << 30
 WINDOW_KEYS = range(0xFFE7, 0xFFED)  # Meta, Alt and Super
-BACKSPACE = 0xFF08, 14  # its keysym, and the kernel's code for the key
+BACKSPACE, DELETE = (0xFF08, 14), (0xFFFF, 111)  # the keysym, and the kernel's code for the key
 
 _MASKS = {
     Modifier.SHIFT: 1,

@@ -2,14 +2,12 @@
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 
-from Xlib.display import Display
-from Xlib.error import ConnectionClosedError, DisplayError, XError
-from Xlib.xobject.drawable import Window
+from nplm_keyboard.frontends.ibus.screen import Screen
 
 _QT, _XIM, _UNTOLD = "QIBusInputContext", "xim", ""
+_LIBREOFFICE = ("soffice", "libreoffice")
 _GTK = re.compile(r"gtk\d?-im:(.*)", re.DOTALL)
 #: Names that many programs share: toolkits, runtimes, launchers and bare process numbers.
 _NAMELESS = re.compile(
@@ -51,7 +49,12 @@ class Program:
     @property
     def omits_last_space(self) -> bool:
         """LibreOffice tells the caret's sentence, without the spaces after it."""
-        return self.name.startswith(("soffice", "libreoffice"))
+        return self.name.startswith(_LIBREOFFICE)
+
+    @property
+    def hides_clicks(self) -> bool:
+        """LibreOffice says nothing of a click until the next key."""
+        return self.name.startswith(_LIBREOFFICE)
 
     @property
     def nests_keys(self) -> bool:
@@ -64,31 +67,11 @@ class Program:
         return self.client == _XIM
 
 
-class Identifier:
-    def __init__(self) -> None:
-        self._display: Display | None = None
-
-    def identify(self, client: str) -> Program:
-        name = ""
-        if gtk := _GTK.fullmatch(client):
-            name = gtk[1]
-        elif client in (_QT, _XIM) or (client == _UNTOLD and "WAYLAND_DISPLAY" not in os.environ):
-            name = self._focused_window_class()
-        name = name.partition(" (")[0].strip().lower()  # Chromium adds its profile's folder
-        return Program(client, "" if _NAMELESS.fullmatch(name) else name)
-
-    def _focused_window_class(self) -> str:
-        display = os.environ.get("DISPLAY", "")
-        if not display.startswith(":"):  # any other is reached over the network
-            return ""
-        with suppress(XError):  # the window has closed
-            try:
-                self._display = self._display or Display(f"unix/{display}")
-                window = self._display.get_input_focus().focus
-                while isinstance(window, Window):
-                    if names := window.get_wm_class():
-                        return str(names[0])
-                    window = window.query_tree().parent
-            except (ConnectionClosedError, DisplayError):
-                self._display = None
-        return ""
+def identify(client: str, screen: Screen) -> Program:
+    name = ""
+    if gtk := _GTK.fullmatch(client):
+        name = gtk[1]
+    elif client in (_QT, _XIM) or (client == _UNTOLD and "WAYLAND_DISPLAY" not in os.environ):
+        name = screen.focused_class()
+    name = name.partition(" (")[0].strip().lower()  # Chromium adds its profile's folder
+    return Program(client, "" if _NAMELESS.fullmatch(name) else name)

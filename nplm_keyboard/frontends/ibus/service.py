@@ -16,7 +16,7 @@ from nplm_keyboard.frontends.ibus.engine import Engine, Shared
 from nplm_keyboard.frontends.ibus.keys import Composer
 from nplm_keyboard.frontends.ibus.link import Link
 from nplm_keyboard.frontends.ibus.menu import Menu
-from nplm_keyboard.frontends.ibus.programs import Identifier
+from nplm_keyboard.frontends.ibus.screen import Screen
 from nplm_keyboard.system.anywhere.daemon import (
     BUS_NAME,
     ENGINE_NAME,
@@ -121,7 +121,7 @@ async def run(select: bool) -> None:
         return
     composer, loop = Composer(), asyncio.get_running_loop()
     jobs = Jobs(lambda tell: Assistant.open(tell=tell), loop)
-    service = _Service(Shared(jobs, Menu(jobs), composer, Identifier()))
+    service = _Service(Shared(jobs, Menu(jobs), composer, Screen()))
     failures: list[str] = []
 
     def fail(message: str) -> None:

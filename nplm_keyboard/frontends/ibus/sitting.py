@@ -26,7 +26,6 @@ from nplm_keyboard.keyboard import Ability, Edit, Host, Key, Keyboard, View
 _FLOOD_STROKES = 40
 _LIST_SECONDS = 1.5  # a pick waits for its list; longer, and the guard would step in
 _EFFECT_SECONDS = 0.3  # within which a reset is put down to the last key
-_CLICK_SECONDS = 0.7  # of quiet, after which a moving caret is put down to the mouse
 
 
 @dataclass
@@ -60,7 +59,6 @@ class Sitting:
         self._repeats = Repeats()
         self._composing = self._flooded = False
         self._last_typed = False  # whether the last key typed something
-        self._stirred_at = 0.0  # the last time that a key or a report explained a moving caret
         self._handed_control = "", 0.0  # the last key handed back that types no text, and when
         self._worker = link.start_task(self._work())
 
@@ -93,7 +91,7 @@ class Sitting:
         self._view_changed.set()
 
     def key_event(self, call: Message) -> None:
-        stroke, self._stirred_at = self._read(call), time.monotonic()
+        stroke = self._read(call)
         if self._program.nests_keys:
             # A key that waits here holds up those before it, which then land after it.
             stroke.ours |= bool(stroke.key and stroke.key.text and self.active)
@@ -182,8 +180,7 @@ class Sitting:
                 return
 
     async def _flush(self) -> bool:
-        sent, self._stirred_at = await self._field.flush(), time.monotonic()
-        if not sent:
+        if not (sent := await self._field.flush()):
             self._keyboard.moved()
             self._keyboard.reread()
         return sent
@@ -192,7 +189,6 @@ class Sitting:
         if not self.active:
             return
         self._field.take_report(report)
-        self._stirred_at = time.monotonic()
         if "\n" in report.before + report.after:
             self._has_several_lines()
         if report.selecting:
@@ -204,25 +200,24 @@ class Sitting:
             self._host = replace(self._host, several_lines=True)
             self._keyboard.describe(self._host)
 
-    def follow_caret(self, to_next_line: bool) -> None:
-        """The caret is somewhere else on the screen."""
-        idle = time.monotonic() - self._stirred_at
-        if to_next_line and self._last_typed and idle < _CLICK_SECONDS:
+    def caret_went_to_next_line(self) -> None:
+        if self._last_typed:  # and not by a click or an arrow, which may have changed field
             self._has_several_lines()
-        elif idle >= _CLICK_SECONDS and not self._field.held:
-            self._keyboard.moved()  # LibreOffice gives no other sign of a click
 
     def reset(self) -> bool:
         """Returns whether the field is sure to be the same one."""
-        (name, when), self._stirred_at = self._handed_control, time.monotonic()
+        name, when = self._handed_control
         if name in self._program.keys_that_reset and time.monotonic() - when < _EFFECT_SECONDS:
             return True  # the Keyboard has followed that key
         if self._program.resets_between_fields:
             return False
-        self._field.held = ""  # the program has committed it
+        self.moved()
+        return True
+
+    def moved(self) -> None:
+        self._field.held, self._last_typed = "", False  # the program has committed what was held
         self._composer.reset()
         self._keyboard.moved()
-        return True
 
     def click(self, index: int) -> None:
         if (place := self._window.place_of(index)) is not None:

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.frontends.ibus.desktop import until
+from tests.frontends.ibus.desktop import Program, until
 
 KINDS = ["gtk3", "qt", "mute"]
 WORDS = [
@@ -22,7 +22,7 @@ WORDS = [
     "?",
     "-",
 ]
-F1, THREE = 0xFFBE, ord("3")
+F1, BACKSPACE, THREE = 0xFFBE, 0xFF08, ord("3")
 
 
 def mixed_keys(count, seed, arrows):
@@ -156,6 +156,16 @@ def test_a_pick_key_that_is_held_down_takes_one_word(session, kind):
     session.desktop.typist.hold("F1", seconds=0.9)
     window.type("")
     assert window.text == "Thank you very much "
+
+
+def test_libreoffices_last_space_is_taken_back_with_backspace(session):
+    """It would misplace a request to delete."""
+    window = Program(session.desktop, "gtk3", "soffice")
+    window.enter()
+    window.type("Did you recie{F1}")
+    window.type("?")
+    assert (window.text, BACKSPACE in window.state()["keys"]) == ("Did you receive?", True)
+    session.desktop.end(window.process)
 
 
 def test_the_writers_layout_is_kept(session):

@@ -1,0 +1,70 @@
+"""What X11 knows and IBus does not: whose window has the focus, and clicks in it."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from Xlib.display import Display
+from Xlib.error import ConnectionClosedError, DisplayError, XError
+from Xlib.ext import ge, xinput
+from Xlib.xobject.drawable import Window
+
+
+def _focus_and_parents(display: Display) -> Iterator[Window]:
+    window = display.get_input_focus().focus
+    while isinstance(window, Window):
+        yield window
+        window = window.query_tree().parent
+
+
+class Screen:
+    """Without a local X server it knows nothing."""
+
+    def __init__(self) -> None:
+        self._display: Display | None = None
+        self._descriptor = -1
+        self._clicked: Callable[[], None] | None = None
+
+    @contextmanager
+    def _connected(self) -> Iterator[Display | None]:
+        name, loop = os.environ.get("DISPLAY", ""), asyncio.get_running_loop()
+        if not self._display and name.startswith(":"):  # any other is reached over the network
+            with suppress(ConnectionClosedError, DisplayError):
+                self._display = Display(f"unix/{name}")
+                self._descriptor = self._display.fileno()
+                loop.add_reader(self._descriptor, self._read_events)
+        try:
+            yield self._display
+        except XError:
+            pass  # the window has closed
+        except ConnectionClosedError:
+            loop.remove_reader(self._descriptor)
+            self._display = None
+
+    def focused_class(self) -> str:
+        with self._connected() as display:
+            for window in _focus_and_parents(display) if display else ():
+                if names := window.get_wm_class():
+                    return str(names[0])
+        return ""
+
+    def watch_clicks(self, clicked: Callable[[], None] | None) -> None:
+        """Those in the window that has the focus. None stops it."""
+        if clicked == self._clicked:
+            return
+        self._clicked = clicked
+        with self._connected() as display:
+            if display and display.has_extension(xinput.extname):
+                mask = xinput.RawButtonPressMask if clicked else 0
+                xinput.query_version(display)
+                xinput.select_events(display.screen().root, [(xinput.AllMasterDevices, [mask])])
+                display.flush()
+
+    def _read_events(self) -> None:
+        with self._connected() as display:
+            while display and display.pending_events():
+                if display.next_event().type == ge.GenericEventCode and self._clicked:
+                    under_pointer = display.screen().root.query_pointer().child
+                    if under_pointer in _focus_and_parents(display):
+                        self._clicked()
