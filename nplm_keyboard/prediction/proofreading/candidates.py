@@ -15,7 +15,7 @@ from nplm_keyboard.prediction.proofreading.search import Search, sound_code
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import bare
 
-_REMEMBERED = 50_000
+_REMEMBERED = 20_000
 # Limits on the search: how many words are aligned, and how many of those are kept.
 _ALIGNED_FOR_KNOWN, _ALIGNED_FOR_UNKNOWN, _ALIGNED_FOR_PAIR = 14, 50, 3
 _KEPT_FOR_KNOWN, _KEPT_FOR_UNKNOWN = 8, 16

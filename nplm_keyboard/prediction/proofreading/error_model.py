@@ -26,7 +26,8 @@ ERRORS_FILE = "errors.json"
 SLIPS_PATH = RESOURCES / "proofreading" / "slips.json"
 LONGEST_FRAGMENT = 3
 _PAIRS_AT_ONCE = 1000
-_NEVER = 60.0
+_STEPS = 10  # to a nat, so that a cost fits in a byte
+_NEVER = 255
 
 #: What is meant, then what is written for it, then the cost.
 Costs = dict[str, dict[str, float]]
@@ -108,7 +109,7 @@ class ErrorModel:
     def __init__(
         self, habits: Habits, slips: Slips, alphabet: Alphabet, language: Language
     ) -> None:
-        self._slips, self._alphabet = slips, alphabet
+        self._swap, self._alphabet = _steps(slips.swap), alphabet
         variants = [*language.spelling_variants, *habits.variants]
         self._variants = variants + [(other, one) for one, other in variants]
         self._endings = list(_flatten(habits.endings))
@@ -131,11 +132,12 @@ class ErrorModel:
             numbers[0] = 0
             self._numbers.append(numbers)
             places.append(numbers[keys])
-        self._table = np.full([n.max() + 1 for n in self._numbers], _NEVER, np.float32)
+        self._table = np.full([n.max() + 1 for n in self._numbers], _NEVER, np.uint8)
         letters = slice(2, SIZE + 1)
-        self._table[letters, letters] = slips.substitution
-        self._table[0, letters], self._table[letters, 0] = slips.addition, slips.omission
-        np.minimum.at(self._table, tuple(places), costs)
+        self._table[letters, letters] = _steps(slips.substitution)
+        self._table[0, letters] = _steps(slips.addition)
+        self._table[letters, 0] = _steps(slips.omission)
+        np.minimum.at(self._table, tuple(places), np.array([*map(_steps, costs)], np.uint8))
         np.fill_diagonal(self._table[letters, letters], 0)
 
     def confusions(self, written: str) -> dict[str, float]:
@@ -173,26 +175,27 @@ class ErrorModel:
         columns = [self._numbers[1][runs(target, n).T].astype(np.intp) for n in lengths]
         table, width = self._table.ravel(), self._table.shape[1]
         added = np.zeros((target.shape[1] + 1, len(written)), np.float32)
-        np.cumsum(np.minimum(table[columns[1]], self._slips.addition), axis=0, out=added[1:])
+        np.cumsum(table[columns[1]], dtype=np.float32, axis=0, out=added[1:])
         best = np.full((source.shape[1] + 1, *added.shape), np.inf, np.float32)
         best[0] = added
         for end in range(1, len(best)):
             row = best[end]
             for taken, given in product(lengths[1 : end + 1], lengths):
                 step = table.take(rows[taken][end - taken] * width + columns[given])
-                step += best[end - taken, : len(step)]
-                np.minimum(row[given:], step, out=row[given:])
+                np.minimum(row[given:], best[end - taken, : len(step)] + step, out=row[given:])
             if end > 1:
                 swapped = target.T[:-1] == source[:, end - 1]
                 swapped &= target.T[1:] == source[:, end - 2]
-                np.minimum(
-                    row[2:], best[end - 2, :-2] + self._slips.swap, out=row[2:], where=swapped
-                )
+                np.minimum(row[2:], best[end - 2, :-2] + self._swap, out=row[2:], where=swapped)
             # Any run of added letters, in one pass.
             row[:] = np.minimum.accumulate(row - added, axis=0) + added
         ends = np.count_nonzero(source, 1), np.count_nonzero(target, 1)
-        costs: Floats = best[*ends, np.arange(len(written))]
+        costs: Floats = best[*ends, np.arange(len(written))] / _STEPS
         return costs
+
+
+def _steps(cost: float) -> int:
+    return min(round(cost * _STEPS), _NEVER)
 
 
 def _flatten(costs: Costs) -> Iterator[tuple[str, str, float]]:

@@ -13,7 +13,7 @@ from nplm_keyboard.text.language import Language
 
 _LETTER_SAMPLE = 20_000
 _SHORTEST_PART = 3
-_REMEMBERED = 50_000
+_REMEMBERED = 20_000
 
 
 class Entry(NamedTuple):

@@ -29,6 +29,14 @@ _MOST_REPLACEMENTS = 5
 _LEAST_SHARE = 0.002  # of the best replacement's probability
 
 
+def _sparing_names(lattice: Lattice, chances: Floats) -> Floats:
+    """An unknown word with a capital is a name unless it is fairly clear what else it is."""
+    may_be_name = (lattice.is_unknown & (lattice.passage.shapes != Shape.LOWER))[lattice.places]
+    is_unnamed = lattice.edits["is_unnamed"] > 0
+    named = np.bincount(lattice.places, chances * ~is_unnamed)[lattice.places]
+    return np.minimum(chances, np.where(may_be_name & is_unnamed, named, 1), dtype=np.float32)
+
+
 class Proofreader:
     def __init__(self, model: Model, language: Language, habits: Habits) -> None:
         self._scorer = ContextScorer(model)
@@ -66,10 +74,8 @@ class Proofreader:
         witness = self.examine(text, added)
         if witness is None:
             return []
-        lattice, chances = witness.lattice, self._weigh(witness)
-        # A capitalised word is taken for a name unless it is clear what else it stands for.
-        may_be_name = lattice.is_unknown & (lattice.passage.shapes != Shape.LOWER)
-        chances = np.where(may_be_name[lattice.places] * lattice.edits["is_unnamed"], 0, chances)
+        lattice = witness.lattice
+        chances = _sparing_names(lattice, self._weigh(witness))
         doubts = np.bincount(lattice.places, chances, len(lattice.written))
         edits = np.flatnonzero((doubts[lattice.places] >= THRESHOLD) & (chances > 0))
         edits = edits[np.lexsort((-chances[edits], lattice.places[edits]))]

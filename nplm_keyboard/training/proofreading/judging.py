@@ -13,12 +13,13 @@ from nplm_keyboard.prediction.proofreading.passage import mask_code
 from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
 from nplm_keyboard.system.arrays import Ids
 from nplm_keyboard.text.casing import Shape
-from nplm_keyboard.training.proofreading.writers import Error, Writers
+from nplm_keyboard.training.proofreading.writers import WEAK, Error, Writers
 
 # The hidden layers, and the passes over the cases.
 _SCREEN, _JUDGE = ((48, 16), 4), ((64, 32), 12)
 _BATCH, _RATE, _DECAY = 256, 0.006, 0.05
 _AS_WRITTEN = -1
+_JARGON_KEPT = 10  # a weak speller uses one in this many of the text's unknown words
 _PLAIN_TYPO = 5.0  # log odds
 
 
@@ -34,7 +35,8 @@ class Cases:
 class Copy:
     """A passage as a simulated writer copied it."""
 
-    def __init__(self, witness: Witness, errors: list[Error]) -> None:
+    def __init__(self, witness: Witness, errors: list[Error], rate: float) -> None:
+        self._knows_jargon = rate < WEAK
         self._witness, self._errors = witness, {error.start: error for error in errors}
         self._reading = witness.first_reading()
         self._evidence = witness.cheap_evidence(self._reading, witness.lattice.passage.is_word)
@@ -52,7 +54,8 @@ class Copy:
         answers = np.full(len(places), _AS_WRITTEN)
         # The text has typos of its own, which must not be taught as right.
         is_odd = lattice.is_unknown[places] & (passage.shapes[places] == Shape.LOWER)
-        is_kept = ~is_odd | (evidence.features["ngram.best_odds"][firsts] < _PLAIN_TYPO)
+        is_jargon = evidence.features["ngram.best_odds"][firsts] < _PLAIN_TYPO
+        is_kept = ~is_odd | (is_jargon & (self._knows_jargon | (places % _JARGON_KEPT == 0)))
         for number, place in enumerate(places.tolist()):
             if error := self._errors.get(passage.starts[place]):
                 edits = evidence.edits[firsts[number] :][: sizes[number]].tolist()
@@ -67,9 +70,10 @@ class Copy:
 
 
 def copy_out(proofreader: Proofreader, writers: Writers, text: str) -> Copy | None:
-    copied, errors = writers.copy(mask_code(text))
+    rate = writers.draw_rate()
+    copied, errors = writers.copy(mask_code(text), rate)
     witness = proofreader.examine(copied, ())
-    return witness and Copy(witness, errors)
+    return witness and Copy(witness, errors, rate)
 
 
 def fit_judges(copies: list[Copy]) -> tuple[Judge, Judge]:

@@ -18,7 +18,8 @@ _ERROR_RATES = (0.003, 0.008, 0.02, 0.05, 0.08, 0.12, 0.18, 0.3)
 _RARE = -11.5  # log frequency
 _LEAST_FREQUENCY = {1: -5, 2: -7, 3: -9.5}  # of a part that is written apart, by its length
 _LISTED_RATE = 0.14  # of the weak speller whom the lists of confusions describe
-_WEAK = 0.04  # from this rate up, capitals and marks suffer too
+#: From this rate of errors up, capitals and marks suffer too, and jargon is rare.
+WEAK = 0.04
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,13 @@ class Writers:
         for meant, written in pairs_of(lists.misspellings):
             self._misspellings[meant].append(written)
 
-    def copy(self, text: str) -> tuple[str, list[Error]]:
+    def draw_rate(self) -> float:
+        """About what share of words some writer gets wrong."""
+        return self._random.choice(_ERROR_RATES)
+
+    def copy(self, text: str, rate: float) -> tuple[str, list[Error]]:
         random, passage = self._random, read_passage(text)
-        rate = random.choice(_ERROR_RATES)
-        neglect = random.random() ** 2 if rate >= _WEAK or random.random() < 0.2 else 0
+        neglect = random.random() ** 2 if rate >= WEAK or random.random() < 0.2 else 0
         copied, errors, done = "", [], 0
         attempts: dict[str, str] = {}  # writers tend to spell a word as they did before
         renamed: dict[str, str] = {}
@@ -64,7 +68,7 @@ class Writers:
                 written = meant.replace(" ", "")
             elif self._is_rare(token) and self._is_name(token):
                 meant = written = renamed.setdefault(meant, self._rename(meant))
-            elif self._is_rare(token) and random.random() < 0.04:
+            elif rate < WEAK and self._is_rare(token) and random.random() < 0.04:
                 meant = written = renamed.setdefault(meant, self._jargon())
             elif len(meant) > 3 and meant in attempts and random.random() < 0.5:
                 written = attempts[meant]
@@ -141,7 +145,7 @@ class Writers:
             return random.choice(stems)
         if key in self._misspellings and draw() < 0.35:
             return random.choice(self._misspellings[key])
-        if draw() < (0.1 if rate >= _WEAK else 0.4) or not self._habits.fragments:
+        if draw() < (0.1 if rate >= WEAK else 0.4) or not self._habits.fragments:
             return mistype(key, self._around, random)
         written = self._by_rule(key)
         while draw() < min((0.02 + rate / 3) * len(key), 0.6):

@@ -1,0 +1,138 @@
+import threading
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nplm_keyboard import Assistant
+from nplm_keyboard.assistant import FindingKind
+from nplm_keyboard.assistant.engines import model_folders
+
+CODES = [language.code for language in model_folders()]
+
+
+def found(assistant, text):
+    """Each marked stretch, with its first replacement."""
+    return [(text[f.start : f.end], *f.replacements[:1]) for f in assistant.check(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "meant", "kind"),
+    [
+        ("It is nesesery to go.", "nesesery", "necessary", FindingKind.SPELLING),
+        ("The students say there books are lost.", "there", "their", FindingKind.WRONG_WORD),
+        ("You should of come.", "of", "have", FindingKind.WRONG_WORD),
+        ("He doesn't no yet.", "no", "know", FindingKind.WRONG_WORD),
+        ("Thanks alot.", "alot", "a lot", FindingKind.MISSING_SPACE),
+        ("I went to the the shop.", "the the", "the", FindingKind.DOUBLED_WORD),
+        ("I saw it my self.", "my self", "myself", FindingKind.EXTRA_SPACE),
+        ("🎉 Becuase it rained, we stayed.", "Becuase", "Because", FindingKind.SPELLING),
+        ("I WOULD LIKE TO RECIEVE IT.", "RECIEVE", "RECEIVE", FindingKind.SPELLING),
+        ("She dosen’t like it.", "dosen’t", "doesn’t", FindingKind.SPELLING),
+        ("See you on wensday then.", "wensday", "Wednesday", FindingKind.SPELLING),
+        ("我们明天见。I did not recieve it.", "recieve", "receive", FindingKind.SPELLING),
+    ],
+)
+def test_an_error_is_found_and_mended(english, text, written, meant, kind):
+    (finding,) = english.check(text)
+    assert (text[finding.start : finding.end], finding.replacements[0]) == (written, meant)
+    assert finding.kind is kind
+    assert finding.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        " \n12 ",
+        "We met Siobhan Przybylski and Oluwaseun in Llanfairfechan.",
+        "Velmora is here. Ask Tarnowick about Velmora's plan.",
+        "Write to recieve@exmaple.org, or see https://exmaple.org/teh/wrold.",
+        "Run `pip instal teh` with my_varr, getElemnt() and --dry-runn in /usr/locl/bin.",
+        "Try this:\n```\nteh wrold\n```\nIt works.",
+        "We deploy it with kubectl and a few scripts.",
+        "My favourite colour is grey, and I realise that the theatre is in the centre.",
+        "My favorite color is gray, and I realize that the theater is in the center.",
+        "We had coffee in a small cafe.",
+        'She said "je ne sais pas pourquoi il est parti" and left.',
+        "Lorem ipsum dolor sit amet, consectetur adipiscing elit.",
+        "He said that that was all he had had.",
+    ],
+)
+def test_right_text_is_left_alone(english, text):
+    assert found(english, text) == []
+
+
+def test_a_word_is_judged_beside_its_neighbours_errors(english):
+    offers = [offer for _, offer in found(english, "i dont no wat hapend at skool")]
+    assert offers == ["don't", "know", "what", "happened", "school"]
+
+
+def test_added_words_are_right_but_habits_are_not(assistant):
+    text = "We did it becuase the gardne was wet. " * 5
+    assistant.learn(text)
+    assert found(assistant, text) == [("becuase", "because"), ("gardne", "garden")] * 5
+    assistant.add_words("gardne")
+    assert found(assistant, text + "The gardne's gate.") == [("becuase", "because")] * 5
+
+
+def test_hidden_words_and_obscenities_are_not_offered(assistant):
+    assistant.hide_words("necessary")
+    findings = assistant.check("It is nesesery to go. What the fukc is that?")
+    assert findings
+    assert {"necessary", "fuck"}.isdisjoint(word for one in findings for word in one.replacements)
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "written", "meant"),
+    [
+        ("de", "Wir kommen vieleicht morgen mit dem Zug.", "vieleicht", "vielleicht"),
+        ("fr", "Je vous remercie beacoup pour votre lettre.", "beacoup", "beaucoup"),
+        ("es", "Mañana vamos a enpezar el trabajo en la casa.", "enpezar", "empezar"),
+        ("pt", "Eu não tenho serteza de que ele vai chegar.", "serteza", "certeza"),
+        ("it", "Domani non vado a squola perché sono malato.", "squola", "scuola"),
+        ("nl", "Ik kom mischien morgen met de trein.", "mischien", "misschien"),
+        ("ru", "Я очень харашо знаю этот город.", "харашо", "хорошо"),
+    ],
+)
+def test_each_sentence_is_checked_in_its_own_language(english, code, text, written, meant):
+    mixed = f"I did not recieve your last letter. {text}"
+    expected = [("recieve", "receive"), (written, meant)]
+    assert found(english, mixed) == expected[: 1 + (code in CODES)]
+
+
+def test_a_language_that_is_not_in_use_is_left_alone():
+    assistant = Assistant.open(use_profile=False, languages=["zh"])
+    assert assistant.check("It is nesesery to go.") == []
+
+
+def test_a_long_text_is_checked_whole_with_progress(english):
+    text, steps = "It is nesesery to go. " + "12345 " * 5000 + "Thanks alot.", []
+    findings = english.check(text, lambda done, total: steps.append(done / total))
+    assert [text[one.start : one.end] for one in findings] == ["nesesery", "alot"]
+    assert len(steps) > 3
+    assert steps == sorted(steps)
+    assert steps[-1] == 1
+
+
+def test_suggestions_go_on_during_a_check(english):
+    offered = []
+
+    def suggest_meanwhile(done, total):
+        thread = threading.Thread(target=lambda: offered.extend(english.suggest("Thank you very ")))
+        thread.start()
+        thread.join(60)
+
+    english.check("It is nesesery.", suggest_meanwhile)
+    assert offered[0].word == "much"
+
+
+PIECES = ["teh", "the", " ", "\n", "'", "’s", "-", '"', "`", "İ", "ß", "\xad", "é", "好", "a" * 50]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=14).map("".join))
+def test_findings_in_any_text_are_in_order_and_apart(english, text):
+    edges = [edge for one in english.check(text) for edge in (one.start, one.end)]
+    assert all(a <= b for a, b in pairwise([0, *edges, len(text)]))
