@@ -43,7 +43,9 @@ benchmark-ibus: setup
 translations: setup
 	$(BIN)/python -m tests.catalogues
 
+# Some shells forbid Python to write bytecode, and every start would then compile the package.
 setup: $(VENV)/.installed
+	@$(BIN)/python -m compileall -q nplm_keyboard
 	@$(NEED) Qt $$($(BIN)/python -m nplm_keyboard.frontends.widgets.system_check) fonts-dejavu-core
 
 # On Linux, PyPI's torch brings gigabytes of CUDA, so the CPU build goes in first: from the

@@ -29,6 +29,7 @@ from nplm_keyboard.system.bundled import RESOURCES
 from nplm_keyboard.system.errors import UserError
 
 _RESTART_SECONDS = 30  # for `ibus restart`; after that, the writer has logged out
+_BUGS_SURVIVED = 5
 _PROPERTIES = {"FocusId": ("b", True), "ActiveSurroundingText": ("b", False)}
 
 
@@ -123,6 +124,7 @@ async def run(select: bool) -> None:
     jobs = Jobs(lambda tell: Assistant.open(tell=tell), loop)
     service = _Service(Shared(jobs, Menu(jobs), composer, Screen()))
     failures: list[str] = []
+    bugs = count()
 
     def fail(message: str) -> None:
         failures.append(message)
@@ -131,7 +133,10 @@ async def run(select: bool) -> None:
     def recover(_loop: object, context: dict[str, Any]) -> None:
         if error := context.get("exception"):
             _report_bug(type(error), error)
-        service.start_again()
+        if next(bugs) < _BUGS_SURVIVED:
+            service.start_again()
+        else:
+            fail("The input method keeps failing, and has stopped.")
 
     jobs.told.connect(_tell)
     jobs.unavailable.connect(fail)
