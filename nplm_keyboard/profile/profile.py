@@ -47,7 +47,10 @@ class Profile:
         """`lexicon` has the keys of real words, none of which goes unless it is named."""
         gone = self.words.forget(words, lexicon)
         if gone.words:
-            gone.copies = self.leave_no_trace()
+            try:
+                self._salvage_copies()
+            finally:
+                gone.copies = self.leave_no_trace()
         return gone
 
     def remove_sources(self, sources: Collection[int]) -> str:
@@ -82,9 +85,9 @@ class Profile:
         return deleted
 
     def leave_no_trace(self) -> int:
-        """Of deleted text, in any file. Returns how many set-aside stores were deleted."""
-        self._salvage_copies()
-        copies = self._delete(self.database.set_aside_files())
+        """Of deleted text, in any file. Returns how many salvaged stores were deleted."""
+        salvaged = self.database.read(revisions)
+        copies = self._delete([p for p in self.database.set_aside_files() if p.name in salvaged])
         remove_strays(self.database.require_folder())
         self.index.update()
         self.database.compact()
@@ -117,7 +120,11 @@ class Profile:
 
     def _merge(self, other: Salvage) -> None:
         with closing(other.store):
-            self.database.write(lambda connection: transfer.merge(connection, other.store))
+            withheld = self.database.write(partial(transfer.merge, other=other.store))
+        if withheld:
+            self.database.tell(
+                tr("Sentences left out, as they may hold a password or a key: {0:,}.", withheld)
+            )
 
     def erase(self) -> None:
         """Everything learned or chosen, with the settings and any store that was set aside."""

@@ -77,6 +77,8 @@ def is_screened(connection: Connection) -> bool:
 
 def screen_stored_text(connection: Connection) -> None:
     """Sentences in a secret's span stay, but teach nothing; nor do checkpoints that saw them."""
+    if is_screened(connection):
+        return
     query = "UPDATE sentences SET is_secret = 1 WHERE id = ? AND NOT is_secret"
     found = [
         sentence

@@ -63,8 +63,11 @@ def settings_of(other: Salvage) -> dict[str, Any]:
     return settings
 
 
-def merge(connection: Connection, other: Connection) -> None:
-    """Add the store `other`, which is altered. A word forgotten in either stays forgotten."""
+def merge(connection: Connection, other: Connection) -> int:
+    """Add the store `other`, which is altered. A word forgotten in either stays forgotten.
+
+    Returns how many of its sentences were left out as secrets.
+    """
     other.execute("PRAGMA foreign_keys = ON")
     own, theirs = (set(store.execute(_FORGOTTEN)) for store in (connection, other))
     for store, news in ((connection, theirs - own), (other, own - theirs)):
@@ -72,7 +75,7 @@ def merge(connection: Connection, other: Connection) -> None:
             store.executemany("INSERT INTO forgotten VALUES (?, ?)", news)
             scrub_forgotten(store)
     screen_stored_text(other)
-    delete_secrets(other)
+    withheld = delete_secrets(other)
     for table, places in (("words", "?, ?, ?"), ("abbreviations", "?, ?")):
         query = f"INSERT OR IGNORE INTO {table} VALUES ({places})"
         connection.executemany(query, other.execute(f"SELECT * FROM {table}"))
@@ -85,6 +88,7 @@ def merge(connection: Connection, other: Connection) -> None:
                 insert_checkpoint(connection, info.base, tuned, last, info.scores)
     check_room(connection)
     touch(connection, Part.WORDS, Part.ADDED)
+    return withheld
 
 
 def _merge_text(connection: Connection, other: Connection) -> int:

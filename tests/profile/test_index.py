@@ -9,7 +9,7 @@ from nplm_keyboard.assistant import open_upkeep
 from nplm_keyboard.model.memory import Memory, build_segment
 from nplm_keyboard.profile import index
 from nplm_keyboard.profile.training_text import TrainingText
-from tests.helpers import stored_bytes
+from tests.helpers import run, stored_bytes, words, write
 from tests.profile.probes import learn_file, prose, uses
 
 
@@ -125,3 +125,12 @@ def test_much_text_is_indexed_by_another_process(upkeep, monkeypatch):
     monkeypatch.setattr(index, "build_segment", None)
     upkeep.learn(prose(2000, seed=1))
     assert_in_step(upkeep)
+
+
+def test_another_processes_changes_are_in_the_very_next_list(assistant, tmp_path):
+    assert "Velmora" not in words(assistant, "Ask Velm")
+    text = "We sailed to Velmora. They all love Velmora. " + prose(1000, seed=1)
+    assert run("learn", write(tmp_path / "a.txt", text)).returncode == 0
+    assert "Velmora" in words(assistant, "Ask Velm")
+    assert run("words", "forget", "Velmora").returncode == 0
+    assert "Velmora" not in words(assistant, "Ask Velm")

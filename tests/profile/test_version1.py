@@ -62,12 +62,15 @@ def test_a_profile_and_its_model_open_whole(version1, store, notices):
 
 
 @pytest.mark.parametrize("name", ["export.nplm-profile", "backup"])
-def test_an_export_or_a_backup_opens_whole_but_for_its_secrets(version1, store, upkeep, name):
+def test_an_export_or_a_backup_opens_whole_but_for_its_secrets(
+    version1, store, upkeep, notices, name
+):
     before = old_sentences(store.replace(version1 / "backup"))
     upkeep.import_profile(version1 / name)
     assert_whole(upkeep)
     assert texts(upkeep) == [text for text in before if text not in SECRETS]
     assert b"sunflower" not in stored_bytes(store.parent)
+    assert notices[0].endswith("password or a key: 3.")
 
 
 def test_a_recovery_copy_opens_whole(version1, home):
