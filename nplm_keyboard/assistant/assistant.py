@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from nplm_keyboard.assistant.checking import Checker
 
 MAX_K = 1000
+_TELLING_WORDS = 40
 
 
 class Assistant(Upkeep):
@@ -140,9 +141,11 @@ class Assistant(Upkeep):
         """Whether a model has no checkpoint, though another in its language has one in use."""
         own, checkpoints = self._engines.identities(), self.profile.checkpoints
         tuned = {info.base for info in checkpoints.all()}
+        # A checkpoint's words are in alphabetical order, so the sample is spread over them all.
+        seen = (checkpoints.trained_words(info.id) for info in checkpoints.live())
         wanted = {
-            self._engines.code_of(" ".join(checkpoints.trained_words(c.id)))
-            for c in checkpoints.live()
+            self._engines.code_of(" ".join(words[:: len(words) // _TELLING_WORDS + 1]))
+            for words in seen
         }
         return any(
             (language in wanted if language else bool(wanted)) and identity not in tuned
