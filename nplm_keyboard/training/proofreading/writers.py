@@ -41,7 +41,7 @@ class Writers:
         """About what share of words some writer gets wrong."""
         return self._random.choice(_ERROR_RATES)
 
-    def copy(self, text: str, rate: float) -> tuple[str, list[Error]]:
+    def copy(self, text: str, rate: float = _LISTED_RATE) -> tuple[str, list[Error]]:
         random, passage = self._random, read_passage(text)
         neglect = random.random() ** 2 if rate >= WEAK or random.random() < 0.2 else 0
         copied, errors, done = "", [], 0
