@@ -11,11 +11,12 @@ ABILITIES = {"gtk3": READING, "qt": READING, "mute": Ability(0)}
 KEYSYMS = {"Enter": "Return", "Backspace": "BackSpace", "Esc": "Escape", "Ins": "Insert"}
 #: test_typing.py holds keys down, since only the X server can repeat them.
 PLAIN_ROWS = [row for row in ROWS if not row.name.startswith("a held")]
+BURST = 14  # keys; many more at once are taken for a machine's, and handed back unread
 
 
 class Writer(Driver):
     def __init__(self, session, kind):
-        self._session, self._unsent = session, ""
+        self._session, self._unsent = session, []
         self._window = session.enter(kind)
         self._enter_with_lines()
 
@@ -25,16 +26,16 @@ class Writer(Driver):
             self._window.type(key)
 
     def _flush(self):
-        keys, self._unsent = self._unsent, ""
-        self._window.type(keys)
+        keys, self._unsent = self._unsent, []
+        self._window.type("".join(keys))
 
     def send(self, key):
-        if key.name == "Backspace":
-            self._flush()  # no writer deletes letters before the program has shown them
+        # No writer deletes letters before the program has shown them.
+        if key.name == "Backspace" or len(self._unsent) == BURST:
+            self._flush()
         name = KEYSYMS.get(key.name, key.name)
-        self._unsent += key.text or (
-            f"{{ctrl+{name.lower()}}}" if key.is_shortcut else f"{{{name}}}"
-        )
+        chord = f"ctrl+{name.lower()}" if key.is_shortcut else name
+        self._unsent.append(key.text or f"{{{chord}}}")
 
     def look(self):
         self._flush()
