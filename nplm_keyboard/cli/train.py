@@ -110,9 +110,9 @@ def find_lr(
     plot: Annotated[Path, path_option("A .png, .svg or .pdf to draw in.")] = Path("find-lr.png"),
 ) -> None:
     """Try rising learning rates in a short run, plot the loss, and recommend one."""
-    from nplm_keyboard.training.plots import check_plot_path, plot_range_test
+    from nplm_keyboard.training.plots import check_can_plot, plot_range_test
 
-    check_plot_path(plot)
+    check_can_plot(plot)
     inputs = options.inputs()
     from nplm_keyboard.cli.progress import TrainingProgress
     from nplm_keyboard.training.network.range_test import range_test

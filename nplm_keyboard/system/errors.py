@@ -21,6 +21,10 @@ class TrainingError(UserError):
     """A recipe, corpus or training run cannot give a model."""
 
 
+class MissingExtraError(UserError):
+    """An optional package is not installed."""
+
+
 def reason(error: Exception) -> str:
     """The cause as a clause, without an error number or a repeat of the path."""
     text = (error.strerror if isinstance(error, OSError) else None) or str(error)

@@ -13,7 +13,7 @@ from nplm_keyboard.model.ngram import Ngram
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.system.atomic import write_atomically
-from nplm_keyboard.system.errors import TrainingError, reason
+from nplm_keyboard.system.errors import MissingExtraError, TrainingError, reason
 from nplm_keyboard.text.fingerprint import FINGERPRINT_FILE, fingerprint_bytes
 from nplm_keyboard.text.language import read_language
 from nplm_keyboard.training.corpus import Split
@@ -80,7 +80,10 @@ def train_model(
         (out / CHECKPOINT).unlink(missing_ok=True)
         (out / LOSS_PLOT).unlink(missing_ok=True)
         if history:
-            plot_losses(out / LOSS_PLOT, history.training, history.validation)
+            try:
+                plot_losses(out / LOSS_PLOT, history.training, history.validation)
+            except MissingExtraError as error:
+                progress.note(str(error))
     except OSError as error:
         raise TrainingError(f"Cannot write to {out}: {reason(error)}.") from error
 

@@ -1,32 +1,38 @@
-"""The plots that commands write. Matplotlib is slow to load, so import this only to draw."""
+"""The plots that commands write. Matplotlib is an extra, and is loaded only to draw."""
 
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import matplotlib
 import numpy as np
-from matplotlib import font_manager
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from nplm_keyboard.system.atomic import write_atomically
 from nplm_keyboard.system.errors import DocumentError, reason
+from nplm_keyboard.system.extras import require_extra
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _FORMATS = ("png", "svg", "pdf")
 _HAN_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "Songti SC")
 _POINTS = 200
 
 
-def check_plot_path(path: Path) -> None:
+def check_can_plot(path: Path) -> None:
+    require_extra("plots", f"Drawing {path.name}", "matplotlib")
     if path.suffix.lower()[1:] not in _FORMATS:
         raise DocumentError(f"Cannot plot to {path}: its name must end in .png, .svg or .pdf.")
 
 
 @contextmanager
-def _drawing(path: Path, title: str, x: str = "", y: str = "") -> Iterator[Axes]:
-    check_plot_path(path)
+def _drawing(path: Path, title: str, x: str = "", y: str = "") -> Iterator["Axes"]:
+    check_can_plot(path)
+    import matplotlib
+    from matplotlib import font_manager
+    from matplotlib.figure import Figure
+
     installed = font_manager.get_font_names()
     fonts = ["DejaVu Sans", *(name for name in _HAN_FONTS if name in installed)]
     # A word with $ in it is not a formula.

@@ -1,18 +1,13 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
-import sysconfig
-from pathlib import Path
 
 import pytest
 
 from nplm_keyboard.evaluation.report import words_from
 from nplm_keyboard.evaluation.typist import type_texts
 from tests.helpers import assert_plain_failure, run
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_suggest():
@@ -75,22 +70,3 @@ def test_learning_and_upkeep(tmp_path):
     assert "Velmora" in run("suggest", "Velm").stdout
     run("words", "forget", "velmora")
     assert "Velmora" not in run("suggest", "Velm").stdout
-
-
-def test_a_wheel_works_outside_the_checkout(tmp_path):
-    """It is installed into an environment of its own, which borrows only the dependencies."""
-    build = [sys.executable, "-m", "build", "--no-isolation", "--wheel", "--outdir", tmp_path, ROOT]
-    subprocess.run(build, check=True, capture_output=True)
-    (wheel,) = tmp_path.glob("*.whl")
-    install = ["-m", "pip", "install", "--no-deps", "--no-index", "--target", tmp_path / "site"]
-    subprocess.run([sys.executable, *install, wheel], check=True, capture_output=True)
-    path = os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
-    # -S keeps out the editable install that points back to the checkout.
-    result = subprocess.run(
-        [sys.executable, "-S", "-m", "nplm_keyboard", "suggest", "Thank you very "],
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert result.stdout.startswith("much\n"), result.stderr

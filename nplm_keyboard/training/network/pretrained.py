@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from nplm_keyboard.system.errors import TrainingError, reason
+from nplm_keyboard.system.extras import require_extra
 
 WEIGHTS = "model.safetensors"
 
@@ -30,9 +31,10 @@ def pretrained_vectors(name: str, words: list[str], counts: Tensor, width: int) 
 
 def split_words(name: str, words: list[str]) -> list[list[int]]:
     """The model's tokens for each word."""
+    path = fetch(name, "tokenizer.json")
     from tokenizers import Tokenizer
 
-    tokeniser = Tokenizer.from_file(str(fetch(name, "tokenizer.json")))
+    tokeniser = Tokenizer.from_file(str(path))
     encoded = tokeniser.encode_batch([" " + word for word in words], add_special_tokens=False)
     # SentencePiece may give the space before a word a token of its own.
     space = tokeniser.token_to_id("▁")
@@ -46,6 +48,7 @@ def mean_vectors(table: Tensor, pieces: list[list[int]]) -> Tensor:
 
 
 def fetch(name: str, file: str) -> Path:
+    require_extra("pretrained", f"Learning from {name}", "huggingface_hub", "tokenizers")
     if Path(name).is_dir():
         if not (Path(name) / file).is_file():
             raise TrainingError(f"The pretrained model {name} has no {file}.")
