@@ -7,13 +7,12 @@ import unicodedata
 import zipfile
 from pathlib import Path
 
-from nplm_keyboard.documents.spreadsheets import (
-    separator_of,
-    table_text,
-)
+from nplm_keyboard.documents.spreadsheets import read_rows, separator_of, table_text
 from nplm_keyboard.documents.word_tables import (
+    GBOARD_MARK,
     HEADINGS,
     entries_in,
+    gboard_table,
     table_with_headings,
     table_without_headings,
 )
@@ -28,7 +27,13 @@ PATTERNS = "*.txt *.csv *.tsv *.dic *.pws *.zip"
 
 _FENCE = re.compile(r"\A\s*```\w*$|^```\s*\Z", re.MULTILINE)  # around a list copied from a chat
 _ASPELL_HEADER = re.compile(rb"\s*personal_(?:ws|repl)-\S+ \S+ \d+ (\S+)")
-_NOT_AN_ENTRY = re.compile(r"#(?:\s|#|$|LID )|checksum_v1 =|personal_ws-\d|[-=_*]{3,}$")
+_RULE = re.compile(r"[-=_*]{3,}$")
+_NOT_AN_ENTRY = re.compile(rf"#(?:\s|#|$|LID )|checksum_v1 =|personal_ws-\d|{_RULE.pattern}")
+_TITLE = re.compile(
+    r".*\w[:：]|(?:\w+ ){0,3}(?:names|words|terms|word ?list|vocabulary|dictionary|glossary)",
+    re.IGNORECASE,
+)
+_BULLETS = ("* ", "- ", "• ")
 
 
 def read_word_list(path: Path) -> WordList:
@@ -84,20 +89,39 @@ def _parse(text: str, path: Path) -> WordList:
         text = text.replace("\xa0", " ")  # copied from a page; only in an export is one meant
     lines = text.split("\n")
     first = next((line.strip() for line in lines if line.strip()), "")
-    is_gboard = re.match(r'(?i)"?#\s*gboard dictionary', first)
+    is_gboard = GBOARD_MARK.search(first)
     # Gboard never quotes a cell, but a spreadsheet that saved its file again may have.
     if is_gboard and "\t" in text and not re.search(r'(?m)^"|\t"[^"]*"\t', text):
-        kept = [(n, line.split("\t")) for n, line in enumerate(lines, 1) if line[:2] != "# "]
-        rows = [(n, [cell.strip() for cell in cells[:2]]) for n, cells in kept]
-        return entries_in(rows, needs_expansion=True)  # its words stand in the second column
+        return gboard_table(list(enumerate((line.split("\t") for line in lines), 1)))
     if first.startswith("personal_repl-"):  # Aspell's corrections
         return entries_in([(n, line.split(None, 1)) for n, line in enumerate(lines, 1)][1:])
+    separator = separator_of(text) or "\t"
+    if is_gboard:
+        return gboard_table(list(read_rows(text, separator)))
     if (headed := table_with_headings(text)) is not None:
         return headed
-    separator = separator_of(text) or "\t"
-    if is_gboard or _is_table(lines, separator, path):
+    if _is_table(lines, separator, path):
         return table_without_headings(text, separator)
-    return _plain_list([line.strip() for line in lines if line.strip()], path)
+    lines = [line.strip() for line in lines]
+    title = _title_of(lines)
+    found = _plain_list([*filter(None, lines[title:])], path)
+    if title:
+        found.problems.append(tr("Line {0} was taken for a title.", title))
+    return found
+
+
+def _title_of(lines: list[str]) -> int:
+    """The number of the first line if it is set apart as a title is; otherwise 0."""
+    filled = [(number, line) for number, line in enumerate(lines, 1) if line]
+    if len(filled) < 3 or filled[0][1].isdecimal() or _NOT_AN_ENTRY.match(filled[0][1]):
+        return 0
+    (number, first), (start, second), (end, _) = *filled[:2], filled[-1]
+    stands_apart = start > number + 1 and end - start == len(filled) - 2
+    heads_bullets = not first.startswith(_BULLETS) and all(
+        line.startswith(_BULLETS) for _, line in filled[1:]
+    )
+    is_marked = _TITLE.fullmatch(first) or _RULE.fullmatch(second)
+    return number if stands_apart or heads_bullets or is_marked else 0
 
 
 def _is_table(lines: list[str], separator: str, path: Path) -> bool:
@@ -124,7 +148,7 @@ def _plain_list(lines: list[str], path: Path) -> WordList:
         if _NOT_AN_ENTRY.match(line):
             continue
         word = _without_flags(line, is_hunspell) if "/" in line or "\t" in line else line
-        if word.startswith(("* ", "- ", "• ")):
+        if word.startswith(_BULLETS):
             found.words.append(word[2:].strip())
         elif forbidding or (word.startswith("*") and word.count("*") == 1):
             found.hidden.append(word.removeprefix("*"))

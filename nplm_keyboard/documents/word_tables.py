@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from nplm_keyboard.documents.spreadsheets import SEPARATORS, Row, read_rows
 from nplm_keyboard.system.translation import tr
@@ -19,7 +20,10 @@ _LONG_HEADINGS = """expansion expandsto expandedtext replacement replacewith wit
     word""".split()  # noqa: SIM905
 _MOST_TITLE_ROWS = 10
 _MOST_UNMARKED_TITLES = 2  # with no headings below them
+_REGIONAL = re.compile(r"[a-z]{2,3}[-_][A-Z][A-Za-z]{1,3}")
 _LOCALE = re.compile(r"[a-z]{2,3}[-_][A-Za-z]{2,4}|[a-z]{2}|\d*")
+GBOARD_MARK = re.compile(r"#\s*gboard dictionary", re.IGNORECASE)
+_GBOARD_FORMAT = re.compile(rf"{GBOARD_MARK.pattern} format:", re.IGNORECASE)
 
 
 @dataclass
@@ -65,6 +69,46 @@ def table_without_headings(text: str, separator: str) -> WordList:
     found = entries_in(rows[titles:], short, long, width)
     found.problems[:0] = [tr("Line {0} was taken for a title.", line) for line, _ in rows[:titles]]
     return found
+
+
+def gboard_table(rows: list[Row]) -> WordList:
+    """Its columns are a shortcut, which may be empty, a word and a language, unless moved."""
+    names: list[str] = []
+    body: list[Row] = []
+    for number, cells in rows:
+        line = "\t".join(cells or ()).strip()
+        if named := _GBOARD_FORMAT.search(line):
+            names = line.replace(named[0], "").split("\t")
+        elif not line.startswith("# ") and not GBOARD_MARK.search(line):
+            body.append((number, cells and [cell.strip() for cell in cells]))
+    if {"shortcut", "word"} <= set(names):
+        columns = [names.index("shortcut"), names.index("word")]
+    else:
+        columns = _gboard_columns([cells for _, cells in body if cells and any(cells)])
+    pairs = (
+        (number, cells and [dict(enumerate(cells)).get(column, "") for column in columns])
+        for number, cells in body
+    )
+    return entries_in(pairs, needs_expansion=True)
+
+
+def _gboard_columns(rows: list[list[str]]) -> list[int]:
+    columns = list(zip_longest(*rows, fillvalue=""))
+
+    def is_language(column: tuple[str, ...]) -> bool:
+        return any(map(_REGIONAL.fullmatch, column)) and all(map(_LOCALE.fullmatch, column))
+
+    def wordiness(place: int) -> int:
+        return sum(bool(cell) + (" " in cell) for cell in columns[place])
+
+    texts = [place for place, column in enumerate(columns) if not is_language(column)]
+    used = [place for place in texts if any(columns[place])][:2]
+    if len(used) < 2:
+        return [len(columns), *used, 0][:2]  # words alone
+    first, second = used
+    # One stray line must not turn the whole table round.
+    is_turned = wordiness(first) - wordiness(second) > len(rows) / 4
+    return [second, first] if is_turned else used
 
 
 def entries_in(

@@ -142,13 +142,14 @@ def test_labels_are_read_as_browsers_read_them(path, label, codec, text):
     assert prose_of(path, message(text, codec=codec, label=label)) == text
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"], ids=["LF", "CRLF", "CR"])
 @pytest.mark.parametrize("name", ["Sent.MBOX", "Sent.mbox/mbox", "Mail/Sent", "Sent 2024.old"])
-def test_a_mailbox_gives_a_document_a_message_in_date_order(tmp_path, name):
+def test_a_mailbox_gives_a_document_a_message_in_date_order(tmp_path, name, line_end):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     later = bare("Later.", headers="Date: 3 Mar 2025 09:00 -0500\nMessage-ID: <1@x>\n")
     earlier = bare(">From my window.\n\nFrom here too.", headers="Date: 3 Mar 2025 10:00 +0000\n")
     deleted = bare("Deleted.", headers="X-Mozilla-Status: 0009\n")
-    (tmp_path / name).write_text(mailbox(later, earlier, deleted, later))
+    (tmp_path / name).write_text(mailbox(later, earlier, deleted, later), newline=line_end)
     sources, _ = imported(tmp_path)
     assert list(sources.values()) == [["From my window.\nFrom here too.", "Later."]]
 

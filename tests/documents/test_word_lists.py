@@ -1,6 +1,7 @@
 import csv
 import sys
 import zipfile
+from itertools import permutations
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -41,6 +42,34 @@ def test_lists_of_words(tmp_path, name, text, encoding):
 def test_marks_in_a_plain_list_are_part_of_its_words(tmp_path):
     words = ["and/or", "AC/DC", "Lee, Ann", "#launch", "B12", "New York"]
     assert read(tmp_path / "a.txt", "\n".join([*words, "*teh"])) == WordList(words, hidden=["teh"])
+
+
+@pytest.mark.parametrize(
+    "top", ["Names\n", "Friends\n\n", "Friends:\n", "Friends\n=======\n", "My own words\n"]
+)
+def test_a_title_above_a_list_is_named_and_left_out(tmp_path, top):
+    expected = WordList(WORDS, problems=["Line 1 was taken for a title."])
+    assert read(tmp_path / "a.txt", top + "\n".join(WORDS)) == expected
+
+
+def test_a_list_with_gaps_has_no_title(tmp_path):
+    assert read(tmp_path / "a.txt", "\n\n".join(WORDS)) == WordList(WORDS)
+
+
+@pytest.mark.parametrize("order", [*permutations(range(3))])
+@pytest.mark.parametrize("is_named", [False, True])
+def test_gboards_columns_in_any_order(tmp_path, order, is_named):
+    rows = [("omw", "on my way", "en-US"), ("", "Velmora", "en-US"), ("ty", "thanks", "")]
+    rows[:0] = [("shortcut", "word", "language_tag")] * is_named
+    top = "# Gboard Dictionary version:2\n" + "# Gboard Dictionary format:" * is_named
+    text = top + "\n".join("\t".join(row[place] for place in order) for row in rows)
+    expected = WordList(["Velmora"], {"omw": "on my way", "ty": "thanks"})
+    assert read(tmp_path / "dictionary.txt", text) == expected
+
+
+def test_gboard_with_words_alone(tmp_path):
+    text = "# Gboard Dictionary version:1\n" + "".join(f"\t{word}\ten-US\n" for word in WORDS)
+    assert read(tmp_path / "dictionary.txt", text) == WordList(WORDS)
 
 
 def test_gboard_as_text_and_as_it_is_shared(tmp_path):

@@ -20,7 +20,7 @@ MAX_MAILBOX_BYTES = 20_000 * MEGABYTE
 _MAX_MESSAGE_BYTES = 200 * MEGABYTE
 _MAX_HEADER_BYTES = 100_000
 _HEADER = re.compile(rb"[A-Za-z][\w-]*:")
-_MAILBOX_START = re.compile(rb"From [^\n]*\n[A-Za-z][\w-]*:")
+_MAILBOX_START = re.compile(rb"From [^\r\n]*(?:\r\n?|\n)[A-Za-z][\w-]*:")
 _DELETED_IN_THUNDERBIRD = 0x8
 
 
@@ -83,7 +83,9 @@ def raw_messages(path: Path) -> Iterator[bytes]:
         if _trimmed(start) and not _MAILBOX_START.match(_trimmed(start)):
             raise DocumentError(tr("Cannot read {0}: it holds no messages.", path))
         file.seek(len(start) - len(_trimmed(start)))
-        yield from _split_mailbox(file)
+        # Read as text for the sake of its line ends: old Macs wrote a bare CR.
+        with io.TextIOWrapper(file, "latin-1") as lines:
+            yield from _split_mailbox(line.encode("latin-1") for line in lines)
 
 
 def _trimmed(data: bytes) -> bytes:
