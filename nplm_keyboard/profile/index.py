@@ -7,6 +7,7 @@ Whoever wrote then indexes what is uncovered, but for a short tail that each rea
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from sqlite3 import Connection
@@ -27,6 +28,7 @@ _UNSETTLED_WORDS = 80
 _MAX_SEGMENTS, _MIN_RATIO = 3, 4
 # Indexing more than this would keep the keys of this process waiting for the interpreter.
 _WORDS_FOR_OWN_PROCESS = 150_000
+_SENTENCES_AT_ONCE = 20_000
 
 
 class Span(NamedTuple):
@@ -129,10 +131,8 @@ class Index:
 
     def _build_one(self, folder: Path, span: Span) -> None:
         """Writers are not kept waiting: the work is thrown away if one changed its sentences."""
-        since, sentences = self._database.read(
-            lambda c: (last_change(c), read_sentences(c, span.first, span.last))
-        )
-        file = SegmentFile.write(folder, build_segment(sentences), *span[:3])
+        since = self._database.read(last_change)
+        file = SegmentFile.write(folder, build_segment(self._sentences(span)), *span[:3])
 
         def enlist(connection: Connection) -> None:
             if span.last <= last_sentence(connection) and not has_changed(
@@ -142,6 +142,12 @@ class Index:
                 connection.execute("INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?, ?)", file)
 
         self._database.write(enlist)
+
+    def _sentences(self, span: Span) -> Iterator[Sentence]:
+        """In batches, so that neither the store is held for long, nor all the text in memory."""
+        for first in range(span.first, span.last + 1, _SENTENCES_AT_ONCE):
+            last = min(span.last, first + _SENTENCES_AT_ONCE - 1)
+            yield from self._database.read(partial(read_sentences, first=first, last=last))
 
     def _unlisted(self, folder: Path) -> list[Path]:
         files = list(folder.glob(PATTERN))

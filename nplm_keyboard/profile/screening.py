@@ -1,5 +1,6 @@
 """Keeping secrets out: of new text on its way in, and of what is taught by text already stored."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from sqlite3 import Connection
@@ -16,11 +17,13 @@ from nplm_keyboard.text.sentences import sentences
 _CUES = "cues"
 #: In `revisions`: set while the writer has yet to hear of the secrets that were found.
 UNTOLD = "untold secrets"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_STRETCH = 1 << 20  # about so many characters are split into lines at a time, to spare memory
 
 
 def storable(text: str) -> str:
     """A lone surrogate, as from a mis-decoded argument, cannot be stored."""
-    return text.encode(errors="replace").decode()
+    return _SURROGATE.sub("?", text)
 
 
 class Screen:
@@ -45,6 +48,8 @@ class Screen:
             secret[span.start : span.stop] = b"\1" * len(span)
         edges = {0, *accumulate(map(len, parts))}
         edges.update(edge for span in spans for edge in (span.start, span.stop))
+        places = range(_STRETCH, len(text), _STRETCH)
+        edges.update(max(0, text.rfind("\n", place - _STRETCH, place)) for place in places)
         stored, opens_line = [], False
         for start, stop in pairwise(sorted(edges)):
             if secret[start]:

@@ -39,9 +39,9 @@ class SegmentFile(NamedTuple):
         with open(path, "xb", opener=lambda name, flags: os.open(name, flags, OWNER_ONLY)) as file:
             for name, values in segment.arrays.items():
                 layout[name] = values.dtype.str, len(values), file.tell()
-                data = values.tobytes() + bytes(-values.nbytes % _ALIGNMENT)
-                checksum = crc32(data, checksum)
-                file.write(data)
+                for data in (np.ascontiguousarray(values).data, bytes(-values.nbytes % _ALIGNMENT)):
+                    checksum = crc32(data, checksum)
+                    file.write(data)
             file.flush()
             os.fsync(file.fileno())
         written = path.stat().st_mtime_ns

@@ -2,6 +2,7 @@ import pytest
 
 from nplm_keyboard.model.memory import DOCUMENTS
 from nplm_keyboard.model.word_table import encode_keys
+from nplm_keyboard.profile import screening
 from nplm_keyboard.profile.documents import joined
 from nplm_keyboard.profile.texts import Learned
 from nplm_keyboard.profile.training_text import TrainingText
@@ -23,6 +24,15 @@ def mailbox(path, *messages):
         f"From x Mon Mar  3 10:00:00 2025\nFrom: {who}\n\n{text}\n\n" for who, text in messages
     )
     return write(path, "".join(parts))
+
+
+def test_a_long_text_is_stored_alike_when_read_in_stretches(upkeep, monkeypatch):
+    text = f"{LETTER}\r\nPassword:\r\n\r\nred fox\r\n{LETTER}"
+    screen = upkeep.profile.database.read(screening.Screen)
+    whole = screen.document(text)
+    monkeypatch.setattr(screening, "_STRETCH", 7)
+    assert screen.document(text) == whole
+    assert joined(whole) == f"{LETTER}\n{LETTER}"
 
 
 def test_order_and_line_breaks_are_kept(upkeep):

@@ -36,6 +36,7 @@ def assert_in_step(upkeep):
 def test_a_reader_stays_in_step_with_any_run_of_changes(upkeep, tmp_path, store, monkeypatch):
     monkeypatch.setattr(index, "TAIL_WORDS", 60)
     monkeypatch.setattr(index, "_UNSETTLED_WORDS", 20)
+    monkeypatch.setattr(index, "_SENTENCES_AT_ONCE", 9)
     upkeep.change_settings(learning="on")
     choose, reader, most = random.Random(1), open_upkeep(), 0
     for step in range(60):
@@ -111,8 +112,9 @@ def test_silent_damage_is_found_off_the_keys_path(upkeep, store):
 def test_work_on_text_that_changed_meanwhile_is_thrown_away(upkeep, home, monkeypatch):
     def build_while_forgetting(sentences):
         monkeypatch.setattr(index, "build_segment", build_segment)
+        segment = build_segment(sentences)
         upkeep.profile.words.forget(["Velmora"], ())
-        return build_segment(sentences)
+        return segment
 
     monkeypatch.setattr(index, "build_segment", build_while_forgetting)
     upkeep.learn("Ask Velmora. " + prose(2000, seed=1))
