@@ -1,65 +1,115 @@
-"""What a large profile costs: to open, for each key, and after another process has changed it."""
+"""What a large profile costs: to make, to open, for each key, and after another process's change.
 
+Each comparison takes turns between its two sides, so that a busy machine slows both alike.
+"""
+
+import os
 import random
+import resource
+import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
 from statistics import median
+
+import numpy as np
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.assistant import open_upkeep
 from nplm_keyboard.evaluation.report import read_texts, words_from
 from nplm_keyboard.evaluation.typist import type_texts
-from nplm_keyboard.system.reading import read_text
+from nplm_keyboard.system.reading import MEGABYTE, read_corpus_file
 from tests.benchmarks.common import arguments, empty_home, show
+from tests.helpers import COMMAND, stored_bytes
 
-DOCUMENT_WORDS, FILE_DOCUMENTS = 200, 500
+PROFILE_WORDS, DOCUMENT_WORDS, FILE_DOCUMENTS = 5_000_000, 200, 700
+LARGE_FILE_BYTES = 48 * MEGABYTE
+KEYS_A_TURN = 100
 OTHER_PROCESS = "from nplm_keyboard.assistant import open_upkeep; open_upkeep().{}({!r})"
 NAMES = ["Velmora", "Tarnowick", "Quenbyth", "Zorblat", "Ondrejka"]
 
 
-def timed(function, *values):
+def timed(function, *values, **options):
     began = time.perf_counter()
-    function(*values)
+    function(*values, **options)
     return time.perf_counter() - began
 
 
-def fill(evaluation, size):
-    """The text is the author's, with each line's words shuffled so that no context repeats."""
-    lines = [line.split() for line in read_text(evaluation / "author" / "past.txt").splitlines()]
-    shuffle, profile = random.Random(1), open_upkeep().profile
-
-    def document():
-        words = []
-        while len(words) < DOCUMENT_WORDS:
-            line = shuffle.choice(lines)
-            words += shuffle.sample(line, len(line))
-        return " ".join(words[:DOCUMENT_WORDS])
-
-    for number in range(size // (DOCUMENT_WORDS * FILE_DOCUMENTS)):
-        documents = [document() for _ in range(FILE_DOCUMENTS)]
-        profile.texts.replace_file(f"{number}.mbox", documents)
-    profile.update_index()
+def documents_in(path):
+    lines, words = [], 0
+    for line in read_corpus_file(path).splitlines():
+        lines.append(line)
+        if (words := words + len(line.split())) >= DOCUMENT_WORDS:
+            yield "\n".join(lines)
+            lines, words = [], 0
 
 
-def key_times(evaluation, assistant):
-    later = read_texts(evaluation / "author" / "later.txt")
-    tally = type_texts(later[:3], words_from(assistant), 5)
-    return {"median ms": tally.milliseconds(50), "p99 ms": tally.milliseconds(99)}
+def fill(corpus):
+    """From many of the corpus's files, whose words are more varied than one writer's."""
+    upkeep = open_upkeep()
+    for path in sorted(corpus.glob("*.txt*")):
+        documents = list(islice(documents_in(path), FILE_DOCUMENTS))
+        upkeep.profile.texts.replace_file(path.name, documents)
+        if sum(source.words for source in upkeep.sources()) >= PROFILE_WORDS:
+            break
+    upkeep.profile.update_index()
 
 
-def growth(evaluation):
-    for size in (0, 500_000, 5_000_000):
-        with empty_home():
-            figures = {"learning s": timed(fill, evaluation, size)}
-            figures["open s"] = min(timed(lambda: Assistant.open().suggest("The ")) for _ in "123")
-            show(f"{size:,} words", figures | key_times(evaluation, Assistant.open()))
+@contextmanager
+def large_home(options):
+    """A copy, so that the one that is kept stays as it was."""
+    with empty_home() as home:
+        if options.keep and options.keep.exists():
+            shutil.copytree(options.keep, home, dirs_exist_ok=True)
+        else:
+            show("making the profile", {"s": timed(fill, options.corpus)})
+            if options.keep:
+                shutil.copytree(home, options.keep)
+        print(f"{sum(source.words for source in open_upkeep().sources()):,} words are stored")
+        yield home
 
 
-def sharing(evaluation):
+def compare_with_empty(evaluation, home):
+    """The same keys, and the same command, with this profile and with none."""
+    full = Assistant.open()
+    with empty_home() as other:
+        empty, keys = Assistant.open(), []
+
+        def note(text, k):
+            keys.append(text)
+            return words_from(empty)(text, k)
+
+        later = read_texts(evaluation / "author" / "later.txt")
+        type_texts([text[:2000] for text in later[:3]], note, 5)
+        seconds, starts = {empty: [], full: []}, {other: [], home: []}
+        for first in range(0, len(keys), KEYS_A_TURN):
+            for assistant, times in seconds.items():
+                times += (timed(assistant.suggest, key) for key in keys[first:][:KEYS_A_TURN])
+        for folder in [*starts] * 5:
+            environment = os.environ | {"NPLM_KEYBOARD_HOME": str(folder)}
+            command = [*COMMAND, "suggest", "Thank you for th"]
+            options = {"env": environment, "check": True, "capture_output": True}
+            starts[folder].append(timed(subprocess.run, command, **options))
+    rows = {
+        "median key, ms": [1000 * median(times) for times in seconds.values()],
+        "p99 key, ms": [1000 * np.percentile(times, 99) for times in seconds.values()],
+        "`suggest` from start to exit, s": [*map(min, starts.values())],
+    }
+    for title, (without, with_it) in rows.items():
+        show(title, {"empty": without, "this profile": with_it, "ratio": with_it / without})
+
+
+def growth(options):
+    with large_home(options) as home:
+        compare_with_empty(options.evaluation, home)
+
+
+def sharing(options):
     """Each timed key is the first of a word, and nothing has called `refresh` before it."""
-    with empty_home():
-        fill(evaluation, 3_000_000)
+    with large_home(options) as home:
         assistant = Assistant.open()
         texts = (f"We asked {number} people about " for number in range(1000))
 
@@ -69,41 +119,59 @@ def sharing(evaluation):
         def next_key():
             return 1000 * timed(assistant.suggest, next(texts))
 
-        usual = median(next_key() for _ in range(50))
-        stored, forgotten, forgetting = [], [], []
+        def forget(name, typed):
+            seconds, key = timed(elsewhere, "forget", name), next_key()
+            assert name not in words_from(assistant)(typed, 50)
+            assert name.lower().encode() not in stored_bytes(home)
+            return seconds, key
+
+        usual, stored = median(next_key() for _ in range(50)), []
         for name in NAMES:
             elsewhere("learn", f"We sailed to {name}. They all love {name}.")
             stored.append(next_key())
             assert name in words_from(assistant)(f"Ask {name[:5]}", 5)
-        for name in NAMES:
-            forgetting.append(timed(elsewhere, "forget", name))
-            forgotten.append(next_key())
-            assert name not in words_from(assistant)(f"Ask {name[:5]}", 50)
+        seconds, keys = zip(*(forget(name, f"Ask {name[:5]}") for name in NAMES[:3]), strict=True)
+        old = forget("Albuquerque", "We flew to Albuq")
         figures = {"usual": usual, "after storing": median(stored)}
-        show("3,000,000 words, ms", figures | {"after forgetting": median(forgotten)})
-        seconds = {
-            "a recent word": median(forgetting),
-            "an old one": timed(assistant.forget, "open"),
-        }
-        show("forgetting, s", seconds)
+        figures |= {"after forgetting a recent word": median(keys), "an old one": old[1]}
+        show("next key, ms", figures)
+        show("forgetting, s", {"a recent word": median(seconds), "an old one": old[0]})
 
 
-def word_list(evaluation):
+def word_list(options):
     choose = random.Random(1).choice
     syllables = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
     words = {"".join(choose(syllables) for _ in range(4)).title() for _ in range(101_000)}
     with empty_home() as home:
-        show("no list", key_times(evaluation, Assistant.open()))
         (home / "words.txt").write_text("\n".join(sorted(words)[:100_000]), encoding="utf-8")
-        figures = {"import s": timed(open_upkeep().import_words, home / "words.txt")}
-        figures["open s"] = timed(lambda: Assistant.open().suggest("The "))
-        show("100,000 added words", figures | key_times(evaluation, Assistant.open()))
+        command = [*COMMAND, "words", "import", home / "words.txt"]
+        show("100,000 added words", {"import s": timed(subprocess.run, command, check=True)})
+        compare_with_empty(options.evaluation, home)
+
+
+def large_file(options):
+    """On Linux. The peak is of any process started so far, so this part comes first."""
+    with empty_home() as home:
+        with (home / "large.txt").open("wb") as file:
+            for path in sorted(options.corpus.glob("*.txt*")):
+                for line in read_corpus_file(path).encode().splitlines(keepends=True):
+                    if file.tell() < LARGE_FILE_BYTES:
+                        file.write(line)
+                if file.tell() >= LARGE_FILE_BYTES:
+                    break
+        seconds = timed(subprocess.run, [*COMMAND, "learn", home / "large.txt"], check=True)
+        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        figures = {"s": seconds, "processor s": used.ru_utime + used.ru_stime}
+        show("learning 48 MB", figures | {"peak MB": used.ru_maxrss * 1024 / MEGABYTE})
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (growth, sharing, word_list)}
+    parts = {part.__name__: part for part in (large_file, growth, sharing, word_list)}
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=parts, action="append")
-    options = parser.parse_args()
-    for name in options.only or parts:
-        parts[name](options.evaluation)
+    parser.add_argument("--corpus", type=Path, help="English text; by default ../corpus/en")
+    parser.add_argument("--keep", type=Path, help="where the large profile is kept between runs")
+    chosen = parser.parse_args()
+    chosen.corpus = chosen.corpus or chosen.evaluation.parent / "corpus" / "en"
+    for name in chosen.only or parts:
+        parts[name](chosen)
