@@ -49,7 +49,7 @@ requirements() {
 import pathlib, re, sys, tomllib
 project = tomllib.loads(pathlib.Path(sys.argv[1]).read_text("utf-8"))["project"]
 for line in project["dependencies"] + project["optional-dependencies"]["dev"]:
-    if not re.match(r"(torch|ruff|mypy|import-linter|PySide6-Addons)\b", line):
+    if not re.match(r"(torch|ruff|mypy|import-linter|PySide6-Addons|nplm-keyboard)\b", line):
         print(line)
 PYTHON
 }
