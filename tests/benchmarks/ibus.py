@@ -109,11 +109,9 @@ def race(desktop, client, passages):
 
 def cost(engine):
     processes = [engine, *engine.children()]
-    memory = [process.memory_full_info() for process in processes]
-    sizes = {
-        "resident MB": sum(m.rss for m in memory),
-        "proportional MB": sum(m.pss for m in memory),
-    }
+    own, guard = (process.memory_full_info() for process in processes)
+    # The guard's other pages are Python's and libc's, which the engine has as well.
+    sizes = {"resident MB": own.rss + guard.uss, "of which the guard's": guard.uss}
     show("engine and guard", {name: size / MEGABYTE for name, size in sizes.items()})
 
     def switches():
