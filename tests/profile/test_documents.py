@@ -27,12 +27,12 @@ def mailbox(path, *messages):
 
 
 def test_a_long_text_is_stored_alike_when_read_in_stretches(upkeep, monkeypatch):
-    text = f"{LETTER}\r\nPassword:\r\n\r\nred fox\r\n{LETTER}"
+    text = f"{LETTER} Lee\r\nPassword:\r\n\r\nred fox\r\n{LETTER}"
     screen = upkeep.profile.database.read(screening.Screen)
     whole = screen.document(text)
     monkeypatch.setattr(screening, "_STRETCH", 7)
     assert screen.document(text) == whole
-    assert joined(whole) == f"{LETTER}\n{LETTER}"
+    assert joined(whole) == f"{LETTER} Lee\n{LETTER}"
 
 
 def test_order_and_line_breaks_are_kept(upkeep):
