@@ -47,25 +47,25 @@ def documents_in(path):
             lines, words = [], 0
 
 
-def fill(corpus):
+def fill(corpus, words):
     """From many of the corpus's files, whose words are more varied than one writer's."""
     upkeep = open_upkeep()
     for path in sorted(corpus.glob("*.txt*")):
         documents = list(islice(documents_in(path), FILE_DOCUMENTS))
         upkeep.profile.texts.replace_file(path.name, documents)
-        if sum(source.words for source in upkeep.sources()) >= PROFILE_WORDS:
+        if sum(source.words for source in upkeep.sources()) >= words:
             break
     upkeep.profile.update_index()
 
 
 @contextmanager
-def large_home(options):
+def large_home(options, words=PROFILE_WORDS):
     """A copy, so that the one that is kept stays as it was."""
     with empty_home() as home:
         if options.keep and options.keep.exists():
             shutil.copytree(options.keep, home, dirs_exist_ok=True)
         else:
-            show("making the profile", {"s": timed(fill, options.corpus)})
+            show("making the profile", {"s": timed(fill, options.corpus, words)})
             if options.keep:
                 shutil.copytree(home, options.keep)
         print(f"{sum(source.words for source in open_upkeep().sources()):,} words are stored")
