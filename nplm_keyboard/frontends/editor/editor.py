@@ -48,12 +48,11 @@ class Editor(TextArea):
 
     def apply(self, edit: Edit) -> None:
         # Its format is unlike its neighbours', or Qt would undo it together with them.
-        style, cursor, caret = QTextCharFormat(), self.textCursor(), self.caret
+        style, caret = QTextCharFormat(), self.caret
         self._steps += 1
         style.setProperty(_STEP, self._steps % 8)
         with self._collecting():
-            if not cursor.hasSelection():
-                cursor = self.span(caret - edit.before, caret + edit.after)
+            cursor = self.span(caret - edit.before, caret + edit.after)
             cursor.beginEditBlock()
             cursor.insertText(edit.text, style)
             cursor.endEditBlock()
@@ -74,7 +73,9 @@ class Editor(TextArea):
 
     def _report_change(self, change: Change) -> None:
         if self._unreported is None:
+            # Only what the writer had typed there counts as restored, so this suits a paste too.
             self.keyboard.edited(*change, Origin.RESTORED)
+            self._report_caret()
         else:
             self._unreported.append(change)
 
