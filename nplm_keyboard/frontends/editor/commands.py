@@ -107,11 +107,9 @@ def add_view_menu(
     )
 
 
-def add_proofreading_menu(
-    menus: Menus, tabs: Workspace, *, tell: Callable[[str], None], read: Run
-) -> None:
+def add_proofreading_menu(menus: Menus, tabs: Workspace, *, read: Run) -> None:
     def next_finding() -> None:
-        tabs.current.underlines.go_to_next(tell)
+        tabs.current.underlines.go_to_next()
 
     menus.add(
         "proofreading",

@@ -7,6 +7,7 @@ from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.editor.tab import Tab
 from nplm_keyboard.frontends.editor.workspace import Workspace
 from nplm_keyboard.frontends.widgets.notices import Notices
+from nplm_keyboard.frontends.widgets.plain import announce
 from nplm_keyboard.frontends.widgets.settings_dialog import what_learning_stores
 from nplm_keyboard.system.translation import tr, tr_count
 
@@ -50,13 +51,14 @@ class Learning(QObject):
         state = self._preferences.now.learning
         if state in ("on", "paused"):
             self._preferences.change(learning="paused" if state == "on" else "on")
+            announce(self._workspace, self.status)
         else:
             self._ask()
 
     def _ask(self) -> None:
         self._notices.post(
             "consent",
-            f"{tr('Learn your words and phrases as you type?')} {what_learning_stores()}",
+            tr("Learn your words and phrases as you type? {0}", what_learning_stores()),
             {
                 tr("&Yes, learn"): lambda: self._preferences.change(learning="on"),
                 tr("&No"): lambda: self._preferences.change(learning="off"),

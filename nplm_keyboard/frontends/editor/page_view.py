@@ -6,6 +6,7 @@ from PySide6.QtGui import (
     QPalette,
     QResizeEvent,
     QShowEvent,
+    QTextOption,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -19,6 +20,14 @@ from nplm_keyboard.assistant import Settings
 from nplm_keyboard.frontends.editor.line_spacing import SpacedLayout
 from nplm_keyboard.frontends.widgets.theme import page_colour, text_font
 from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.segmenting import has_unspaced
+
+_HUGE_WORD = 4000  # characters
+
+
+def _has_huge_word(text: str) -> bool:
+    pieces = (text[end - _HUGE_WORD : end] for end in range(_HUGE_WORD, len(text), _HUGE_WORD))
+    return any(piece.split(None, 1) == [piece] and not has_unspaced(piece) for piece in pieces)
 
 
 class PageView(QPlainTextEdit):
@@ -35,6 +44,13 @@ class PageView(QPlainTextEdit):
         self._wheel = 0
         self._settings = Settings()
         self.verticalScrollBar().valueChanged.connect(self.exposed)
+
+    def suit_wrapping(self, text: str, *, whole: bool) -> None:
+        """Before `text` goes in. Wrapping between words takes the square of a word's length."""
+        if _has_huge_word(text):
+            self.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
+        elif whole:
+            self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._align_visible_lines()

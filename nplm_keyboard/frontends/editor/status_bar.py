@@ -5,8 +5,10 @@ from PySide6.QtWidgets import QStatusBar, QToolButton
 
 from nplm_keyboard.frontends.editor.learning import Learning
 from nplm_keyboard.frontends.editor.tab import Tab
-from nplm_keyboard.frontends.widgets.plain import plain_label
+from nplm_keyboard.frontends.widgets.plain import announce, plain_label
 from nplm_keyboard.system.translation import tr, tr_count
+
+_MESSAGE_MS = 5000
 
 
 class StatusBar(QStatusBar):
@@ -35,6 +37,11 @@ class StatusBar(QStatusBar):
         learning.status_changed.connect(self._show_learning)
         self._show_learning()
         self.add_saved_keys(0)
+
+    def tell(self, message: str) -> None:
+        if message != self.currentMessage():
+            announce(self, message)
+        self.showMessage(message, _MESSAGE_MS)
 
     def add_saved_keys(self, count: int) -> None:
         self._keys += count

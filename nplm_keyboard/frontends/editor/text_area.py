@@ -52,6 +52,7 @@ class TextArea(PageView):
         self.line_ends = LineEnds(text)
         document.setUndoRedoEnabled(False)
         self.setCurrentCharFormat(QTextCharFormat())
+        self.suit_wrapping(text, whole=True)
         self.setPlainText(text)
         self.line_ends.mark(document)
         document.setUndoRedoEnabled(True)
@@ -159,5 +160,6 @@ class TextArea(PageView):
         if problem:
             self.refused.emit(tr("Cannot paste that: {0}.", problem))
         elif text:
+            self.suit_wrapping(text, whole=False)
             cursor.insertText(text, QTextCharFormat())
             self.setTextCursor(cursor)

@@ -6,11 +6,12 @@ from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QMenu
 
 from nplm_keyboard.assistant import Finding, FindingKind
+from nplm_keyboard.assistant.events import Event
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.assistant.preferences import MAX_SUGGESTIONS
 from nplm_keyboard.frontends.editor.text_area import TextArea
 from nplm_keyboard.frontends.widgets.loop import listen
-from nplm_keyboard.frontends.widgets.plain import announce, menu_text
+from nplm_keyboard.frontends.widgets.plain import menu_text
 from nplm_keyboard.frontends.widgets.theme import error_colour
 from nplm_keyboard.keyboard import Keyboard
 from nplm_keyboard.keyboard.listing import Choices
@@ -31,6 +32,7 @@ class Underlines:
     def __init__(self, area: TextArea, jobs: Jobs, keyboard: Callable[[], Keyboard]) -> None:
         self._area, self._preferences, self._keyboard = area, jobs.preferences, keyboard
         self.proofing = proofing = Proofing(jobs, area.between, area.visible_span)
+        self.told: Event[str] = Event()
         self._listed: Finding | None = None
         proofing.changed.connect(self._draw)
         area.changed.connect(lambda change: proofing.edited(*change))
@@ -47,7 +49,9 @@ class Underlines:
             self._keyboard().renew()
 
     def choices(self) -> Choices:
-        self._listed = self.proofing.at(self._area.caret)
+        old, self._listed = self._listed, self.proofing.at(self._area.caret)
+        if self._listed and self._listed != old:  # a screen reader is told of no underline
+            self._describe(self._listed)
         return self._choices(self._preferences.now.suggestions)
 
     def _choices(self, most: int) -> Choices:
@@ -58,18 +62,19 @@ class Underlines:
             menu.addAction(menu_text(choice.word.strip("[]")), act)
         menu.addSeparator()
 
-    def go_to_next(self, tell: Callable[[str], None]) -> None:
+    def _describe(self, finding: Finding) -> None:
+        self.told.emit(f"{finding.message}: {self._area.between(finding.start, finding.end)}")
+
+    def go_to_next(self) -> None:
         area = self._area
 
         def show(finding: Finding | None) -> None:
             if finding is None:
-                message = tr("No errors were found.")
-            else:
-                area.setTextCursor(area.span(finding.end, finding.end))
-                self._draw()
-                message = f"{finding.message}: {area.between(finding.start, finding.end)}"
-            tell(message)
-            announce(area, message)
+                self.told.emit(tr("No errors were found."))
+                return
+            area.setTextCursor(area.span(finding.end, finding.end))
+            self._draw()
+            self._describe(finding)
 
-        tell(tr("Checking…"))
+        self.told.emit(tr("Checking…"))
         self.proofing.find_next(area.caret, area.places.length, show)

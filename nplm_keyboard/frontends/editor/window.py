@@ -73,12 +73,7 @@ class MainWindow(QMainWindow):
         commands.add_view_menu(
             menus, tabs, zoom=self.zoom, focus=self.cycle_focus, savings=self.show_savings
         )
-        commands.add_proofreading_menu(
-            menus,
-            tabs,
-            tell=lambda text: self.status.showMessage(text, 5000),
-            read=self.reading.toggle,
-        )
+        commands.add_proofreading_menu(menus, tabs, read=self.reading.toggle)
         commands.add_learning_menu(menus, tabs, self.learning, self.profile_actions)
         commands.add_help_menu(menus, keys=self.show_keys, about=self.show_about)
 
@@ -125,6 +120,7 @@ class MainWindow(QMainWindow):
         tab.keyboard.keys_saved.connect(self.status.add_saved_keys)
         tab.keyboard.keys_saved.connect(self._session.add_saved_keys)
         tab.verticalScrollBar().valueChanged.connect(self.strip.filled)
+        tab.underlines.told.connect(self.status.tell)
         tab.zoomed.connect(self.zoom)
         tab.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         tab.customContextMenuRequested.connect(lambda at: self._show_menu(tab, at))
@@ -176,7 +172,7 @@ class MainWindow(QMainWindow):
 
     def copy_whole_text(self) -> None:
         self.workspace.current.copy_all()
-        self.status.showMessage(tr("The whole text was copied."), 2500)
+        self.status.tell(tr("The whole text was copied."))
 
     def cycle_focus(self) -> None:
         stops = [self.workspace.current, *self.notices.focus_targets()]

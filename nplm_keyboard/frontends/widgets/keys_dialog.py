@@ -81,8 +81,9 @@ class KeysDialog(QDialog):
                 tr("&Usual Keys"): lambda: self._bind(None),
             }.items()
         }
-        row = QHBoxLayout()
-        for part in (self.presets, *self.buttons.values()):
+        row, label = QHBoxLayout(), plain_label(tr("Preset"))
+        label.setBuddy(self.presets)  # on Linux, Qt names a combo box by its value
+        for part in (label, self.presets, *self.buttons.values()):
             row.addWidget(part)
         fill_dialog(self, tr("Keys"), self.table, self.warning, self.catcher, row)
         self.catcher.hide()
@@ -92,7 +93,6 @@ class KeysDialog(QDialog):
 
     def _presets(self) -> QComboBox:
         box = QComboBox(placeholderText=tr("Your own keys"))
-        box.setAccessibleName(tr("Preset"))
         box.setMinimumHeight(32)
         box.addItem(tr("Standard keys"), "standard")
         box.addItem(tr("Left hand"), "left_hand")

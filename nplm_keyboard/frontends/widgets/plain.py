@@ -29,7 +29,8 @@ def command_name(title: str) -> str:
 
 
 def tooltip_text(text: str) -> str:
-    return f"<qt>{html.escape(text)}</qt>"
+    """Only text that Qt may take for markup is marked up, as screen readers read that out."""
+    return f"<qt>{html.escape(text)}</qt>" if re.search("[<&]", text) else text
 
 
 def announce(widget: QWidget, text: str) -> None:

@@ -1,5 +1,7 @@
 """One place in the list."""
 
+import unicodedata
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QEnterEvent,
@@ -51,11 +53,19 @@ class Slot(QAbstractButton):
         self.setMouseTracking(True)
 
     @property
+    def spoken(self) -> str:
+        """A voice would pass over a lone mark in silence."""
+        word = self.suggestion.word if self.suggestion else ""
+        return (
+            unicodedata.name(word, word).lower() if len(word) == 1 and not word.isalnum() else word
+        )
+
+    @property
     def description(self) -> str:
         if not self.suggestion:
             return ""
         note = _note(self.suggestion)
-        return f"{self.place + 1} {self.suggestion.word}" + (f" ({note})" if note else "")
+        return f"{self.place + 1} {self.spoken}" + (f" ({note})" if note else "")
 
     def offer(self, suggestion: Suggestion | None) -> None:
         if suggestion != self.suggestion:
@@ -86,7 +96,7 @@ class Slot(QAbstractButton):
 
     def enterEvent(self, event: QEnterEvent) -> None:
         if self.suggestion:
-            self.pointed_at.emit(self.suggestion.word)
+            self.pointed_at.emit(self.spoken)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._has_dwelt = False

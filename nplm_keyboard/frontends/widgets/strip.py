@@ -99,7 +99,7 @@ class Strip(QWidget):
             self.announced.emit(self.slots[view.highlighted or 0].description)
         stepped = (view.suggestions, view.highlighted) != (old.suggestions, old.highlighted)
         if stepped and self._settings.scanning and self.isActiveWindow():
-            self.indicated.emit(view.suggestions[view.highlighted or 0].word)
+            self.indicated.emit(self.slots[view.highlighted or 0].spoken)
         self._redraw()
 
     def _redraw(self) -> None:

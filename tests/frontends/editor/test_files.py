@@ -296,6 +296,19 @@ def test_a_paste_may_not_make_its_line_too_long_to_open(qapp):
     assert (len(refusals), area.places.length) == (1, 150_000)
 
 
+def test_a_huge_word_is_wrapped_anywhere_since_that_is_far_quicker(qapp):
+    area, data, modes = TextArea(), QMimeData(), []
+    data.setText("x" * 9000)
+    for fill in (
+        lambda: area.insertFromMimeData(data),
+        lambda: area.load("word " * 2000 + "字" * 9000),
+        lambda: area.load(data.text()),
+    ):
+        fill()
+        modes.append(area.wordWrapMode().name)
+    assert modes == ["WrapAnywhere", "WrapAtWordBoundaryOrAnywhere", "WrapAnywhere"]
+
+
 def test_the_status_bar_offers_every_encoding(start, path):
     path.write_bytes("Привет".encode("koi8-r"))
     writer = start(path)

@@ -34,6 +34,7 @@ def test_the_list_corrects_from_anywhere_in_the_word_and_that_can_be_undone(read
     reader.put("It is nes‸esery to go.")
     wait_for_underlines(reader, "nesesery")
     assert reader.look()[-2:] == ["[Ignore]", "[Add to my words]"]
+    assert reader.window.status.currentMessage() == "Possible misspelling: nesesery"
     reader.accept("necessary")
     assert (reader.text, reader.underlined()) == ("It is necessary‸ to go.", [])
     reader.press(Key.Key_F9)

@@ -20,6 +20,7 @@ ESPEAK = "/etc/speech-dispatcher/modules/espeak-ng.conf"
 @pytest.fixture
 def said(writer):
     """Qt's mock engine tells each word as it says it."""
+    pytest.importorskip("PySide6.QtTextToSpeech", exc_type=ImportError)  # it needs libpulse
     speaker, texts = writer.window.reading.speaker, []
     speaker.engine_name = "mock"
     writer.configure(speech_rate=10)
@@ -74,6 +75,15 @@ def test_a_suggestion_is_said_when_pointed_at_in_the_chosen_voice(writer, said):
     QApplication.sendEvent(writer.window.strip.slots[0], QEnterEvent(*[QPointF()] * 3))
     assert said == ["much"]
     assert writer.window.reading.speaker.engine.voice().name() == "Mary"
+
+
+def test_a_mark_in_the_list_is_said_by_name(writer, said):
+    writer.configure(speak_suggestions=True)
+    writer.type("How are you")
+    writer.press(Qt.Key.Key_F10)
+    slot = writer.window.strip.slots[0]
+    QApplication.sendEvent(slot, QEnterEvent(*[QPointF()] * 3))
+    assert (said, slot.accessibleName()) == (["question mark"], "1 question mark")
 
 
 def test_with_no_voice_one_sentence_says_how_to_get_one(writer, monkeypatch):
