@@ -1,6 +1,7 @@
 """`python -m tests.catalogues [LOCALE…]` brings the catalogues up to date, and starts new ones."""
 
 import sys
+from functools import cache
 from pathlib import Path
 
 from babel.messages import Catalog, extract, mofile, pofile
@@ -8,9 +9,10 @@ from babel.messages import Catalog, extract, mofile, pofile
 import nplm_keyboard
 from nplm_keyboard.system.translation import CATALOGUES
 
-_CALLS = {"tr": None, "tr_count": (2, 3)}
+_CALLS = {"gettext": None, "tr": None, "tr_count": (2, 3)}
 
 
+@cache
 def source_messages():
     template = Catalog()
     for _, _, message, _, _ in extract.extract_from_dir(

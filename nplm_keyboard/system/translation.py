@@ -2,6 +2,7 @@
 
 import os
 import re
+import string
 import sys
 from gettext import GNUTranslations, NullTranslations
 
@@ -41,10 +42,21 @@ def use_locale(name: str) -> bool:
     return False
 
 
+class _Formatter(string.Formatter):
+    """Writes numbers with the marks that the catalogue's own `1,000.5` has."""
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        text = format(value, format_spec)
+        if not isinstance(value, int | float):
+            return text
+        sample = _catalogue.gettext("1,000.5")
+        return text.translate(str.maketrans(",.", sample[1] + sample[5]))
+
+
 def tr(template: str, *values: object) -> str:
     """`template` must be a literal, so that a test can hold the catalogues to the source."""
-    return _catalogue.gettext(template).format(*values)
+    return _Formatter().format(_catalogue.gettext(template), *values)
 
 
 def tr_count(number: int, one: str, several: str) -> str:
-    return _catalogue.ngettext(one, several, number).format(number)
+    return _Formatter().format(_catalogue.ngettext(one, several, number), number)

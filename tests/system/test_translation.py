@@ -15,6 +15,11 @@ def english_afterwards():
     use_locale("")
 
 
+class Blank:
+    def __format__(self, _):
+        return "_"
+
+
 def fields(text):
     return {part[1:3] for part in string.Formatter().parse(text) if part[1]}
 
@@ -26,6 +31,15 @@ def fields(text):
 def test_a_locale_finds_its_catalogue(name, is_chinese):
     assert use_locale(name) == is_chinese
     assert tr("&File") == ("文件(&F)" if is_chinese else "&File")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("en", "1,234 words"), ("de", "1.234 Wörter"), ("fr", "1\xa0234 mots")]
+)
+def test_numbers_are_written_as_the_language_has_them(name, expected):
+    use_locale(name)
+    assert tr_count(1234, "{0} word", "{0:,} words") == expected
+    assert tr("{0}", "a.txt, b.txt") == "a.txt, b.txt"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such variables")
@@ -58,4 +72,4 @@ def test_a_catalogue_keeps_each_field_and_is_compiled(path):
             assert tr_count(5, *message.id) == message.string[-1].format(5)
         elif message.id and not message.pluralizable and message.string:
             assert fields(message.id) == fields(message.string)
-            assert tr(message.id, *range(9)) == message.string.format(*range(9))
+            assert tr(message.id, *[Blank()] * 9) == message.string.format(*[Blank()] * 9)

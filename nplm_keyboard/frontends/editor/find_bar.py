@@ -30,7 +30,7 @@ class FindBar(QWidget):
             (
                 tr("Find"),
                 self.wanted,
-                {tr("&Next"): self.find_next, tr("&Previous"): self.find_previous},
+                {tr("&Next"): self.find_next, tr("Previo&us"): self.find_previous},
             ),
             (
                 tr("Replace with"),

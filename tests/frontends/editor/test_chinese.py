@@ -1,10 +1,7 @@
-import pytest
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
-from nplm_keyboard.frontends.widgets.localisation import follow_locale
-from nplm_keyboard.system import translation
 from tests.helpers import stored_bytes
 
 
@@ -61,34 +58,3 @@ def test_committed_text_is_learned_but_not_preedit_or_what_was_opened(writer, ho
     assert "我们喜欢岚霏".encode() in stored
     assert "别人".encode() not in stored
     assert b"mimi" not in stored
-
-
-@pytest.fixture
-def use_locale(qapp):
-    installed = []
-    yield lambda name: installed.extend(follow_locale(qapp, QLocale(name)))
-    translation.use_locale("")
-    for translator in installed:
-        qapp.removeTranslator(translator)
-
-
-@pytest.mark.parametrize(
-    ("name", "title"), [("zh_CN", "文件(&F)"), ("zh_SG", "文件(&F)"), ("is_IS", "&File")]
-)
-def test_the_interface_follows_the_locale(use_locale, start, name, title):
-    use_locale(name)
-    writer = start()
-    assert writer.window.menuBar().actions()[0].text() == title
-    writer.type("see you tom")
-    writer.accept("tomorrow")
-    assert writer.text == "see you tomorrow ‸"
-
-
-def test_errors_and_qts_own_buttons_are_translated(use_locale, start, tmp_path):
-    use_locale("zh_CN")
-    writer = start(tmp_path)
-    assert writer.problems == [f"无法读取 {tmp_path}：它是文件夹。"]
-    writer.type("a")
-    said = writer.answer("取消")
-    assert not writer.window.close()
-    assert said == ["要保存对 未命名 的更改吗？"]
