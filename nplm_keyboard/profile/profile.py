@@ -80,6 +80,7 @@ class Profile:
         return self.database.write(work) if UNTOLD in self.database.read(revisions) else 0
 
     def delete_secrets(self) -> int:
+        self._salvage_copies()
         deleted = self.database.write(removal.delete_secrets)
         self.leave_no_trace()
         return deleted

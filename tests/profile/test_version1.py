@@ -106,6 +106,13 @@ def test_old_secrets_are_told_of_once_and_can_be_deleted(version1, upkeep, home)
     assert [info.id for info in upkeep.checkpoints()] == [1]
 
 
+def test_deleting_secrets_reaches_a_store_that_was_set_aside(version1, store, upkeep):
+    store.with_name("profile.damaged-1.sqlite3").write_bytes(store.read_bytes())
+    assert upkeep.delete_secrets() == len(SECRETS)
+    assert b"sunflower" not in stored_bytes(store.parent)
+    assert uses(upkeep, "tarnowick") == 2
+
+
 def test_an_old_source_takes_only_the_checkpoints_that_saw_it(version1, upkeep):
     upkeep.remove_sources([5])
     assert [info.id for info in upkeep.checkpoints()] == [1]
