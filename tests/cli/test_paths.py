@@ -1,12 +1,14 @@
 import os
 import subprocess
 import sys
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from nplm_keyboard.cli.commands import app
+from nplm_keyboard.cli.main import main
 from nplm_keyboard.cli.paths import matching_paths
 
 
@@ -61,3 +63,19 @@ def test_an_unreadable_file_stops_no_other(folder, monkeypatch):
     assert result.exit_code == 0
     assert "permission denied" in result.output
     assert "from 1 file; skipped 1" in result.output
+
+
+def test_the_editor_opens_though_a_file_is_unreadable(folder, monkeypatch):
+    opened = []
+    monkeypatch.setattr(os, "access", lambda at, *how: Path(at).parent != folder)
+    monkeypatch.setattr(
+        "nplm_keyboard.frontends.editor.application.run_editor",
+        lambda files, model: opened.extend(files) or 0,
+    )
+    assert CliRunner().invoke(app, ["edit", str(folder / "report1.txt")]).exit_code == 0
+    assert opened == [folder / "report1.txt"]
+
+
+def test_the_editor_has_a_launcher_with_no_console():
+    (launcher,) = entry_points(group="gui_scripts", name="nplm-keyboard-editor")
+    assert launcher.load() is main
