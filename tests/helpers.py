@@ -5,7 +5,7 @@ import time
 
 from typer.testing import CliRunner
 
-from nplm_keyboard.cli.commands import app
+from nplm_keyboard.cli.commands import make_app
 from nplm_keyboard.system.bundled import MODELS
 
 ENGLISH_MODEL, CHINESE_MODEL = MODELS / "en", MODELS / "zh"
@@ -57,7 +57,7 @@ def write(path, text):
 
 def invoke(*arguments):
     """The command in this process, which spares the seconds that importing torch takes."""
-    result = CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
+    result = CliRunner().invoke(make_app(), [*map(str, arguments)], catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.stdout
 

@@ -1,5 +1,6 @@
 """The command's entry point, and the one place where a UserError becomes a sentence."""
 
+import gc
 import io
 import os
 import sys
@@ -24,8 +25,13 @@ def main() -> None:
     # Training threads that spin while they wait crawl as soon as the machine has other work.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     _set_up_streams()
-    from nplm_keyboard.cli.commands import app
+    # Imports make much that lasts and little rubbish, so the collector need never look at it.
+    gc.disable()
+    from nplm_keyboard.cli.commands import make_app
 
+    app = make_app(sys.argv[1] if sys.argv[1:] else "edit")
+    gc.freeze()
+    gc.enable()
     try:
         # Typer would expand %NAME% and wildcards in every argument; cli.paths expands paths only.
         app(prog_name="nplm-keyboard", windows_expand_args=False)

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.cli.commands import app
+from nplm_keyboard.cli.commands import make_app
 
 LETTER = "Dear Sam,\n\nIt is nesesery to go. Thanks alot.\n"
 
@@ -13,7 +13,9 @@ LETTER = "Dear Sam,\n\nIt is nesesery to go. Thanks alot.\n"
 def check(english, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Assistant, "open", lambda **_: english)
-    return lambda *arguments, **options: CliRunner().invoke(app, ["check", *arguments], **options)
+    return lambda *arguments, **options: CliRunner().invoke(
+        make_app(), ["check", *arguments], **options
+    )
 
 
 def places(result):

@@ -70,3 +70,9 @@ def test_learning_and_upkeep(tmp_path):
     assert "Velmora" in run("suggest", "Velm").stdout
     run("words", "forget", "velmora")
     assert "Velmora" not in run("suggest", "Velm").stdout
+
+
+def test_help_lists_every_command_and_a_slip_gets_a_hint():
+    listed = run("--help").stdout
+    assert all(name in listed for name in ("install-desktop-entry", "suggest", "profile"))
+    assert "'suggest'" in run("sugest").stderr

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from nplm_keyboard.cli.commands import app
+from nplm_keyboard.cli.commands import make_app
 from nplm_keyboard.cli.main import main
 from nplm_keyboard.cli.paths import matching_paths
 
@@ -59,7 +59,7 @@ def test_an_unreadable_file_stops_no_other(folder, monkeypatch):
 
     monkeypatch.setattr(Path, "read_bytes", read_unless_locked)
     monkeypatch.setattr(os, "access", lambda at, *how: Path(at) != locked and access(at, *how))
-    result = CliRunner().invoke(app, ["learn", str(locked), str(folder / "report[1].txt")])
+    result = CliRunner().invoke(make_app(), ["learn", str(locked), str(folder / "report[1].txt")])
     assert result.exit_code == 0
     assert "permission denied" in result.output
     assert "from 1 file; skipped 1" in result.output
@@ -72,7 +72,7 @@ def test_the_editor_opens_though_a_file_is_unreadable(folder, monkeypatch):
         "nplm_keyboard.frontends.editor.application.run_editor",
         lambda files, model: opened.extend(files) or 0,
     )
-    assert CliRunner().invoke(app, ["edit", str(folder / "report1.txt")]).exit_code == 0
+    assert CliRunner().invoke(make_app(), ["edit", str(folder / "report1.txt")]).exit_code == 0
     assert opened == [folder / "report1.txt"]
 
 
