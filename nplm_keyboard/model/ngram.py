@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from nplm_keyboard.system.arrays import Floats, Ids
 LOG_STEP = 1 / 12
 _PROBABILITY = np.exp(-LOG_STEP * np.arange(256)).astype(np.float32)
 _LIKELY_SUCCESSORS = 200
-_STRIDE = 32
+_STRIDE = 8
 
 
 class _Level:
@@ -28,22 +27,28 @@ class _Level:
         self._children = children.data
         # An offset for every parent would take half as much memory again as the whole n-gram.
         whole = children[: len(children) // _STRIDE * _STRIDE].reshape(-1, _STRIDE)
-        self._offsets = np.append(0, whole.sum(1, dtype=np.int64).cumsum()).data
+        self._offsets = (
+            np.append(np.int32(0), whole.sum(1, dtype=np.int32)).cumsum(dtype=np.int32).data
+        )
 
     def children_of(self, parent: int) -> slice:
         group = parent // _STRIDE
         start = self._offsets[group] + sum(self._children[group * _STRIDE : parent])
         return slice(start, start + self._children[parent])
 
-    @cached_property
-    def _starts(self) -> NDArray[np.int32]:
-        return np.cumsum(np.append(np.int32(0), self._children), dtype=np.int32)
+    def _children_of_each(self, parents: Ids) -> tuple[Ids, Ids]:
+        """Where each one's start, and how many they are."""
+        children, (groups, within) = np.asarray(self._children), np.divmod(parents, _STRIDE)
+        starts = np.asarray(self._offsets)[groups].astype(np.intp)
+        for back in range(1, _STRIDE):
+            starts += children.take(parents - back, mode="clip") * (within >= back)
+        return starts, children[parents].astype(np.intp)
 
     def find_each(self, parents: Ids, words: Ids) -> tuple[Ids, NDArray[np.bool_]]:
         """Each word's place among its parent's children, or -1; and whether there are any."""
         listed = np.asarray(self.words)
-        low, stop = self._starts[parents].astype(np.intp), self._starts[parents + 1]
-        sizes = stop - low
+        low, sizes = self._children_of_each(parents)
+        stop = low + sizes
         if not len(listed):
             return low - 1, sizes > 0
         for bit in reversed(range(int(sizes.max(initial=0)).bit_length())):

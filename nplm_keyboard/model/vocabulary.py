@@ -7,7 +7,8 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from nplm_keyboard.system.arrays import Floats
+from nplm_keyboard.model.word_table import KEYS_AT_ONCE
+from nplm_keyboard.system.arrays import Floats, Ids
 from nplm_keyboard.text.casing import bare
 from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.tokeniser import CODE, LINE, START, SYMBOLS, UNKNOWN
@@ -101,6 +102,17 @@ class _Packed(Sequence[str]):
     def __getitem__(self, index: int) -> str:  # type: ignore[override]
         return self._text[self._starts[index] : self._starts[index + 1] - 1]
 
+    def blocks(self) -> Iterator[str]:
+        """Whole lines, a few thousand at a time."""
+        bounds = [*self._starts[:-1:KEYS_AT_ONCE], len(self._text)]
+        return (self._text[start:end] for start, end in pairwise(bounds))
+
+    def beyond_ascii(self) -> Ids:
+        """The lines that hold any other character."""
+        plain = np.frombuffer(self._text.encode("ascii", "replace"), np.uint8)  # no word holds a ?
+        lines = np.searchsorted(np.asarray(self._starts), (plain == ord("?")).nonzero()[0], "right")
+        return lines[np.diff(lines, prepend=0) > 0] - 1
+
 
 class Lexicon:
     """Correct words too rare for the vocabulary, in key order, each with a relative weight."""
@@ -108,7 +120,7 @@ class Lexicon:
     def __init__(self, spellings: list[str], weights: list[int]) -> None:
         text = "\n".join([*spellings, ""])
         self.spellings: Sequence[str] = _Packed(text)
-        self.keys: Sequence[str] = _Packed(text.lower())
+        self.keys = _Packed(text.lower())
         self.weights = np.array(weights, np.int32)
         #: Each word's part of the weight of all.
         self.shares: Floats = (self.weights / max(self.weights.sum(), 1)).astype(np.float32)

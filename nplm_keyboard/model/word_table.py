@@ -12,7 +12,7 @@ from nplm_keyboard.text.casing import bare
 
 Arrays = dict[str, NDArray[Any]]
 Keys = NDArray[np.bytes_]  # in UTF-8
-_KEYS_AT_ONCE = 4096  # memory that is freed is seldom given back, so little is taken
+KEYS_AT_ONCE = 4096  # memory that is freed is seldom given back, so little is taken
 
 
 def encode_keys(keys: Sequence[str]) -> Keys:
@@ -22,11 +22,17 @@ def encode_keys(keys: Sequence[str]) -> Keys:
 def letter_sets(keys: Iterable[str]) -> NDArray[np.uint32]:
     """A bit for each letter that a word holds. Letters 32 code points apart share one."""
     sets, remaining = [], iter(keys)
-    while part := [*islice(remaining, _KEYS_AT_ONCE)]:
-        codes = np.frombuffer("".join(part).encode("utf-32-le", "replace"), np.uint32)
-        starts = np.cumsum([0, *map(len, part[:-1])])
-        sets.append(np.bitwise_or.reduceat(np.uint32(1) << (codes & 31), starts))
+    while part := [*islice(remaining, KEYS_AT_ONCE)]:
+        sets.append(line_letter_sets("\n".join([*part, ""])))
     return np.concatenate(sets)
+
+
+def line_letter_sets(lines: str) -> NDArray[np.uint32]:
+    """Each line is a word, and ends in a line break."""
+    codes = np.frombuffer(lines.encode("utf-32-le", "replace"), np.uint32)
+    is_letter = codes != ord("\n")
+    starts = np.append(0, (~is_letter[:-1]).nonzero()[0] + 1)
+    return np.bitwise_or.reduceat(is_letter.astype(np.uint32) << (codes & 31), starts)
 
 
 def letter_likeness(sets: NDArray[np.uint32], typed: str) -> NDArray[np.float32]:

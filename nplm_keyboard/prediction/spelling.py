@@ -1,7 +1,8 @@
 """Spelling help: which known words a mistyped start could stand for."""
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain
 from typing import NamedTuple
 
 import jellyfish
@@ -11,7 +12,12 @@ from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, AllKeys, Lexicon, Vocabulary, prefix_range
-from nplm_keyboard.model.word_table import letter_likeness, letter_sets
+from nplm_keyboard.model.word_table import (
+    KEYS_AT_ONCE,
+    letter_likeness,
+    letter_sets,
+    line_letter_sets,
+)
 from nplm_keyboard.prediction.edit_costs import align
 from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import bare
@@ -31,11 +37,16 @@ _VOWELS = str.maketrans("EIOU", "AAAA")
 _BY_LETTER_SET, _BY_LETTERS, _BY_SOUND, _SOUNDED_OUT = 400, 90, 40, 60
 
 
+def sounds_of(keys: Iterable[str]) -> list[str]:
+    """Their Metaphone codes, blurred where writers who spell by ear need that."""
+    lines = "\n".join([*keys, ""]).replace("ough\n", "ouf\n").replace("augh\n", "auf\n")
+    spelled = lines.replace("sch", "sk").replace("yoo", "u").split("\n")
+    codes = "\n".join(map(jellyfish.metaphone, spelled))
+    return codes.translate(_VOWELS).replace("KW", "K").replace("RH", "R").split("\n")[:-1]
+
+
 def sound_of(key: str) -> str:
-    """Its Metaphone code, blurred where writers who spell by ear need that."""
-    key = key[:-2] + "f" if key.endswith(("ough", "augh")) else key
-    code = jellyfish.metaphone(key.replace("sch", "sk").replace("yoo", "u"))
-    return code.translate(_VOWELS).replace("KW", "K").replace("RH", "R")
+    return sounds_of([key])[0]
 
 
 class Mistakes(NamedTuple):
@@ -67,19 +78,23 @@ class Speller:
     @cached_property
     def _sounds(self) -> tuple[NDArray[np.bytes_], Ids]:
         """The vocabulary's Metaphone codes in order, and the word of each."""
-        keys = islice(self._vocabulary.keys, FIRST_WORD_ID, None)
-        codes = np.fromiter((sound_of(key).encode() for key in keys), f"S{_SOUND_BYTES}")
+        keys, size = self._vocabulary.keys, KEYS_AT_ONCE
+        parts = (sounds_of(keys[at : at + size]) for at in range(FIRST_WORD_ID, len(keys), size))
+        codes = np.fromiter(chain.from_iterable(parts), f"S{_SOUND_BYTES}")
         order = codes.view(">u8").argsort(kind="stable")
         return codes[order], order + FIRST_WORD_ID
 
     @cached_property
     def _letters(self) -> NDArray[np.uint32]:
-        return letter_sets(self.keys)
+        common = letter_sets(self._vocabulary.keys)
+        return np.concatenate([common, *map(line_letter_sets, self._lexicon.keys.blocks())])
 
     @cached_property
     def _accented(self) -> tuple[list[str], Ids]:
         """The words that have accents, without them and in that order, and the id of each."""
-        marked = ((bare(key), word) for word, key in enumerate(self.keys) if not key.isascii())
+        ids = [word for word, key in enumerate(self._vocabulary.keys) if not key.isascii()]
+        ids += (self._lexicon.keys.beyond_ascii() + self.keys.first_rare).tolist()
+        marked = ((bare(self.keys[word]), word) for word in ids)
         pairs = sorted(pair for pair in marked if pair[0] != self.keys[pair[1]])
         return [plain for plain, _ in pairs], np.array([word for _, word in pairs], np.intp)
 
@@ -159,7 +174,7 @@ class Speller:
         best = best[top((budgets - edits)[best], _SOUNDED_OUT)]
         if len(best):
             pairs = zip(best.tolist(), matched[best].tolist(), strict=True)
-            starts = [sound_of(words[row][:length]) for row, length in pairs]
+            starts = sounds_of(words[row][:length] for row, length in pairs)
             sounds[best] = process.cdist([sound_of(plain)], starts, scorer=Levenshtein.distance)[0]
             costs[best] = least[best] + _SOUND_COST * sounds[best]
             costs[costs > _MAX_COST] = np.inf
