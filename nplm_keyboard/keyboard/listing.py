@@ -7,7 +7,7 @@ from nplm_keyboard.assistant import Suggestion
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.keyboard.bindings import PHRASE, Bindings
 from nplm_keyboard.keyboard.keys import Key, Modifier
-from nplm_keyboard.keyboard.marks import marks_page
+from nplm_keyboard.keyboard.marks import shifted
 from nplm_keyboard.keyboard.offers import Offers
 from nplm_keyboard.keyboard.pages import Page
 from nplm_keyboard.keyboard.scanning import Scanner
@@ -105,8 +105,10 @@ class Listing:
         """Show the marks, then their next page, and after the last the words again."""
         self._marks = 0 if self._marks is None else self._marks + 1
         size = self._jobs.preferences.now.suggestions
-        if marks := marks_page(self._page.around(1, 0)[0], self._marks, size):
-            self._choices = [(mark, partial(self._writing.type_mark, mark.word)) for mark in marks]
+        entries = shifted(*self._page.around(MAX_CHUNK, MAX_CHUNK))
+        usable = [one for one in entries if not one.replaces or self._writing.can_accept(one)]
+        if marks := usable[self._marks * size :][:size]:
+            self._choices = [(mark, partial(self._writing.type_shifted, mark)) for mark in marks]
             self.offers.fix(marks)
             self._received()
         else:

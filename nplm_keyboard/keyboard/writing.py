@@ -102,10 +102,13 @@ class Writing:
         self._page.apply(edit)
         self._pick = _Undo(undo, 0)
 
-    def type_mark(self, mark: str) -> None:
-        if not self.enter(mark):
-            self._page.apply(Edit(text=mark))
-            self._echo(mark)
+    def type_shifted(self, entry: Suggestion) -> None:
+        """A mark goes in as if it were typed, and a word as if it were picked."""
+        if entry.replaces:
+            self.accept(entry)
+        elif not self.enter(entry.word):
+            self._page.apply(Edit(text=entry.word))
+            self._echo(entry.word)
 
     def undo_pick(self) -> bool:
         pick = self._pick

@@ -251,6 +251,11 @@ ONE_FINGER = [
         *(press("F10"), pick("!")),
         text="How are you? Good!‸",
     ),
+    row(
+        "a new name's capital with no chord",
+        *("We met velmora", look, press("F10"), pick("Velmora"), ", then"),
+        text="We met Velmora, then‸",
+    ),
     row("a held pick key", "Thank you very ", hold("F1"), text="Thank you very much ‸"),
     row("a held Tab", "Thank you very ", hold("Tab"), text="Thank you very much ‸"),
     row(

@@ -97,6 +97,13 @@ def test_the_marks_key_turns_pages_and_esc_returns_to_the_words(start):
     assert writer.look() == words
 
 
+def test_the_marks_key_offers_no_capital_that_would_cut_a_word_short(start):
+    writer = start()
+    writer.put("We met vel‸mora")
+    writer.press("F10")
+    assert writer.look() == [*'?!:"(']
+
+
 def test_an_undone_pick_saves_no_keys(start):
     writer, saved = start(), []
     writer.keyboard.keys_saved.connect(saved.append)
