@@ -38,7 +38,7 @@ class Driver:
     `look()`, the words listed once the list has come; `configure(**settings)`; and `leave()`, which
     takes the focus away and returns once all is stored. Some rows also need `paste(text)`,
     `compose(bool)`, `copy_all()` and `predictor_runs`, as their `uses` says; `profile` there means
-    that `run` must be given `open_assistant`.
+    that `run` must be given `open_assistant`. A field of our own has them all, and `save()`.
     """
 
     def press(self, chord, repeat=False):
@@ -195,6 +195,9 @@ class StringWriter(Driver):
 
     def copy_all(self):
         self.keyboard.commit()
+
+    def save(self):
+        self.keyboard.store()
 
     def leave(self):
         self.predictor_runs.set()

@@ -1,9 +1,11 @@
 """Keys in and text out. Every front end that takes keys runs these rows."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from nplm_keyboard.keyboard import Ability
-from tests.helpers import stored_bytes, words
+from tests.helpers import stored_bytes, words, write
 
 READS, BEHIND = Ability.READS_CONTEXT, Ability.DELETES_BEHIND
 INSIDE = READS | BEHIND | Ability.DELETES_AHEAD | Ability.MOVES_CARET
@@ -172,6 +174,12 @@ ACCEPTING = [
         *("I have ", look, "1 to", look, "\ngo ", look, "€", press("Left")),
         text="I have 1 to\ngo ‸€",
     ),
+    row(
+        "Alt keys pick nothing",
+        *("see you tom", look, press("Alt+F1", "Ctrl+Alt+F1")),
+        text="see you tom‸",
+        editor_only=True,
+    ),
     row("Tab at a line's start", "\t\tone\n", "\t", text="\t\tone\n\t‸"),
     row("Esc, then Tab", "one", look, press("Esc"), "s", no_list, "\t", text="ones\t‸"),
     row(
@@ -180,6 +188,12 @@ ACCEPTING = [
         *("é", lists("café")),
         text="a café‸",
         uses=("compose",),
+    ),
+    row(
+        "no pick while composing",
+        *("see you tom", look, lambda d: d.compose(True), press("F1"), lambda d: d.compose(False)),
+        text="see you tom‸",
+        editor_only=True,
     ),
     row(
         "an early Tab keeps the key order",
@@ -289,6 +303,26 @@ def stores(kept, *gone):
     return check
 
 
+def counts(word, uses):
+    def check(assistant, stored):
+        assert [entry.uses for entry in assistant.word_list(word)] == [uses]
+
+    return check
+
+
+def _import_twice(assistant):
+    with TemporaryDirectory() as folder:
+        for _ in range(2):
+            assistant.learn_files([write(Path(folder, "note.txt"), VISIT)])
+
+
+def _learn_and_forget(assistant):
+    assistant.learn("We saw Meadow there. They all like Meadow. I met Meadow today.")
+    assistant.forget("Meadow")
+
+
+VISIT = "We sailed to Velmora today. They all like Velmora. "
+HABIT = [f"I went becuase it was {how}. " for how in ("hot", "cold", "wet", "dry", "late")]
 KEPT = "We walked to the harbour today. "
 LEARNING = [
     row(
@@ -303,10 +337,17 @@ LEARNING = [
         editor_only=True,
     ),
     row("a slip", "Shut the gardne gate now. ", learned=never_offers("the gard", "gardne")),
+    row("a habitual misspelling", *HABIT, learned=never_offers("I left bec", "becuase")),
     row(
-        "a habitual misspelling",
-        *(f"I went becuase it was {how}. " for how in ("hot", "cold", "wet", "dry", "late")),
-        learned=never_offers("I left bec", "becuase"),
+        "a habitual misspelling in the open document",
+        *(put("".join(HABIT) + "‸"), "I left bec", lists("because"), lacks("becuase")),
+        needs=READS,
+    ),
+    row(
+        "a misspelling added by hand",
+        *("I left becu", lists("becuase")),
+        prepare=lambda assistant: assistant.add_words("becuase"),
+        uses=("profile",),
     ),
     row(
         "only the correction counts",
@@ -328,6 +369,20 @@ LEARNING = [
         "Use Plum7!river9, 4929 1735 or ann.quorbel@zentrix.example now. " * 2 + KEPT,
         learned=stores(KEPT.strip(), "plum", "river", "4929 1735", "quorbel", "zentrix"),
     ),
+    row(
+        "secrets five times",
+        "Try Plum7!river9 at https://quorbel.example/zentrix now. " * 5,
+        *(KEPT, "Try Plu", lacks("plum7!river9"), "\b\b\bquo", lacks("quorbel")),
+        learned=stores(KEPT.strip(), "plum", "river", "quorbel", "zentrix"),
+        editor_only=True,
+    ),
+    row(
+        "saved ten times",
+        *(VISIT, *[lambda driver: driver.save()] * 10),
+        learned=counts("Velmora", 2),
+        editor_only=True,
+    ),
+    row("imported twice", prepare=_import_twice, learned=counts("Velmora", 2), uses=("profile",)),
     row(
         "a cue that the writer typed",
         f"My password is:\nthe big Sunflower one.\n{KEPT}",
@@ -363,9 +418,18 @@ LEARNING = [
             uses=("profile",),
         )
         for how, word, starts, prepare in [
-            ("a forgotten", "meadow", ("mead", "Mead", "MEAD"), lambda a: a.forget("Meadow")),
+            ("a forgotten", "meadow", ("mea", "Mead", "MEAD"), _learn_and_forget),
             ("a hidden", "however", ("howe", "Howe"), lambda a: a.hide_words("however")),
         ]
+    ),
+    row(
+        "a hidden word allowed again",
+        *("We saw howe", lists("however")),
+        prepare=lambda assistant: [
+            assistant.hide_words("however"),
+            assistant.allow_words("however"),
+        ],
+        uses=("profile",),
     ),
     row(
         "an added word that the filter holds",

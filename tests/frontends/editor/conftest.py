@@ -12,6 +12,7 @@ from nplm_keyboard.frontends.editor.code_points import qt_length
 from nplm_keyboard.frontends.editor.window import MainWindow
 from nplm_keyboard.frontends.widgets.key_events import sequence_of
 from nplm_keyboard.frontends.widgets.loop import QtLoop
+from nplm_keyboard.profile.locations import profile_folder
 from tests.helpers import wait_for
 from tests.keyboard.driver import Driver, gated
 
@@ -105,6 +106,11 @@ class Writer(Driver):
 
     def copy_all(self):
         self.command("copy_all")
+
+    def save(self):
+        if self.tab.path is None:
+            self.answer(profile_folder().parent / "saved.txt")
+        self.command("save")
 
     def leave(self):
         self.quit()
