@@ -5,18 +5,23 @@ import time
 from statistics import median, quantiles
 
 import psutil
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.frontends.editor.window import MainWindow
 from nplm_keyboard.frontends.widgets.loop import QtLoop
 from nplm_keyboard.system.reading import read_text
 from tests.benchmarks.common import arguments, empty_home, show
+from tests.helpers import COMMAND, write
 
-SENTENCES = "Thank you for the photos, which I did not recieve until today. " * 5
+SENTENCE = "Thank you for the photos, which I did not recieve until today."
+HAN = "我们明天下午在公司开会讨论新的计划"
+IDLE_SECONDS = 20
 
 
 class PaintWatch(QObject):
@@ -45,20 +50,37 @@ def open_window():
     return application, window
 
 
-def key_to_paint(tab):
+def press(tab, letter):
+    if letter.isascii():
+        QTest.keyClick(tab, letter)
+    else:  # QTest knows only ASCII
+        QApplication.sendEvent(
+            tab, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier(0), letter)
+        )
+
+
+def key_times(tab, keys):
     """Milliseconds from each key until the paint that it causes has finished."""
     watch = PaintWatch()
     tab.viewport().installEventFilter(watch)
     times = []
-    for number, letter in enumerate(SENTENCES):
+    for number, letter in enumerate(keys):
         watch.painted = False
         began = time.perf_counter()
-        QTest.keyClick(tab, letter)
+        press(tab, letter)
         while not watch.painted:
             QApplication.processEvents()
         times.append(1000 * (time.perf_counter() - began))
         pause(0.03 if number % 20 else 0.42)  # the next keys then meet a check in progress
-    return {"median ms": median(times), "p99 ms": quantiles(times, n=100)[-1]}
+    return times
+
+
+def summary(times):
+    return {"median ms": median(times), "p99 ms": quantiles(times, n=100, method="inclusive")[-1]}
+
+
+def key_to_paint(tab):
+    return summary(key_times(tab, f"{SENTENCE} " * 5))
 
 
 def close_unsaved(window):
@@ -67,22 +89,70 @@ def close_unsaved(window):
     window.close()
 
 
-if __name__ == "__main__":
-    prose = read_text(arguments(__doc__).parse_args().evaluation / "author" / "past.txt")
+def open_at(window, path, text, place):
+    path.write_text(text, encoding="utf-8")
+    window.workspace.open_file(path)
+    tab = window.workspace.current
+    tab.setTextCursor(tab.span(place, place))
+    return tab
+
+
+def time_documents(window, home, prose):
+    for size in (50_000, 5_000_000):
+        text = (prose * (size // len(prose) + 1))[:size]
+        tab = open_at(window, home / f"{size}.txt", text, text.index("\n", size // 2) + 1)
+        times = {False: [], True: []}
+        for underlines in (False, True, True, False) * 2:  # so that both meet the same machine
+            window.preferences.change(underline_errors=underlines)
+            pause(1)
+            times[underlines] += key_times(tab, SENTENCE + "\r")
+        for underlines, some in times.items():
+            show(f"{size:,} characters, underlines {'on' if underlines else 'off'}", summary(some))
+
+
+def time_long_lines(window, home):
+    window.preferences.change(underline_errors=True)
+    for name, unit, size in [("Han line", HAN, 19_000), ("word", "abcdefghij", 100_000)]:
+        for length in (size // 10, size):
+            tab = open_at(window, home / f"{name}{length}.txt", (unit * length)[:length], length)
+            pause(2)
+            show(f"a {name} of {length:,}", summary(key_times(tab, unit * 2)))
+
+
+def wakes(process):
+    """Of all its threads, where the system tells them apart."""
+    threads = [psutil.Process(one.id) for one in process.threads()] if psutil.LINUX else [process]
+    return sum(thread.num_ctx_switches().voluntary for thread in threads)
+
+
+def weigh(name, text, **settings):
+    """The command itself, with a document open, once its list and underlines have come."""
     with empty_home() as home:
-        _, window = open_window()
-        for size in (50_000, 5_000_000):
-            path = home / f"{size}.txt"
-            path.write_text((prose * (size // len(prose) + 1))[:size], encoding="utf-8")
-            window.workspace.open_file(path)
-            tab = window.workspace.current
-            cursor = tab.textCursor()
-            cursor.setPosition(tab.document().findBlock(size // 2).position())
-            tab.setTextCursor(cursor)
-            for underlines in (False, True):
-                window.preferences.change(underline_errors=underlines)
-                pause(3)
-                figures = key_to_paint(tab) | {"MB": psutil.Process().memory_info().rss / 1e6}
-                show(f"{size:,} characters, underlines {'on' if underlines else 'off'}", figures)
-        close_unsaved(window)
+        Preferences().change(learning="on", hint_dismissed=True, **settings)
+        process = psutil.Popen([*COMMAND, "edit", write(home / "note.txt", text)])
+        time.sleep(13)  # by then the caret has stopped blinking
+        before = wakes(process)
+        time.sleep(IDLE_SECONDS)
+        memory, woken = process.memory_info(), wakes(process) - before
+        process.terminate()
+        process.wait()
+    figures = {"resident MB": memory.rss / 1e6, "wakes a second": woken / IDLE_SECONDS}
+    show(name, figures | {"of which files, MB": getattr(memory, "shared", 0) / 1e6})
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("--only", choices=["keys", "memory"])
+    options = parser.parse_args()
+    prose = read_text(options.evaluation / "author" / "past.txt")
+    if options.only != "keys":
+        weigh("English", prose[:3000])
+        weigh("English, no underlines", prose[:3000], underline_errors=False)
+        weigh("Chinese", HAN, opening_language="zh")
+    if options.only != "memory":
+        with empty_home() as home:
+            _, window = open_window()
+            time_documents(window, home, prose)
+            time_long_lines(window, home)
+            close_unsaved(window)
     assert "torch" not in sys.modules

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -51,8 +52,15 @@ def _start(model: Path | None) -> tuple[QApplication, Jobs]:
     follow_locale(application, QLocale.system())
     # Ctrl+C in the terminal ends the process, and recovery has the unsaved text.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    jobs = Jobs(lambda tell: open_assistant(model, tell), QtLoop())
+    language_is_set = threading.Event()
+
+    def opener(tell: Callable[[str], None]) -> Assistant:
+        language_is_set.wait()  # or a first start would load English as well
+        return open_assistant(model, tell)
+
+    jobs = Jobs(opener, QtLoop())
     open_in_the_locales_language(jobs.preferences, QLocale.system())
+    language_is_set.set()
     return application, jobs
 
 
