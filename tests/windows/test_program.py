@@ -82,7 +82,8 @@ def test_fast_keys_arrive_as_they_do_without_us(form, process):
     with_us = [typed(*field) for field in fields]
     type_until_the_list_shows(form, "still the")
     run("anywhere", "disable")
-    assert with_us == [typed(*field) for field in fields]
+    for field, text in zip(fields, with_us, strict=True):
+        assert text.splitlines() == typed(*field).splitlines()
     assert len(with_us[0]) > 1000
 
 

@@ -75,6 +75,9 @@ setup() {
         --python-platform x86_64-pc-windows-msvc --python-version 3.12 \
         --target "$home/python/Lib/site-packages" \
         -c "$project/constraints.txt" -r "$home/requirements.txt"
+    # For its version, which is read from an installed package's metadata.
+    "$home/uv/bin/uv" pip install -q --cache-dir "$home/uv/cache" --no-deps \
+        --target "$home/python/Lib/site-packages" --editable "$project"
     # The tests' form runs under this name, since "python" identifies no program.
     cp "$home/python/python.exe" "$home/python/mail.exe"
 
