@@ -78,6 +78,8 @@ def test_fast_keys_arrive_as_they_do_without_us(form, process):
             form.send(key)
         return form.text
 
+    # Wine lifts a Shift that is not down on the real keyboard if a window opens under the pointer.
+    user32.SetCursorPos(1000, 740)
     fields = ("text", 2000), ("rich", 200), ("canvas", 200)
     with_us = [typed(*field) for field in fields]
     type_until_the_list_shows(form, "still the")
