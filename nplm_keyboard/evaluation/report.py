@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 from nplm_keyboard.assistant import Assistant
@@ -91,6 +92,12 @@ def evaluate(
         tally.milliseconds(50),
         tally.milliseconds(99),
     )
+
+
+def evaluate_file(assistant: Assistant, path: str | PathLike[str], k: int = 5) -> Report:
+    """One row of `nplm-keyboard evaluate`, for scripts."""
+    model = ", ".join(folder.name for folder in assistant.models_in_use)
+    return evaluate(assistant, model, str(path), read_texts(Path(path)), k)
 
 
 def _perplexity(chances: list[float]) -> float | None:

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 import tomllib
@@ -7,6 +8,7 @@ import pytest
 
 import nplm_keyboard
 from nplm_keyboard import Suggestion, apply_suggestion
+from tests.helpers import invoke, write
 
 ONLY_THE_PROFILE = """
 from nplm_keyboard.assistant import open_upkeep
@@ -36,6 +38,15 @@ def test_a_suggestion_is_applied_as_in_the_editor(text, word, replaces, result):
     suggestion = Suggestion(word, replaces, 1.0, "next")
     assert apply_suggestion(text, suggestion) == result
     assert apply_suggestion(text, suggestion, automatic_space=False) == result.rstrip()
+
+
+def test_a_script_is_told_what_the_commands_print(english, tmp_path):
+    path = write(tmp_path / "note.txt", "Thank you very much for the photos.")
+    [row] = json.loads(invoke("evaluate", path, "--json"))
+    assert nplm_keyboard.evaluate_file(english, path).keystroke_savings == row["keystroke_savings"]
+    listed = {row["code"]: Path(row["folder"]) for row in json.loads(invoke("languages", "--json"))}
+    assert {one.code: folder for one, folder in nplm_keyboard.model_folders().items()} == listed
+    assert invoke("profile", "path") == f"{nplm_keyboard.profile_folder()}\n"
 
 
 def test_upkeep_loads_no_model():
