@@ -115,6 +115,7 @@ class MainWindow(QMainWindow):
         self.learning.status_changed.emit()
 
     def _adopt(self, tab: Tab) -> None:
+        tab.configure(self.preferences.now)  # first, as it may signal before the tab is listed
         tab.view_changed.connect(self._show_suggestions)
         tab.word_count.changed.connect(self._show_counts)
         tab.keyboard.keys_saved.connect(self.status.add_saved_keys)
@@ -124,7 +125,6 @@ class MainWindow(QMainWindow):
         tab.zoomed.connect(self.zoom)
         tab.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         tab.customContextMenuRequested.connect(lambda at: self._show_menu(tab, at))
-        tab.configure(self.preferences.now)
 
     def _show_menu(self, tab: Tab, at: QPoint) -> None:
         tab.keyboard.settle()

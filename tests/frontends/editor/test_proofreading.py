@@ -97,6 +97,19 @@ def test_spacing_tint_and_width_change_the_page_and_not_the_text(writer, assista
     assert not tab.document().isModified()
 
 
+def test_line_spacing_holds_after_a_restart_and_loses_nothing_learned(writer, start, assistant):
+    writer.configure(learning="on")
+    writer.type("We sailed to Velmora. They all like Velmora. ")
+    writer.configure(line_spacing=200)
+    writer.control(Key.Key_Z)
+    writer.control(Key.Key_Y)
+    writer.quit()
+    assert [entry.uses for entry in assistant.word_list("Velmora")] == [2]
+    later = start()
+    later.type("one\ntwo")
+    assert later.tab.cursorRect().y() > 1.8 * later.tab.fontMetrics().height()
+
+
 def test_export_to_pdf(writer, tmp_path):
     writer.put("<b>Dear Anna,\n" + PLAIN * 80 + "‸")
     writer.answer(tmp_path / "letter")

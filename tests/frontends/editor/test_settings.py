@@ -42,6 +42,29 @@ def test_settings_apply_at_once_and_are_kept(writer, start):
     assert restarted.text == "see you tomorrow‸"
 
 
+def test_the_editor_starts_with_its_settings_changed(start):
+    switches = ["scanning", "dwell", "automatic_capitals", "skip_passed_over", "bare_digits_pick"]
+    Preferences().change(
+        **dict.fromkeys(switches, True),
+        suggestions=9,
+        list_position="caret",
+        list_direction="down",
+        theme="high-contrast",
+        page_tint="green",
+        font_family="No Such Font",
+        font_size=30,
+        line_spacing=300,
+        letter_spacing=150,
+        line_width=20,
+        keys={"save": ("Pause",)},
+    )
+    writer = start()
+    writer.command("new")
+    writer.type("see you tom")
+    writer.accept("tomorrow")
+    assert writer.text == "See you tomorrow ‸"
+
+
 def test_keys_can_be_changed(writer):
     writer.window.preferences.change(bare_digits_pick=True, tab_accepts=False)
     writer.type("Thank you very ")
