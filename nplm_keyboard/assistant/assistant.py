@@ -96,7 +96,8 @@ class Assistant(Upkeep):
             raise ValueError(f"k must be from 0 to {MAX_K}, not {k}")
         with self._lock:
             found = self._engines.suggest(text, k) if k else []
-        if first := expand(text, self.word_choices()):
+            choices = self._engines.choices
+        if first := expand(text, choices):
             found = [first, *(one for one in found if key_of(one.word) != key_of(first.word))]
         return found[:k]
 

@@ -16,7 +16,9 @@ from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.profile.settings import Settings
+from nplm_keyboard.profile.words import WordChoices
 from nplm_keyboard.system.errors import ModelError
+from nplm_keyboard.system.text_caches import empty_text_caches
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret, read_caret
 from nplm_keyboard.text.detection import language_at, language_of, opening_language
@@ -103,6 +105,11 @@ class Engines:
             return {ANY_LANGUAGE: self._chosen}
         return {language.code: self._installed[language] for language in self.languages}
 
+    @property
+    def choices(self) -> WordChoices:
+        """As of the latest suggestion."""
+        return self._follower.choices
+
     def folders_loaded(self) -> list[Path]:
         return [folder for code, folder in self.folders.items() if code in self.loaded]
 
@@ -134,6 +141,7 @@ class Engines:
     def drop_text(self) -> None:
         for predictor in self.loaded.values():
             predictor.drop_text()
+        empty_text_caches()
 
     def code_of(self, text: str) -> str | None:
         """That of the model for a sentence; None if it is in no language that is in use."""

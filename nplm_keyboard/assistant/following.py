@@ -4,6 +4,7 @@ from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.writer import AddedWords, Writer
 from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.profile.snapshots import Snapshot
+from nplm_keyboard.profile.words import WordChoices
 
 
 class Follower:
@@ -13,6 +14,10 @@ class Follower:
         self._profile = profile
         self._snapshot, self.writer = Snapshot(), Writer()
         self._checkpoints: dict[Predictor, int | None] = {}
+
+    @property
+    def choices(self) -> WordChoices:
+        return self._snapshot.choices
 
     def refresh(self) -> None:
         snapshot = self._profile.snapshots.current()

@@ -7,7 +7,6 @@ a context best therefore lie side by side, and one binary search finds them in a
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -70,7 +69,6 @@ class Matches(NamedTuple):
     repeated: NDArray[np.uint8]
 
 
-@lru_cache(64)
 def _hash(key: str) -> int:
     return crc32(_AS_STORED.get(key, key).encode(errors="replace"))
 

@@ -11,7 +11,7 @@ from nplm_keyboard.text.casing import key_of
 _REACH, _STARTS, _MOST = 100, 4, 3
 _START = regex.compile(r"(?<=\A|[\s(\[\"“‘«])[^\s(\[\"“‘«]")
 # So that `the ` does not bring up every entry that begins with that word.
-_TELLING = regex.compile(r"\S\S\Z")
+_TELLING = regex.compile(r"(?:\S\S|\d)\Z")
 
 
 def entries_ending(text: str, caret: Caret | None, writer: Writer) -> list[Suggestion]:

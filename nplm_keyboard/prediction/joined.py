@@ -3,7 +3,7 @@
 Each takes its part of the chance that no candidate for the whole word is meant.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from nplm_keyboard.prediction.evidence import query_for
 from nplm_keyboard.prediction.offers import Offer, Offers
@@ -14,23 +14,28 @@ _SHORTEST_HEAD, _SHORTEST_TAIL = 4, 1
 # A compound is sought only where no candidate is meant at least this often.
 _WORTH_SEEKING = 0.05
 _ALL = 20  # enough for a word that is typed in full to be among them
+_ELIDED = "aeio"
 
 
 def joined_words(
-    knowledge: Knowledge, offers: Offers, typed: str, rest: float, k: int
+    knowledge: Knowledge, offers_after: Callable[[str], Offers], typed: str, rest: float, k: int
 ) -> Iterator[Offer]:
+    """`offers_after` takes text to add to the context."""
     language = knowledge.model.language
     front, mark, back = typed.rpartition("'")
 
-    def completing(start: str) -> list[Offer]:
+    def completing(start: str, after: str = "") -> list[Offer]:
         query = query_for(start)
-        found = offers.first(query, k + 1)
+        found = offers_after(after).first(query, k + 1)
         return [offer for offer in found if offer.key.startswith(query.prefix)]
 
     if mark and back and key_of(front + mark) in language.clitics:
-        for _, word, probability in completing(back):
+        # A correction of the whole is seldom meant, as most such pairs are in no list.
+        rest = max(rest, 1 - sum(offer.probability for offer in completing(typed)))
+        for _, word, probability in completing(back, _in_full(knowledge, front)):
             yield Offer(key_of(front + mark + word), front + mark + word, rest * probability)
     elif mark and language.possessive.startswith(mark + key_of(back)):
+        offers = offers_after("")
         if offers.may_own(stem := key_of(front)):
             for key, word, _ in offers.first(query_for(front), _ALL):
                 if key == stem:
@@ -48,3 +53,11 @@ def joined_words(
             tail = typed[cut:].capitalize() if typed[0].isupper() else typed[cut:]
             for key, _, probability in completing(tail):
                 yield Offer(key_of(typed[:cut]) + key, typed[:cut] + key, rest * probability)
+
+
+def _in_full(knowledge: Knowledge, elided: str) -> str:
+    """The commonest word that it may be short for, and a space. The same kinds of word follow."""
+    vocabulary, frequency = knowledge.words.vocabulary, knowledge.mixture.frequency
+    known = [elided + vowel for vowel in _ELIDED if key_of(elided + vowel) in vocabulary]
+    best = max(known, key=lambda word: frequency.item(vocabulary.id_of(key_of(word))), default="")
+    return best and best + " "

@@ -98,12 +98,12 @@ class Offers:
         if word < words.first_rare:
             return word, words.vocabulary.spellings[word], words.vocabulary.is_name(word)
         usage, listed = self.evidence.usage(word), words.spelling(word)
+        if usage and self._slips and (meant := self._slips.meant_by(key, usage)) is not None:
+            return self.spell(meant)
         if listed and not (usage and usage.is_name):
             return word, listed, listed != key
         if usage is None:
             return None
-        if not listed and self._slips and (meant := self._slips.meant_by(key, usage)) is not None:
-            return self.spell(meant)
         return word, usage.spelling, usage.spelling != key
 
     def _offers(self, ranking: Ranking, place: int, typed: str) -> Iterator[Offer]:

@@ -70,7 +70,6 @@ class Predictor:
         self.words.drop_others()
         self._reader = TokenReader(self.words)
         self._evidence.cache_clear()
-        self.slips.clear()
 
     def use_writer(self, writer: Writer) -> None:
         self.writer = writer
@@ -119,7 +118,13 @@ class Predictor:
         offers = self.offers(caret.settled, typed, own_only=own_only)
         query = query_for(typed, max(PROPOSALS, 2 * k))
         found = offers.first(query, k)
-        joined = joined_words(self._knowledge, offers, tidy(typed), offers.ranking(query).rest, k)
+        joined = joined_words(
+            self._knowledge,
+            lambda more: self.offers(caret.settled + more, typed, own_only=own_only),
+            tidy(typed),
+            offers.ranking(query).rest,
+            k,
+        )
         if more := [offer for offer in joined if offers.allows(offer.key)]:
             found = best_offers(found + more, tidy(typed), k)
         plain_kind = kinds.COMPLETION if typed else kinds.NEXT

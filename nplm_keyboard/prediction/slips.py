@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -11,6 +11,7 @@ from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.prediction.source import Knowledge
 from nplm_keyboard.prediction.spelling import sound_of
 from nplm_keyboard.system.arrays import top
+from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.casing import Usage, key_of
 from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.slips import may_be_slip_for
@@ -19,8 +20,8 @@ _COMMON = math.log(1.5e-6)  # of all tokens
 # A known word's log frequency, less the cost of the mistakes, plus this for each letter that they
 # explain, says how plainly a word is its misspelling.
 _FOR_A_LETTER, _TELLING_LETTERS = 1.5, 12
-_PLAINLY, _LIKELY = -5.0, -9.5
-_SHORTEST_STEM, _SHORTEST_PART = 4, 3
+_PLAINLY, _PROBABLY, _LIKELY = -5.0, -8.0, -9.5
+_SHORTEST_STEM, _SHORTEST_PART, _START = 4, 3, 3
 _PROBES, _PRODUCTIVE = 600, 3  # an affix is productive if so many of the probes take it
 _SYLLABLE = re.compile(r"[aeiouy]+(?!$)|[aiouy]$")
 
@@ -39,18 +40,18 @@ class Slips:
         self._possessive = language.possessive
         self._proper = {key_of(word) for word in language.proper_words}
         self._capital_nouns = language.capitalises_nouns
-        self._nearest = lru_cache(4096)(self._find_nearest)
-
-    def clear(self) -> None:
-        self._nearest.cache_clear()
+        self._nearest = text_cache(4096, self._find_nearest)
 
     def meant_by(self, key: str, usage: Usage) -> int | None:
-        """The known word that this one, which no model has, is a misspelling of."""
+        """The known word that this one, which the vocabulary lacks, is a misspelling of."""
         if is_unspaced(key) or " " in key:
             return None
         stem = key.removesuffix(self._possessive)
         if (known := self._words.find(stem)) is not None and known < self._words.first_other:
-            return None
+            # A rare name does not vouch for the same letters in lower case: Gard, gard.
+            is_rare_name = known >= self._words.first_rare and self._words.spelling(known) != stem
+            if not (is_rare_name and usage.spelling == key):
+                return None
         meant = self._nearest(stem)
         if meant is None or usage.spelling == key:
             return meant
@@ -70,19 +71,26 @@ class Slips:
         near = [
             word
             for word in dict.fromkeys(self._speller.search(key).tolist())
-            if keys[word].removesuffix(self._possessive) != singular
+            if keys[word].removesuffix(self._possessive) not in (singular, key)
         ]
         log_chances = self._speller.log_frequency[near]
         budgets = np.full(len(near), np.inf, np.float32)
         mistakes = self._speller.mistakes(key, [keys[word] for word in near], budgets)
         scores = log_chances - mistakes.costs + _FOR_A_LETTER * min(len(key), _TELLING_LETTERS)
-        ranked = [near[place] for place in (-scores).argsort(kind="stable").tolist()]
-        best = scores.max(initial=-np.inf, where=~mistakes.is_unfinished)
-        common = [word for word in ranked if self._is_common(word)]
-        by_ear = [word for word in common if _sounds_alike(key, keys[word])]
-        if by_ear or best > _PLAINLY:
-            return int((by_ear or ranked)[0])
+        order = (-scores).argsort(kind="stable")
+        ranked = [near[place] for place in order.tolist()]
+        finished = order[~mistakes.is_unfinished[order]]
+        closest, best = (near[finished[0]], scores[finished[0]]) if len(finished) else (0, -np.inf)
+        if best > _PLAINLY or (best > _LIKELY and keys[closest] in self._proper):
+            return closest
+        if best > _PROBABLY and self._is_common(closest) and keys[closest][:_START] == key[:_START]:
+            return closest
         is_well_formed = self._is_well_formed(key)
+        common = [word for word in ranked if self._is_common(word)]
+        if is_well_formed:  # it is then a slip only for a word with the same stem, as `hopeing` is
+            common = [word for word in common if keys[word][:_START] == key[:_START]]
+        if by_ear := [word for word in common if _sounds_alike(key, keys[word])]:
+            return by_ear[0]
         for word in common if is_well_formed else ranked:
             is_alike = _sounds_alike(key, keys[word])
             # A second edit proves little unless the word is common, and this one is no coinage.

@@ -1,7 +1,7 @@
 """Spelling help: which known words a mistyped start could stand for."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from nplm_keyboard.model.word_table import (
 )
 from nplm_keyboard.prediction.edit_costs import align
 from nplm_keyboard.system.arrays import Floats, Ids, top
+from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.casing import bare
 
 # These rough costs, in nats, only decide which words the ranker hears of.
@@ -73,7 +74,7 @@ class Speller:
         self.keys = AllKeys(vocabulary, lexicon)
         self._key_rows = key_rows
         self.log_frequency = np.log(frequency)
-        self._reachable = lru_cache(4)(self._find_reachable)  # the same for a word's later letters
+        self._reachable = text_cache(4, self._find_reachable)  # the same for a word's later letters
 
     @cached_property
     def _sounds(self) -> tuple[NDArray[np.bytes_], Ids]:

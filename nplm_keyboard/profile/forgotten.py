@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from hashlib import blake2b
 from itertools import combinations
 from sqlite3 import Connection
@@ -10,6 +10,7 @@ from typing import Self
 
 import regex
 
+from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import caseless, key_of
 from nplm_keyboard.text.language import installed_languages
@@ -71,7 +72,7 @@ class Forgotten:
         self._salts = sorted({salt for salt, _ in self._rows})
         self._lengths = [n for n in range(1, MAX_UNSPACED_WORD + 1) if self._has(str(n))]
         self._compounds = [n for n in range(MAX_PARTS, 1, -1) if self._has(f"{_PARTS}{n}")]
-        self._verdicts = lru_cache(20_000)(self._holds)
+        self._verdicts = text_cache(20_000, self._holds)
 
     @classmethod
     def load(cls, connection: Connection) -> Self:

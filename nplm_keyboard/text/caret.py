@@ -59,6 +59,8 @@ def read_caret(text: str) -> Caret | None:
     In Chinese a word follows a number with no space, so a number there is no bar.
     """
     chunk = last_chunk(text)
+    if len(chunk) == MAX_CHUNK and is_unspaced(chunk):
+        return Caret(chunk, "")  # all of a longer run would be cut into words again at each key
     if is_unspaced(chunk) or (takes_no_space(chunk[-1:]) and not has_unspaced(chunk)):
         return Caret(text[-CONTEXT_CHARACTERS:], "")
     tokens = chunk_tokens(chunk)

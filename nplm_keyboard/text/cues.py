@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from functools import lru_cache
 
 import regex
 
+from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.casing import bare, key_of
 from nplm_keyboard.text.language import Language
 from nplm_keyboard.text.marks import OPENING_MARKS, TWO_WAY_MARKS, without_marks
@@ -47,7 +47,7 @@ class Cues:
                 self._phrases.setdefault(first, []).append(rest)
         self._labels = {_fold(label) for one in languages for label in one.secret_labels}
         self._links = {_fold(link) for one in languages for link in one.secret_links}
-        self._read = lru_cache(_REMEMBERED_WORDS)(self._read_word)
+        self._read = text_cache(_REMEMBERED_WORDS, self._read_word)
 
     def _read_word(self, word: str) -> tuple[str, bool]:
         folded = _fold(word)

@@ -4,12 +4,12 @@ This is a hidden Markov model. Its states are the candidate languages, then one 
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from math import exp, inf, sqrt
 from operator import mul
 
 import regex
 
+from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.text.fingerprint import EDGE
 from nplm_keyboard.text.language import Language
@@ -18,9 +18,12 @@ from nplm_keyboard.text.segmenting import UNSPACED
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens
 
 Shares = tuple[float, ...]
+_State = tuple[Shares, bool]  # and whether a sentence opens next
 
 #: How much of a line is read, and of the lines before it.
 _LINE_CHARACTERS, _PAST_CHARACTERS, _PAST_LINES = 160, 6000, 12
+#: The part that is read of the caret's line moves on in steps of this many characters.
+_STRIDE = 120
 _LONGEST_WORD = 20
 #: The weight of a change of language at a word and at a sentence.
 _AT_WORD, _AT_SENTENCE = 5e-9, 1e-4
@@ -42,6 +45,7 @@ _ANY_LETTER, _ANY_WORD = 2.4, 0.5
 _ODDNESS, _CHANCE = 3.5, 6.0
 _REMEMBERED = 1024
 _CHUNK = regex.compile(rf"[^\s{UNSPACED}]+")
+_LAST_CHUNK = regex.compile(_CHUNK.pattern, regex.REVERSE)
 
 
 def _normalised(weights: Iterable[float]) -> Shares:
@@ -56,11 +60,11 @@ class Identifier:
     def __init__(self, languages: Sequence[Language]) -> None:
         self._languages = languages
         self._fingerprints = [*map(Language.fingerprint, languages), None]
-        self._costs = lru_cache(_REMEMBERED)(self._find_costs)
-        self._chunk = lru_cache(_REMEMBERED)(self._read_chunk)
-        self._line = lru_cache(4 * _PAST_LINES)(self._read_line)
-        self._past = lru_cache(4)(self._read_past)
-        self._next = lru_cache(4)(self._read_to_caret)
+        self._costs = text_cache(_REMEMBERED, self._find_costs)
+        self._chunk = text_cache(_REMEMBERED, self._read_chunk)
+        self._line = text_cache(4 * _PAST_LINES, self._read_line)
+        self._past = text_cache(4, self._read_past)
+        self._next = text_cache(32, self._read_to_caret)
 
     def _find_costs(self, letters: str) -> list[tuple[float, bool]]:
         if len(letters) > 1:
@@ -98,26 +102,29 @@ class Identifier:
             return None
         return self._likelihoods(word, True, opens_sentence)
 
-    def _follow(self, line: str, shares: Shares, drift: Shares | None = None) -> Shares:
-        """The shares after the last word of a line, from those before its first.
+    def _step(self, state: _State, chunk: str, drift: Shares | None) -> _State:
+        """`drift` weighs the languages that it may change to. Without it, the line keeps to one."""
+        shares, opens_sentence = state
+        likelihoods = self._chunk(chunk, opens_sentence)
+        opens_sentence = chunk[-1] in SENTENCE_ENDS or (opens_sentence and not likelihoods)
+        if likelihoods:
+            weights = list(map(mul, shares, likelihoods))
+            change = (_AT_SENTENCE if opens_sentence else _AT_WORD) if drift else 0
+            total = sum(weights)
+            pairs = zip(weights, drift or shares, strict=True)
+            shares = tuple([weight / total + change * pull for weight, pull in pairs])
+        return shares, opens_sentence
 
-        `drift` weighs the languages that it may change to. Without it, the line keeps to one.
-        """
-        chunks = _CHUNK.findall(line[-_LINE_CHARACTERS:])[len(line) > _LINE_CHARACTERS :]
-        opens_sentence = len(line) <= _LINE_CHARACTERS
-        for chunk in chunks:
-            likelihoods = self._chunk(chunk, opens_sentence)
-            opens_sentence = chunk[-1] in SENTENCE_ENDS or (opens_sentence and not likelihoods)
-            if likelihoods:
-                weights = list(map(mul, shares, likelihoods))
-                change = (_AT_SENTENCE if opens_sentence else _AT_WORD) if drift else 0
-                total = sum(weights)
-                pairs = zip(weights, drift or shares, strict=True)
-                shares = tuple([weight / total + change * pull for weight, pull in pairs])
-        return shares
+    def of(self, text: str, prior: Shares) -> Shares:
+        """Each language's weight for a text that is all in one."""
+        is_cut = len(text) > _LINE_CHARACTERS
+        state = prior, not is_cut
+        for chunk in _CHUNK.findall(text[-_LINE_CHARACTERS:])[is_cut:]:
+            state = self._step(state, chunk, None)
+        return state[0]
 
     def _read_line(self, line: str) -> Shares:
-        return self._follow(line, (1.0,) * len(self._fingerprints))
+        return self.of(line, (1.0,) * len(self._fingerprints))
 
     def _read_past(self, past: str, prior: Shares) -> Shares:
         """The shares at the start of the next line.
@@ -137,22 +144,28 @@ class Identifier:
             shares = _normalised(stays * n + changes * v * (1 - n) for n, v in pairs)
         return shares
 
-    def _read_to_caret(self, past: str, line: str, prior: Shares) -> Shares:
-        return self._follow(line, self._past(past, prior), tuple(map(sqrt, prior)))
+    def _read_to_caret(self, line: str, is_cut: bool, first: Shares, prior: Shares) -> _State:
+        """From the line less its last word, which was read a few keys ago."""
+        last = _LAST_CHUNK.search(line)
+        if not last or (is_cut and not last.start()):
+            return first, not is_cut
+        before = self._next(line[: last.start()], is_cut, first, prior)
+        return self._step(before, last[0], tuple(map(sqrt, prior)))
 
     def at(self, settled: str, typed: str, prior: Shares) -> Shares:
         """Each language's weight for the word at the caret."""
         cut = settled.rfind("\n") + 1
-        line = settled[max(cut, len(settled) - _LINE_CHARACTERS - 1) :]
-        shares = self._next(settled[max(0, cut - _PAST_CHARACTERS) : cut], line, prior)
+        skipped = max(0, len(settled) - cut - _LINE_CHARACTERS) // _STRIDE * _STRIDE
+        line, past = settled[cut + skipped :], settled[max(0, cut - _PAST_CHARACTERS) : cut]
+        shares, _ = self._next(line, skipped > 0, self._past(past, prior), prior)
         if not typed[:1].isalpha():
             return shares
+        second, best = sorted(shares)[-2:] if len(shares) > 1 else (0, shares[0])
+        leader = shares.index(best)
+        is_same_script = self._costs(key_of(typed)[:1])[leader][0] < inf
+        if is_same_script and best * _LOAN > second * (1 + _NAME):
+            return shares  # no word could change the lead
         opens_sentence = line.rstrip()[-1:] in SENTENCE_ENDS or not any(map(str.isalpha, line))
         likelihoods = self._likelihoods(typed, False, opens_sentence)
         # Text in another script says nothing about the language of this word.
-        is_same_script = likelihoods[shares.index(max(shares))] > 0
         return tuple(map(mul, shares if is_same_script else prior, likelihoods))
-
-    def of(self, text: str, prior: Shares) -> Shares:
-        """Each language's weight for a text that is all in one."""
-        return self._follow(text, prior)

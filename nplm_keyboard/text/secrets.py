@@ -5,8 +5,8 @@ Nothing tells a password from any other word, so the whole sentence that names o
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
+from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.cues import Cues
 from nplm_keyboard.text.language import Language, for_all_languages
 from nplm_keyboard.text.segmenting import has_unspaced
@@ -26,8 +26,8 @@ class _Finder:
     def __init__(self, languages: Sequence[Language]) -> None:
         self._cues = Cues(languages)
         # Typing asks about the same text again and again.
-        self._is_cued = lru_cache(64)(self._cues.are_in)
-        self.sentences_of = lru_cache(_REMEMBERED_LINES)(self._sentences_of)
+        self._is_cued = text_cache(64, self._cues.are_in)
+        self.sentences_of = text_cache(_REMEMBERED_LINES, self._sentences_of)
 
     def _sentences_of(self, line: str) -> list[tuple[range, bool]]:
         return [

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
 
+from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.casing import bare, key_of
 from nplm_keyboard.text.rule_files import read_toml
 from nplm_keyboard.text.segmenting import is_unspaced
@@ -54,7 +54,7 @@ class WordFilter:
             *start, last = (set(choices.split("|")) for choices in key_of(threat).split())
             for word in last:
                 self._threats.setdefault(word, []).append(start)
-        self._verdict = lru_cache(_REMEMBERED_WORDS)(self._list_of)
+        self._verdict = text_cache(_REMEMBERED_WORDS, self._list_of)
 
     def _list_of(self, key: str) -> WordPatterns | None:
         stem = "".join(part for part in key.split("'") if part not in self._clitics) or key

@@ -8,7 +8,6 @@ import numpy as np
 import torch
 
 from nplm_keyboard.model.format import read_model
-from tests.helpers import ENGLISH_MODEL
 from nplm_keyboard.training.choices import make_recipe, read_choices
 from nplm_keyboard.training.corpus import CorpusFiles, Split
 from nplm_keyboard.training.inputs import prepare
@@ -16,6 +15,7 @@ from nplm_keyboard.training.network.schedules import rate_factor
 from nplm_keyboard.training.network.scoring import exact_loss
 from nplm_keyboard.training.network.trainer import Trainer
 from tests.benchmarks.common import arguments, english_texts, savings_by_file, show, without_blend
+from tests.helpers import ENGLISH_MODEL
 
 SHORT = {"schedule.tokens": 1_500_000, "schedule.batch_tokens": 4096}
 VARIANTS = {

@@ -83,6 +83,9 @@ def test_added_words_of_any_shape(assistant, word, text, typed):
         ("consentrashun", "I lost my consentr", "concentration"),
         ("fiziks", "I like fizi", "physics"),
         ("Wensday", "See you on Wens", "Wednesday"),
+        ("Febuary", "See you in Febu", "February"),
+        ("Satday", "See you on Satd", "Saturday"),
+        ("probly", "It is probl", "probably"),
         ("becuase", "I left becu", "because"),
     ],
 )

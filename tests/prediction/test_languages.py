@@ -1,0 +1,104 @@
+"""Each bundled language, with default settings."""
+
+import json
+import random
+
+import pytest
+
+from nplm_keyboard.assistant.engines import model_folders
+from nplm_keyboard.model.format import model_bytes
+from tests.helpers import TINY_RECIPE, run, words, write
+
+# A sentence's start, the word that follows, and a misspelling of it.
+SENTENCES = {
+    "de": ("Wir sehen uns morgen ", "vielleicht", "vieleicht"),
+    "fr": ("Je vous remercie ", "beaucoup", "beacoup"),
+    "es": ("Yo quiero comer una ", "hamburguesa", "hamburgesa"),
+    "pt": ("Eu não preciso de uma ", "exceção", "excessão"),
+    "it": ("Ho bisogno di un ", "consiglio", "consilio"),
+    "nl": ("Ik wil het ", "onmiddellijk", "onmiddelijk"),
+    "ru": ("Я хочу сказать ", "спасибо", "спосибо"),
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Ich habe n", "nicht"),
+        ("Das Buch ist sehr di", "dick"),
+        ("Ich habe deine Nachr", "Nachricht"),
+        ("Ich mache meine hausaufg", "Hausaufgaben"),
+        ("Wir gehen über die Stras", "Straße"),
+        ("Wir brauchen eine Kaffeemaschinenrepar", "Kaffeemaschinenreparatur"),
+        ("Il aime l'ordi", "l'ordinateur"),
+        ("Nous avons passé un bel ete", "été"),
+        ("Grazie mille dell'aiu", "dell'aiuto"),
+        ("Hola, ¿", "cómo"),
+        ("Mañana vamos a la estacion", "estación"),
+        ("Muito obrigado pela atenc", "atenção"),
+        ("Ik heb een afspr", "afspraak"),
+        ("Привет, как ", "дела"),
+        ("新年", "快乐"),
+        ("请查", "收"),
+        ("此致\n", "敬礼"),
+        ("尊敬的", "客户"),
+    ],
+)
+def test_each_language_has_its_own_words_and_rules(english, text, word):
+    assert word in words(english, text)
+
+
+def test_english_rules_and_slurs_stay_out_of_german(english):
+    assert not [word for word in words(english, "Ich habe deine Nachr", 50) if "'" in word]
+    assert not [word for word in words(english, "Er ist ein Neg", 50) if word.startswith("Neger")]
+
+
+@pytest.mark.parametrize("code", SENTENCES)
+def test_spelling_help_learning_and_forgetting(assistant, code):
+    start, right, wrong = SENTENCES[code]
+    assert right in words(assistant, start + wrong)
+    name = "Вельмора" if code == "ru" else "Velmorá"
+    assistant.learn(f"{start}{wrong}, {name}. {name}: {start}{wrong}, {name}!")
+    assert name in words(assistant, f"{start}{right}, {name[:4]}")
+    assert wrong not in words(assistant, start + wrong[:-1], 20)
+    assistant.forget_words(name.upper())
+    assert name not in words(assistant, f"{start}{right}, {name[:4]}", 20)
+
+
+def test_a_dotted_capital_i_matches_a_plain_one(assistant):
+    assistant.learn("We flew to İzmir. They like İzmir a lot. I asked about İzmir again.")
+    assert "İzmir" in words(assistant, "We flew to izm")
+    assistant.forget_words("izmir")
+    assert "İzmir" not in [entry.word for entry in assistant.word_list()]
+
+
+def test_each_paragraph_gets_its_language_and_a_model_loads_on_first_use(assistant):
+    text = "Thank you for the letter, which came this morning.\n"
+    assert "you" in words(assistant, text + "I hope ")
+    assert [folder.name for folder in assistant.models_in_use] == ["en"]
+    text += "Vielen Dank für Ihre "
+    assert "Nachricht" in words(assistant, text)
+    assert "beaucoup" in words(assistant, text + "Nachricht.\nJe vous remercie b")
+
+
+def test_the_seven_are_small():
+    sizes = {one.code: model_bytes(folder) for one, folder in model_folders().items()}
+    assert max(sizes[code] for code in SENTENCES) < 10_000_000
+
+
+def test_following_the_manual_adds_a_language(home, tmp_path):
+    choose = random.Random(1).choice
+    meals = {"kissa": "kalaa", "koira": "luita", "hevonen": "heinää", "jänis": "porkkanoita"}
+    days = ["Tänään", "Usein", "Joskus", "Aamulla"]
+    lines = [
+        f"{choose(days)} {who} syö {meals[who]} numerossa {n}." for n in range(900) for who in meals
+    ]
+    corpus = write(tmp_path / "finnish.txt", "\n\n".join(lines))
+    recipe = write(tmp_path / "recipe.toml", TINY_RECIPE.replace("words = 2200", "words = 1"))
+    (folder := home / "languages" / "fi").mkdir(parents=True)
+    write(folder / "language.toml", 'name = "Suomi"\nscripts = ["Latin"]')
+    run("train", corpus, "--recipe", recipe, "--out", folder, check=True)
+
+    assert "fi" in [one["code"] for one in json.loads(run("languages", "--json").stdout)]
+    assert run("suggest", "Tänään koira syö ").stdout.split()[0] == "luita"
+    assert "much" in run("suggest", "Thank you very ").stdout.split()
