@@ -6,8 +6,8 @@ TORCH := $(shell grep '^torch==' constraints.txt)
 TORCH_CPU_INDEX := https://download.pytorch.org/whl/cpu
 
 NEED := sh .ci/need-packages
-DESKTOP_PACKAGES := xvfb xdotool openbox dbus ibus ibus-gtk3 python3-gi gir1.2-gtk-3.0 \
-	libglib2.0-bin libx11-data x11-xkb-utils
+DESKTOP_PACKAGES := xvfb xdotool openbox dbus ibus ibus-gtk3 ibus-gtk4 python3-gi \
+	gir1.2-gtk-3.0 gir1.2-gtk-4.0 libglib2.0-bin libx11-data x11-xkb-utils
 SPEECH_PACKAGES := pulseaudio pulseaudio-utils speech-dispatcher speech-dispatcher-espeak-ng
 
 .PHONY: run test test-windows lint benchmark benchmark-ibus translations setup

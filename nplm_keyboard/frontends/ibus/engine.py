@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from jeepney import Message
@@ -19,6 +19,7 @@ from nplm_keyboard.frontends.ibus.protocol import (
     WORD_PURPOSES,
     Signals,
     Variant,
+    blocks,
     string_of,
 )
 from nplm_keyboard.frontends.ibus.screen import Screen
@@ -36,13 +37,14 @@ class Shared:
     menu: Menu
     composer: Composer
     screen: Screen
+    ibus_version: str
 
 
 class Engine:
     def __init__(self, link: Link, path: str, shared: Shared) -> None:
         self._link, self._signals, self._shared = link, Signals(path), shared
         self._program = Program("", "")
-        self._holds_words, self._tells_text, self._masked = True, False, False
+        self._holds_words, self._masked, self._capabilities = True, False, 0
         self._caret = 0, 0
         self._report: Report | None = None  # one that came before the first key
         self._sitting: Sitting | None = None
@@ -75,14 +77,15 @@ class Engine:
     def key_event(self, call: Message) -> None:
         self._greet()
         if not self._sitting:
+            blocking = blocks(self._capabilities, self._shared.ibus_version)
             self._sitting = Sitting(
                 self._link,
                 self._signals,
                 self._shared.jobs,
                 self._shared.composer,
-                self._program,
+                replace(self._program, blocks=blocking),
                 private=self._private,
-                tells_text=self._tells_text,
+                tells_text=bool(self._capabilities & TELLS_TEXT),
             )
             if self._report:
                 self._sitting.take_report(self._report)
@@ -141,8 +144,8 @@ class Engine:
                 self._ask_for_text()
 
     def _set_capabilities(self, capabilities: int) -> None:
-        if (tells_text := bool(capabilities & TELLS_TEXT)) != self._tells_text:
-            self._tells_text = tells_text
+        changed, self._capabilities = self._capabilities ^ capabilities, capabilities
+        if changed & TELLS_TEXT:
             self._start_afresh()
 
     def _take_report(self, text: Variant, caret: int, anchor: int) -> None:

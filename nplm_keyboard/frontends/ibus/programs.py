@@ -26,6 +26,7 @@ _PRIVATE = re.compile(
 class Program:
     client: str  # what it told the daemon; "" where the daemon does not pass that on
     name: str  # "" if it cannot be identified
+    blocks: bool = False  # it does nothing else until a key is answered
 
     @property
     def is_private(self) -> bool:
@@ -58,8 +59,8 @@ class Program:
 
     @property
     def nests_keys(self) -> bool:
-        """GTK 4 takes the next key while it waits for an answer, and acts on that one first."""
-        return self.client.startswith("gtk4-im:")
+        """GTK 4 may take the next key while it waits for an answer, and act on that one first."""
+        return self.client.startswith("gtk4-im:") and not self.blocks
 
     @property
     def acts_before_signals(self) -> bool:

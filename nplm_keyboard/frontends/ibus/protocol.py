@@ -9,13 +9,18 @@ from nplm_keyboard.system.anywhere.daemon import BUS_NAME, ENGINE_NAME, TITLE
 
 Variant = tuple[str, tuple[Any, ...]]
 
-TELLS_TEXT = 1 << 5  # among a program's capabilities
+TELLS_TEXT, _BLOCKS = 1 << 5, 1 << 7  # among a program's capabilities
 #: Free-form, letters and names. The other purposes are passwords, numbers, addresses and terminals.
 WORD_PURPOSES = (0, 1, 7)
 PRIVATE_HINT = 1 << 11 | 1 << 12  # private, or hidden
 _SYSTEM_ORIENTATION = 2
 _UNDERLINE = 1
 _COMMIT_WHEN_LEFT = 1
+
+
+def blocks(capabilities: int, version: str) -> bool:
+    """Whether a program does nothing else until a key is answered. One IBus has it backwards."""
+    return bool(capabilities & _BLOCKS) != (version == "1.5.27")
 
 
 def _object(kind: str, signature: str, *fields: object) -> Variant:

@@ -23,6 +23,7 @@ from nplm_keyboard.system.anywhere.daemon import (
     IBUS,
     Daemon,
     missing_daemon,
+    version,
     wait_for,
 )
 from nplm_keyboard.system.bundled import RESOURCES
@@ -122,7 +123,7 @@ async def run(select: bool) -> None:
         return
     composer, loop = Composer(), asyncio.get_running_loop()
     jobs = Jobs(lambda tell: Assistant.open(tell=tell), loop)
-    service = _Service(Shared(jobs, Menu(jobs), composer, Screen()))
+    service = _Service(Shared(jobs, Menu(jobs), composer, Screen(), version()))
     failures: list[str] = []
     bugs = count()
 

@@ -32,12 +32,20 @@ def wait_for(check: Callable[[], T], seconds: float) -> T:
     return result
 
 
+def _ask_ibus(question: str) -> str:
+    try:
+        return subprocess.run(["ibus", question], capture_output=True, text=True).stdout.strip()
+    except FileNotFoundError:
+        return ""
+
+
+def version() -> str:
+    return _ask_ibus("version").removeprefix("IBus ")
+
+
 def address() -> str | None:
     """That of this desktop's daemon, if it runs. Only a local socket will do."""
-    try:
-        found = subprocess.run(["ibus", "address"], capture_output=True, text=True).stdout.strip()
-    except FileNotFoundError:
-        return None
+    found = _ask_ibus("address")
     return found if found.startswith("unix:") else None
 
 

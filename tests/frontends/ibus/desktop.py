@@ -147,13 +147,13 @@ class Desktop:
 class Program:
     """One of the windows in programs/. `toolkit` is gtk3, gtk4 or qt."""
 
-    def __init__(self, desktop, toolkit, name=None):
+    def __init__(self, desktop, toolkit, name=None, **env):
         self.desktop, self.name = desktop, name or f"{toolkit}-window"
         if toolkit == "qt":
             command = [sys.executable, PROGRAMS / "qt_window.py"]
         else:
             command = ["/usr/bin/python3", PROGRAMS / "gtk_window.py", toolkit[-1]]
-        self.process = desktop.start(*command, self.name, stdout=subprocess.PIPE)
+        self.process = desktop.start(*command, self.name, stdout=subprocess.PIPE, **env)
         desktop.activate(f"^{self.name}$")
 
     def state(self, focus=None, content=None):

@@ -168,6 +168,23 @@ def test_libreoffices_last_space_is_taken_back_with_backspace(session):
     session.desktop.end(window.process)
 
 
+@pytest.mark.parametrize("blocks", [True, False])
+def test_gtk4_whether_or_not_it_blocks_for_each_answer(session, blocks):
+    """One that does not will swap fast keys, whatever the input method."""
+    window = Program(session.desktop, "gtk4", IBUS_ENABLE_SYNC_MODE="1" if blocks else "2")
+    window.enter()
+    for key in [*"Did you recie", "{F1}", "?"]:
+        window.type(key)
+        session.look()
+    until(lambda: window.text.rstrip() == "Did you receive?")
+    if blocks:
+        keys, text = mixed_keys(400, seed=1, arrows=True)
+        window.enter()
+        window.type(keys)
+        assert window.text == text
+    session.desktop.end(window.process)
+
+
 def test_the_writers_layout_is_kept(session):
     window = session.enter("gtk3")
     session.desktop.run("setxkbmap", "de")
