@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 from nplm_keyboard.assistant.abbreviations import expand
 from nplm_keyboard.assistant.engines import Engines, Loader, load_predictor
 from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
+from nplm_keyboard.assistant.large_model import LargeModelUse
 from nplm_keyboard.assistant.upkeep import LOG, AnyPath, Tell, Upkeep
 from nplm_keyboard.assistant.word_list import WordEntry, word_entries
 from nplm_keyboard.model.format import Model, read_model
@@ -18,7 +19,7 @@ from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.language import Language
+from nplm_keyboard.text.language import Language, language_problems
 
 if TYPE_CHECKING:
     from nplm_keyboard.assistant.checking import Checker
@@ -37,11 +38,15 @@ class Assistant(Upkeep):
         model: Path | None = None,
         load: Loader = load_predictor,
         languages: Iterable[str] | None = None,
+        large_model: bool = True,
     ) -> None:
         super().__init__(profile, tell)
         self._load, self._languages = load, None if languages is None else tuple(languages)
         profile.snapshots.tend()
-        self._engines = Engines(model, profile, self.settings, load, self._languages)
+        for problem in language_problems():
+            tell(problem)
+        self.large_model = LargeModelUse(tell, is_wanted=large_model)
+        self._engines = self._engines_for(model)
         self._lock = threading.Lock()
         self._fine_tuning: set[FineTuneProcess] = set()
 
@@ -52,12 +57,18 @@ class Assistant(Upkeep):
         *,
         use_profile: bool = True,
         languages: Iterable[str] | None = None,
+        large_model: bool = True,
         tell: Tell = LOG.warning,
     ) -> Self:
         """`tell` hears of trouble that does not stop suggestions, such as a damaged profile."""
         profile = Profile(profile_folder() if use_profile else None, tell)
         folder = None if model is None else Path(model).absolute()
-        return cls(profile, tell, folder, languages=languages)
+        return cls(profile, tell, folder, languages=languages, large_model=large_model)
+
+    def _engines_for(self, model: Path | None) -> Engines:
+        return Engines(
+            model, self.profile, self.settings, self._load, self.large_model, self._languages
+        )
 
     def refresh(self) -> None:
         """Take in other processes' changes, and mend the index. Call it off the key's path."""
@@ -72,7 +83,7 @@ class Assistant(Upkeep):
 
     def use_model(self, model: Path | None) -> None:
         """Change to another model, or with None to the bundled ones. A bad one changes nothing."""
-        engines = Engines(model, self.profile, self.settings, self._load, self._languages)
+        engines = self._engines_for(model)
         with self._lock:
             self._engines = engines
 
@@ -89,6 +100,7 @@ class Assistant(Upkeep):
 
     def close(self) -> None:
         self.cancel_fine_tune()
+        self.large_model.close()
 
     def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
         """The `k` likeliest words, best first, given the text before the caret."""

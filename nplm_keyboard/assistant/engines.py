@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from nplm_keyboard.assistant.following import Follower
+from nplm_keyboard.assistant.large_model import LargeModelUse
 from nplm_keyboard.model.format import MANIFEST, Model, model_identity, read_model
 from nplm_keyboard.model.memory import Segment
 from nplm_keyboard.model.units import Unit
@@ -22,7 +23,7 @@ from nplm_keyboard.system.text_caches import empty_text_caches
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret, read_caret
 from nplm_keyboard.text.detection import language_at, language_of, opening_language
-from nplm_keyboard.text.language import Language, installed_languages
+from nplm_keyboard.text.language import Language, installed_languages, languages_in_use
 
 Loader = Callable[[Path], Predictor]
 #: What a model that the user chose is filed under. It serves all text.
@@ -61,11 +62,12 @@ class Engines:
         profile: Profile,
         settings: Callable[[], Settings],
         load: Loader,
+        large_model: LargeModelUse,
         codes: Iterable[str] | None = None,
     ) -> None:
         """`codes` limits the languages in use, in place of the setting."""
         self._chosen, self._settings, self._load = chosen, settings, load
-        self._installed = model_folders()
+        self._installed, self._large_model = model_folders(), large_model
         self._codes = None if codes is None else self._checked(codes)
         self._follower = Follower(profile)
         self._inputs: object = None
@@ -89,9 +91,7 @@ class Engines:
         inputs = settings.languages, settings.opening_language, memory
         if inputs == self._inputs:
             return
-        codes = self._codes or [code.strip().lower() for code in settings.languages]
-        named = tuple(one for one in self._installed if one.code in codes)
-        self.languages = named or tuple(self._installed)
+        self.languages = languages_in_use(self._installed, self._codes or settings.languages)
         first = opening_language(self.languages, settings.opening_language)
         self._opening = first.code if first else ANY_LANGUAGE
         parts = (_habits_in(one, self.languages, self._opening) for one in memory.segments)
@@ -120,6 +120,8 @@ class Engines:
         code = ANY_LANGUAGE if self._chosen else code
         if code not in self.loaded:
             self.loaded[code] = self._load(self.folders[code])
+        if self._large_model.is_installed:
+            self.loaded[code] = self._large_model.fitted(self.loaded[code], self.folders[code])
         self._follower.update(self.loaded[code])
         return self.loaded[code]
 
@@ -134,11 +136,13 @@ class Engines:
         return [*dict.fromkeys(map(self.predictor, codes))]
 
     def refresh(self) -> None:
+        self._large_model.refresh()
         for predictor in (*self.habitual(), *self.loaded.values()):
             self._follower.update(predictor)
         self._follower.writer.tables  # noqa: B018 (a long list of added words is sorted now)
 
     def drop_text(self) -> None:
+        self._large_model.drop_text()
         for predictor in self.loaded.values():
             predictor.drop_text()
         empty_text_caches()
@@ -164,7 +168,9 @@ class Engines:
         found, caret = [], read_caret(text)
         if caret:
             predictor, own_only = self._predictor_at(caret)
+            self._large_model.lend(predictor, own_only)
             found = predictor.suggest(caret, k, own_only=own_only)
+            self._large_model.work_ahead(caret, found)
         if entries := entries_ending(text, caret, self._follower.writer):
             return [*entries, *(one for one in found if one.word not in {e.word for e in entries})][
                 :k
@@ -176,6 +182,7 @@ class Engines:
         if not (caret := read_caret(text)):
             return None
         predictor, own_only = self._predictor_at(caret)
+        self._large_model.lend(predictor, own_only, for_phrase=True)
         return complete_phrase(predictor, caret, threshold, own_only=own_only)
 
     def word_probability(self, text: str, word: str) -> tuple[float, float] | None:
@@ -183,4 +190,5 @@ class Engines:
         settled = text[-CONTEXT_CHARACTERS:]
         caret = read_caret(settled + word) or Caret(settled, word)
         predictor, own_only = self._predictor_at(caret)
+        self._large_model.lend(predictor, own_only)
         return None if own_only else predictor.word_probability(settled, word)

@@ -64,6 +64,7 @@ class Jobs:
     def _open(self, opener: Opener) -> None:
         try:
             self.assistant = opener(self._tell)
+            self.assistant.large_model.hurry()
             self.post(self.ready.emit)
         except UserError as error:
             self.failed, message = True, str(error)

@@ -14,6 +14,7 @@ MODULES = (
     "predicting",
     "checking",
     "languages",
+    "large_model",
     "learning",
     "train",
     "ranking",

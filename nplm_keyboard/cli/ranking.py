@@ -23,13 +23,18 @@ def fit_ranker(
         Path | None, path_option("Real misspellings, as lines of wrong->right.")
     ] = None,
     words: Annotated[int, typer.Option(min=1, help="How many words to replay.")] = 20_000,
+    large: Annotated[
+        bool, typer.Option("--large", help="Fit the ranker that hears the large model instead.")
+    ] = False,
 ) -> None:
     """Fit a model's ranker again, by replaying its held-out text and other writers."""
     from nplm_keyboard.cli.progress import TrainingProgress
+    from nplm_keyboard.training.ranker.large import refit_large_ranker
     from nplm_keyboard.training.ranker.refitting import refit_ranker
 
     with TrainingProgress() as progress:
-        refit_ranker(model, files, writers, authors or (), misspellings, words, progress)
+        refit = refit_large_ranker if large else refit_ranker
+        refit(model, files, writers, authors or (), misspellings, words, progress)
     typer.echo(f"The ranker is in {model}.")
 
 

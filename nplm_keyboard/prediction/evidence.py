@@ -35,12 +35,16 @@ class Evidence:
         self.context, self._words, self._ranker = context, words, ranker
         self._readings: list[tuple[Reading, slice]] = []
         self._size = 0
-        for source in sources:
-            rows = slice(self._size, self._size + len(source.features))
-            if reading := source.read(context):
-                self._readings.append((reading, rows))
-            self._size = rows.stop
         self._rankings: dict[tuple[Query, bool], Ranking] = {}
+        for source in sources:
+            self.add(source, ranker)
+
+    def add(self, source: Source, ranker: Ranker) -> None:
+        """Before anything is ranked. `ranker` weighs it and the sources before it."""
+        rows = slice(self._size, self._size + len(source.features))
+        if reading := source.read(self.context):
+            self._readings.append((reading, rows))
+        self._size, self._ranker = rows.stop, ranker
 
     @cached_property
     def place(self) -> Place:

@@ -21,6 +21,7 @@ class Server(LanguageServer):
         self._told: set[str] = set()
         self.assistant = Assistant.open(model, tell=self.tell)
         self.proofing = Proofing(self.assistant, self.text_document_publish_diagnostics, self.tell)
+        self.assistant.large_model.hurry(phrase_in_list=True)
 
     def tell(self, message: str) -> None:
         """Once, for it would otherwise come at every key."""

@@ -10,6 +10,7 @@ from nplm_keyboard.frontends.widgets.dialog_parts import button, fill_dialog
 from nplm_keyboard.frontends.widgets.forms import Form
 from nplm_keyboard.frontends.widgets.keys_dialog import Commands, KeysDialog
 from nplm_keyboard.frontends.widgets.language_chooser import LanguageChooser, language_names
+from nplm_keyboard.frontends.widgets.large_model_page import LargeModelPage
 from nplm_keyboard.frontends.widgets.model_chooser import ModelChooser
 from nplm_keyboard.frontends.widgets.plain import plain_label, present
 from nplm_keyboard.frontends.widgets.speaker import Speaker
@@ -50,6 +51,8 @@ class SettingsDialog(QDialog):
             self.pages.addTab(form, title)
         self.anywhere = AnywherePage(jobs)
         self.pages.addTab(self.anywhere, tr("Other Programs"))
+        self.large_model = LargeModelPage(jobs)
+        self.pages.addTab(self.large_model, tr("Large Model"))
         fill_dialog(self, tr("Settings"), self.pages)
 
     def _suggestions(self, form: Form) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from nplm_keyboard.model.format import read_model, write_model
+from nplm_keyboard.model.format import Model, read_model, write_model
 from nplm_keyboard.system.errors import TrainingError, reason
 from nplm_keyboard.system.reading import read_corpus_file, read_text, split_documents
 from nplm_keyboard.text.casing import key_of
@@ -28,6 +28,23 @@ def refit_ranker(
     progress: Progress,
 ) -> None:
     model = read_model(folder)
+    files, people, real = read_replayed(model, corpus, writers, authors, misspellings)
+    model = with_ranker(model, files, words, model.training.recipe["seed"], progress, people, real)
+    if not model.ranker:
+        raise TrainingError("There is too little held-out text to fit a ranker on.")
+    try:
+        write_model(folder, model)
+    except OSError as error:
+        raise TrainingError(f"Cannot write to {folder}: {reason(error)}.") from error
+
+
+def read_replayed(
+    model: Model,
+    corpus: Sequence[Path],
+    writers: Path | None,
+    authors: Sequence[str],
+    misspellings: Path | None,
+) -> tuple[list[HeldOut], list[list[str]], dict[str, list[str]]]:
     recipe, seed = model.training.recipe["corpus"], model.training.recipe["seed"]
     files = []
     for file in split_files(CorpusFiles(corpus), msgspec.convert(recipe, CorpusRecipe), seed):
@@ -36,14 +53,7 @@ def refit_ranker(
         has_one_author = any(fnmatch(file.path.name, pattern) for pattern in authors)
         files.append(HeldOut(file.documents, scored, file.weight, has_one_author))
     people = _read_writers(writers) if writers else []
-    real = _read_misspellings(misspellings) if misspellings else {}
-    model = with_ranker(model, files, words, seed, progress, people, real)
-    if not model.ranker:
-        raise TrainingError("There is too little held-out text to fit a ranker on.")
-    try:
-        write_model(folder, model)
-    except OSError as error:
-        raise TrainingError(f"Cannot write to {folder}: {reason(error)}.") from error
+    return files, people, _read_misspellings(misspellings) if misspellings else {}
 
 
 def _read_writers(folder: Path) -> list[list[str]]:

@@ -1,0 +1,1 @@
+"""The optional large model: installing it, and running it in a process of its own."""
