@@ -38,6 +38,12 @@ def timed(function, *values, **options):
     return time.perf_counter() - began
 
 
+def processor_time(function, *values):
+    began = time.thread_time()
+    function(*values)
+    return time.thread_time() - began
+
+
 def documents_in(path):
     lines, words = [], 0
     for line in read_corpus_file(path).splitlines():
@@ -73,7 +79,7 @@ def large_home(options, words=PROFILE_WORDS):
 
 
 def compare_with_empty(evaluation, home):
-    """The same keys, and the same command, with this profile and with none."""
+    """The same keys, in processor time, and the same command, with this profile and with none."""
     full = Assistant.open()
     with empty_home() as other:
         empty, keys = Assistant.open(), []
@@ -87,7 +93,8 @@ def compare_with_empty(evaluation, home):
         seconds, starts = {empty: [], full: []}, {other: [], home: []}
         for first in range(0, len(keys), KEYS_A_TURN):
             for assistant, times in seconds.items():
-                times += (timed(assistant.suggest, key) for key in keys[first:][:KEYS_A_TURN])
+                turn = keys[first : first + KEYS_A_TURN]
+                times += (processor_time(assistant.suggest, key) for key in turn)
         for folder in [*starts] * 5:
             environment = os.environ | {"NPLM_KEYBOARD_HOME": str(folder)}
             command = [*COMMAND, "suggest", "Thank you for th"]
