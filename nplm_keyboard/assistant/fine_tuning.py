@@ -81,8 +81,8 @@ class FineTuneResult(Struct, frozen=True):
     def of(cls, report: FineTuneReport) -> "FineTuneResult":
         message = " ".join([*report.notices, *(one.message for one in report.outcomes)])
         kept = [one for one in report.outcomes if one.verdict is Verdict.KEPT]
-        figures = next((one.scores for one in kept or report.outcomes if one.scores), ())
-        return cls(bool(kept), message, *figures, failed=report.failed)
+        figures = next((one.scores._asdict() for one in kept or report.outcomes if one.scores), {})
+        return cls(bool(kept), message, failed=report.failed, **figures)
 
 
 class FineTuneProgress(Struct, frozen=True, tag=True):

@@ -79,7 +79,7 @@ def fine_tune(
 
     untaught = keys_saved(predictor, held_out)
     predictor.use_writer(Writer(memory))
-    savings = []
+    savings: list[float] = []
     for candidate in ((old_weights, previous.new_words), (best, new_words)):
         progress(_TRAINING_SHARE + (1 - _TRAINING_SHARE) * (1 + len(savings)) / 3)
         predictor.use_network(*candidate)
