@@ -48,6 +48,7 @@ class Speaker(QObject):
         self._coming: Iterator[range] = iter(())
         self._sentence: range | None = None
         self._has_begun = False
+        self._usual_voice: QVoice | None = None
 
     @cached_property
     def engine(self) -> "QTextToSpeech | None":
@@ -63,12 +64,12 @@ class Speaker(QObject):
 
     @cached_property
     def voices(self) -> dict[str, "QVoice"]:
-        """By name, the system's own choice first, less espeak's hundred variants of each."""
+        """By name and in that order, less espeak's hundred variants of each."""
         if self.engine is None or self.engine.state() is self.engine.State.Error:
             return {}
         # speech-dispatcher's choice is only the first that it came across.
-        usual = [self.engine.voice()] * (self.engine.engine() != "speechd")
-        listed = usual + self.engine.allVoices(None)  # type: ignore[arg-type]
+        self._usual_voice = self.engine.voice() if self.engine.engine() != "speechd" else None
+        listed = sorted(self.engine.allVoices(None), key=lambda voice: voice.name())  # type: ignore[arg-type]
         return {voice.name(): voice for voice in listed if voice.name() and "+" not in voice.name()}
 
     def _voice_for(self, text: str) -> "QVoice":
@@ -84,7 +85,13 @@ class Speaker(QObject):
                 return voice.name().startswith(QLocale.languageToString(language))
             return voice.locale().language() is language
 
-        return max(self.voices.values(), key=suits)
+        def merit(voice: "QVoice") -> tuple[bool, ...]:
+            """Then the system's choice, the writer's country, and the language's main one."""
+            countries = QLocale.system().territory(), QLocale(language).territory()
+            is_from = (voice.locale().territory() is country for country in countries)
+            return suits(voice), voice == self._usual_voice, *is_from
+
+        return max(self.voices.values(), key=merit)
 
     def say(self, text: str, context: str = "") -> None:
         """In place of whatever is being said. `context`, the text before, tells its language."""

@@ -21,7 +21,7 @@ class VoiceChooser(QComboBox):
 
     def showEvent(self, event: object) -> None:
         if not self.count():
-            names = sorted(self._speaker.voices)
+            names = self._speaker.voices
             self.addItem(tr("One that suits the text") if names else no_voice(), "")
             for name in names:
                 self.addItem(name, name)

@@ -120,6 +120,8 @@ def test_real_sound_is_made_with_no_sound_card():
         )
         environment = os.environ | dict.fromkeys(["HOME", "XDG_RUNTIME_DIR"], str(folder))
         environment |= {
+            "LC_ALL": "C.UTF-8",
+            "LANGUAGE": "",
             "PULSE_SERVER": f"unix:{pulse}.sock",
             "SPEECHD_ADDRESS": f"unix_socket:{speechd}",
         }
@@ -172,7 +174,7 @@ def test_real_sound_is_made_with_no_sound_card():
             [sys.executable, "-c", SAY], env=environment, capture_output=True, text=True, timeout=60
         )
         assert spoken.stdout.splitlines() == [
-            "English (Great Britain) 0 10",
-            "English (Great Britain) 11 15",
+            "English (America) 0 10",
+            "English (America) 11 15",
         ]
         wait_for(lambda: len(sound.read_bytes().replace(b"\0", b"")) > 10_000, seconds=10)
