@@ -35,11 +35,14 @@ class Screen:
         self.withheld = 0  # how many secrets it has left out
 
     def document(self, text: str) -> list[Stored]:
-        return self.passages(["\n" + text])
+        return self._screen([storable(text)], opens_line=True)
 
     def passages(self, passages: Sequence[str]) -> list[Stored]:
         """Stretches of one document, each led by a line end if it opens a line."""
         parts = [storable(p if p.startswith("\n") else " " + p) for p in passages]
+        return self._screen(parts, opens_line=False)
+
+    def _screen(self, parts: list[str], *, opens_line: bool) -> list[Stored]:
         text = "".join(parts)
         spans = secret_spans(text)
         self.withheld += len(spans)
@@ -50,7 +53,7 @@ class Screen:
         edges.update(edge for span in spans for edge in (span.start, span.stop))
         places = range(_STRETCH, len(text), _STRETCH)
         edges.update(max(0, text.rfind("\n", place - _STRETCH, place)) for place in places)
-        stored, opens_line = [], False
+        stored = []
         for start, stop in pairwise(sorted(edges)):
             if secret[start]:
                 continue

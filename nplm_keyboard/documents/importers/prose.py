@@ -76,6 +76,11 @@ def _read_document(path: Path) -> str:
 
 def _tidy(prose: str) -> str:
     """A paragraph a line, in one spelling of each letter; empty if there is no word."""
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", prose).replace("\u2011", "-"))
-    lines = (" ".join(line.split()) for line in text.splitlines())
-    return "\n".join(filter(None, lines)) if any(map(str.isalpha, text)) else ""
+    # By the line, as one emoji makes every copy of the whole text four times as large.
+    text = "\n".join(filter(None, map(_tidy_line, prose.splitlines())))
+    return text if any(map(str.isalpha, text)) else ""
+
+
+def _tidy_line(line: str) -> str:
+    visible = _INVISIBLE.sub("", line).replace("\u2011", "-")
+    return " ".join(unicodedata.normalize("NFC", visible).split())
