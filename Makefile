@@ -35,6 +35,7 @@ benchmark: setup
 	$(BIN)/python -m tests.benchmarks.quality $(EVALUATION)
 	$(BIN)/python -m tests.benchmarks.editor $(EVALUATION)
 	$(BIN)/python -m tests.benchmarks.learning $(EVALUATION)
+	$(BIN)/python -m tests.benchmarks.storage $(EVALUATION)
 
 benchmark-ibus: setup
 	@$(NEED) 'This benchmark' $(DESKTOP_PACKAGES) ibus-typing-booster hunspell-en-us
