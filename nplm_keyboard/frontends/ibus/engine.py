@@ -71,6 +71,10 @@ class Engine:
         return stands_down or self._masked or not self._holds_words
 
     @property
+    def _tells_text(self) -> bool:
+        return bool(self._capabilities & TELLS_TEXT) and not self._program.must_not_be_read
+
+    @property
     def is_busy(self) -> bool:
         return self._sitting is not None and self._sitting.is_busy
 
@@ -85,7 +89,7 @@ class Engine:
                 self._shared.composer,
                 replace(self._program, blocks=blocking),
                 private=self._private,
-                tells_text=bool(self._capabilities & TELLS_TEXT),
+                tells_text=self._tells_text,
             )
             if self._report:
                 self._sitting.take_report(self._report)
@@ -110,7 +114,7 @@ class Engine:
 
     def _ask_for_text(self) -> None:
         muted = self._program.name in self._shared.jobs.preferences.now.muted_programs
-        if not (self._private or muted):
+        if not (self._private or muted or self._program.must_not_be_read):
             self._link.send(self._signals.ask_for_text())
 
     def show_menu(self) -> None:
@@ -144,12 +148,12 @@ class Engine:
                 self._ask_for_text()
 
     def _set_capabilities(self, capabilities: int) -> None:
-        changed, self._capabilities = self._capabilities ^ capabilities, capabilities
-        if changed & TELLS_TEXT:
+        told, self._capabilities = self._tells_text, capabilities
+        if self._tells_text != told:
             self._start_afresh()
 
     def _take_report(self, text: Variant, caret: int, anchor: int) -> None:
-        if self._private:
+        if self._private or self._program.must_not_be_read:
             return
         report = Report.read(string_of(text), caret, anchor, self._program)
         if report and report.is_masked:

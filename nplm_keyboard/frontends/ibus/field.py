@@ -11,7 +11,7 @@ from typing import Self
 
 from jeepney import Message
 
-from nplm_keyboard.frontends.ibus.keys import BACKSPACE, DELETE, RELEASE
+from nplm_keyboard.frontends.ibus.keys import BACKSPACE, DELETE, RELEASE, key_of
 from nplm_keyboard.frontends.ibus.programs import Program
 from nplm_keyboard.frontends.ibus.protocol import Signals
 from nplm_keyboard.keyboard import Ability, Edit, Key
@@ -69,7 +69,8 @@ class ProgramField:
     ) -> None:
         self._send, self._signals, self._program = send, signals, program
         self._edit_waits = edit_waits
-        self.abilities = READING if tells_text else Ability(0)
+        unread = Ability.DELETES_BEHIND if program.is_edited_by_keys else Ability(0)
+        self.abilities = READING if tells_text else unread
         self.edits: list[Edit] = []
         self.held = ""
         self._report: Report | None = None
@@ -125,6 +126,10 @@ class ProgramField:
 
     async def flush(self) -> bool:
         """Send the waiting edits. False, with none sent, if they would delete on a guess."""
+        # A line break is committed, since Enter may send the message.
+        if self._program.is_edited_by_keys and all(edit.text.isprintable() for edit in self.edits):
+            self._forward_edits()
+            return True
         # LibreOffice deletes from the end of what it tells, which only a letter makes certain.
         exact = bool(self._handed) or not self._program.omits_last_space
         agrees = await self.catch_up()
@@ -157,10 +162,19 @@ class ProgramField:
         self.held = text
         self._send(self._signals.preedit(text))
 
+    def _forward(self, keys: list[tuple[int, int]]) -> None:
+        for key, state in product(keys, (0, RELEASE)):
+            self._send(self._signals.forward(*key, state))
+
+    def _forward_edits(self) -> None:
+        """As keys, which join the program's queue behind those handed back, and need no wait."""
+        edits, self.edits = self.edits, []
+        for edit in edits:
+            self._forward([BACKSPACE] * edit.before + [*map(key_of, edit.text)])
+
     async def _retype(self, edit: Edit) -> None:
         """With Backspace, where a request to delete would be ignored or misplaced."""
-        for key, state in product([BACKSPACE] * edit.before + [DELETE] * edit.after, (0, RELEASE)):
-            self._send(self._signals.forward(*key, state))
+        self._forward([BACKSPACE] * edit.before + [DELETE] * edit.after)
         self.handed_back(Key(""))
         if edit.text:
             await self.catch_up()

@@ -36,6 +36,7 @@ _MODIFIER_KEYS = {*range(0xFFE1, 0xFFEF), *range(0xFE01, 0xFE14), 0xFF7E, 0xFF7F
 _COMPOSING, _COMPOSED, _CANCELLED = 1, 2, 3
 _SIGNATURES = {
     "keysym_to_utf32": (c_uint32, c_uint32),
+    "utf32_to_keysym": (c_uint32, c_uint32),
     "keysym_get_name": (c_int, c_uint32, c_char_p, c_size_t),
     "context_new": (c_void_p, c_int),
     "compose_table_new_from_locale": (c_void_p, c_void_p, c_char_p, c_int),
@@ -66,6 +67,11 @@ def is_modifier(keysym: int) -> bool:
 def _character(keysym: int) -> str:
     character = chr(_xkb().xkb_keysym_to_utf32(keysym))
     return "" if unicodedata.category(character) in ("Cc", "Cs") else character
+
+
+def key_of(character: str) -> tuple[int, int]:
+    """A key that types it, and is at no place on the keyboard."""
+    return _xkb().xkb_utf32_to_keysym(ord(character)), 0
 
 
 def read_key(keysym: int, state: int, repeat: bool = False) -> Key:

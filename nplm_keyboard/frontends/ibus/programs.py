@@ -2,12 +2,16 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nplm_keyboard.frontends.ibus.screen import Screen
 
 _QT, _XIM, _UNTOLD = "QIBusInputContext", "xim", ""
 _LIBREOFFICE = ("soffice", "libreoffice")
+_MOZILLA = re.compile(
+    r".*(firefox|thunderbird|betterbird|librewolf|waterfox|floorp|icecat|seamonkey).*"
+    r"|(tor|mullvad)[ -]browser|zen(-.*)?"
+)
 _GTK = re.compile(r"gtk\d?-im:(.*)", re.DOTALL)
 #: Names that many programs share: toolkits, runtimes, launchers and bare process numbers.
 _NAMELESS = re.compile(
@@ -26,6 +30,7 @@ _PRIVATE = re.compile(
 class Program:
     client: str  # what it told the daemon; "" where the daemon does not pass that on
     name: str  # "" if it cannot be identified
+    on_x11: bool = False  # where clicks can be watched for; found out only if it matters
     blocks: bool = False  # it does nothing else until a key is answered
 
     @property
@@ -54,8 +59,18 @@ class Program:
 
     @property
     def hides_clicks(self) -> bool:
-        """LibreOffice says nothing of a click until the next key."""
-        return self.name.startswith(_LIBREOFFICE)
+        """LibreOffice says nothing of a click until the next key, and Firefox nothing at all."""
+        return self.name.startswith(_LIBREOFFICE) or self.is_edited_by_keys
+
+    @property
+    def must_not_be_read(self) -> bool:
+        """Once asked, Firefox resets after every letter, and stops telling at the first pick."""
+        return bool(_MOZILLA.fullmatch(self.name))
+
+    @property
+    def is_edited_by_keys(self) -> bool:
+        """So no word is held back, though its text is not read."""
+        return self.must_not_be_read and self.on_x11
 
     @property
     def nests_keys(self) -> bool:
@@ -75,4 +90,5 @@ def identify(client: str, screen: Screen) -> Program:
     elif client in (_QT, _XIM) or (client == _UNTOLD and "WAYLAND_DISPLAY" not in os.environ):
         name = screen.focused_class()
     name = name.partition(" (")[0].strip().lower()  # Chromium adds its profile's folder
-    return Program(client, "" if _NAMELESS.fullmatch(name) else name)
+    program = Program(client, "" if _NAMELESS.fullmatch(name) else name)
+    return replace(program, on_x11=program.must_not_be_read and bool(screen.focused_class()))

@@ -206,6 +206,8 @@ class Sitting:
 
     def reset(self) -> bool:
         """Returns whether the field is sure to be the same one."""
+        if self._program.is_edited_by_keys:
+            return True  # its clicks are watched for, and it may reset after any letter
         name, when = self._handed_control
         if name in self._program.keys_that_reset and time.monotonic() - when < _EFFECT_SECONDS:
             return True  # the Keyboard has followed that key

@@ -168,6 +168,21 @@ def test_libreoffices_last_space_is_taken_back_with_backspace(session):
     session.desktop.end(window.process)
 
 
+def test_firefox_is_edited_with_keys_and_its_clicks_are_watched_for(session):
+    window = Program(session.desktop, "gtk3", "firefox")
+    window.enter()
+    window.type("Did you recie{F1}?")
+    window.type(" A small cafe")
+    session.pick(window, "café")
+    window.type("to recie")
+    assert "receive" in session.look()
+    window.click(12, 20)
+    until(lambda: not session.panel.words)
+    window.type("{F1}")
+    assert window.text == "Did you receive? A small café to recie"
+    session.desktop.end(window.process)
+
+
 @pytest.mark.parametrize("blocks", [True, False])
 def test_gtk4_whether_or_not_it_blocks_for_each_answer(session, blocks):
     """One that does not will swap fast keys, whatever the input method."""

@@ -43,6 +43,11 @@ def note_preedit(_, text):
     seen["preedit"] = text
 
 
+def reset_input_method():
+    """After each change, as Firefox does."""
+    fields["text"].reset_im_context()
+
+
 def note_key(keyval, pressed):
     if keyval == SHIFT_R:
         seen["marks"] += not pressed
@@ -94,6 +99,8 @@ fields = {
 }
 for purpose in ("password", "pin", "terminal", "email", "url", "number"):
     fields[purpose] = Gtk.Entry(input_purpose=getattr(Gtk.InputPurpose, purpose.upper()))
+if NAME == "firefox":
+    fields["text"].get_buffer().connect("changed", lambda _: GLib.idle_add(reset_input_method))
 box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 scroller = Gtk.ScrolledWindow(child=fields["text"], vexpand=True)
 window = Gtk.Window(title=NAME, default_width=600, default_height=500, child=box)
