@@ -1,14 +1,12 @@
 """A predictor for each language in use, loaded when its language is first written."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from pathlib import Path
 
 from nplm_keyboard.assistant.following import Follower
+from nplm_keyboard.assistant.habits import Habits
 from nplm_keyboard.assistant.large_model import LargeModelUse
 from nplm_keyboard.model.format import MANIFEST, Model, model_identity, read_model
-from nplm_keyboard.model.memory import Segment
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.prediction.characters import CharacterPredictor
 from nplm_keyboard.prediction.entries import entries_ending
@@ -28,7 +26,6 @@ from nplm_keyboard.text.language import Language, installed_languages, languages
 Loader = Callable[[Path], Predictor]
 #: What a model that the user chose is filed under. It serves all text.
 ANY_LANGUAGE = ""
-_TELLING_WORDS, _TELLING_USES = 60, 3
 _HABITUAL = 0.1  # of the writer's words
 
 
@@ -45,16 +42,6 @@ def model_folders() -> dict[Language, Path]:
     }
 
 
-@lru_cache(16)
-def _habits_in(segment: Segment, languages: tuple[Language, ...], opening: str) -> Counter[str]:
-    """About how many of its words are in each language, going by the commonest."""
-    habits: Counter[str] = Counter()
-    for key, uses in segment.commonest(_TELLING_WORDS):
-        if uses >= _TELLING_USES and (language := language_of(key, languages, opening)):
-            habits[language.code] += 2 * uses  # the commonest are about half of all
-    return habits
-
-
 class Engines:
     def __init__(
         self,
@@ -69,7 +56,7 @@ class Engines:
         self._chosen, self._settings, self._load = chosen, settings, load
         self._installed, self._large_model = model_folders(), large_model
         self._codes = None if codes is None else self._checked(codes)
-        self._follower = Follower(profile)
+        self._follower, self._habits = Follower(profile), Habits()
         self._inputs: object = None
         self.loaded: dict[str, Predictor] = {}
         self._catch_up()
@@ -94,8 +81,8 @@ class Engines:
         self.languages = languages_in_use(self._installed, self._codes or settings.languages)
         first = opening_language(self.languages, settings.opening_language)
         self._opening = first.code if first else ANY_LANGUAGE
-        parts = (_habits_in(one, self.languages, self._opening) for one in memory.segments)
-        self._habits: Counter[str] = Counter() if self._chosen else sum(parts, Counter())
+        if not self._chosen:
+            self._habits.read(memory, self.languages, self._opening)
         self._inputs = inputs
 
     @property
@@ -131,8 +118,9 @@ class Engines:
     def habitual(self) -> list[Predictor]:
         """Those of the opening language, and of any other that the writer uses much."""
         self._catch_up()
-        least = _HABITUAL * self._habits.total()
-        codes = [self._opening, *(code for code, words in self._habits.items() if words > least)]
+        stored = self._habits.stored
+        least = _HABITUAL * stored.total()
+        codes = [self._opening, *(code for code, words in stored.items() if words > least)]
         return [*dict.fromkeys(map(self.predictor, codes))]
 
     def refresh(self) -> None:
@@ -151,14 +139,14 @@ class Engines:
         """That of the model for a sentence; None if it is in no language that is in use."""
         if self._chosen:
             return ANY_LANGUAGE
-        language = language_of(text, self.languages, self._opening, self._habits)
+        language = language_of(text, self.languages, self._opening, self._habits.stored)
         return language.code if language else None
 
     def _predictor_at(self, caret: Caret) -> tuple[Predictor, bool]:
         """And whether only the writer's own words should be offered there."""
         if self._chosen:
             return self.predictor(ANY_LANGUAGE), caret.is_code
-        language = language_at(caret, self.languages, self._opening, self._habits)
+        language = language_at(caret, self.languages, self._opening, self._habits.words)
         if language is None:
             return self.predictor(self._opening), True
         return self.predictor(language.code), caret.is_code
@@ -169,6 +157,7 @@ class Engines:
         if caret:
             predictor, own_only = self._predictor_at(caret)
             self._large_model.lend(predictor, own_only)
+            self._habits.note(caret, predictor.model.language.code)
             found = predictor.suggest(caret, k, own_only=own_only)
             self._large_model.work_ahead(caret, found)
         if entries := entries_ending(text, caret, self._follower.writer):

@@ -7,7 +7,8 @@ a context best therefore lie side by side, and one binary search finds them in a
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from itertools import accumulate
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -34,6 +35,7 @@ from nplm_keyboard.text.tokeniser import (
 _BITS = (20, 13, 9, 7, 5, 5, 5)  # of the code, for each token of context
 LONGEST_MATCH = len(_BITS)
 _SHIFTS = [64 - sum(_BITS[: age + 1]) for age in range(LONGEST_MATCH)]
+_LAST_CODE = (1 << 64) - 1
 # Two codes whose difference is below the nth of these, from the end, share n tokens.
 _SHARED = np.array([1 << shift for shift in reversed(_SHIFTS)], np.uint64)
 # Stored text has one stand-in for all of these.
@@ -41,6 +43,7 @@ _AS_STORED = dict.fromkeys((ONE, YEAR, ORDINAL), NUMBER)
 #: The columns of a word's counts. Each Shape's is of its uses where a capital was a choice.
 USES, DOCUMENTS, LAST_SENTENCE, SHAPES = 0, 1, 2, slice(3, 3 + len(Shape))
 _COUNTS = SHAPES.stop
+_TOKENS_AT_ONCE = 1 << 18  # which bounds the working memory of indexing
 
 
 class Sentence(NamedTuple):
@@ -61,7 +64,7 @@ class OwnWord(NamedTuple):
 class Matches(NamedTuple):
     """Places in the writer's text whose context ends as the present one does."""
 
-    rows: NDArray[np.int32]  # of the token that came next
+    rows: NDArray[np.intp]  # of the token that came next, from its segment's `first_rows` on
     lengths: NDArray[np.intp]  # of the match, in tokens
     sentences: NDArray[np.int32]
     shapes: NDArray[np.uint8]
@@ -80,7 +83,9 @@ def context_code(keys: Sequence[str]) -> int:
     return sum(_hash(key) % (1 << bits) << shift for key, bits, shift in parts)
 
 
-def _match_lengths(codes: NDArray[np.uint64], others: NDArray[np.uint64]) -> NDArray[np.intp]:
+def _match_lengths(
+    codes: NDArray[np.uint64], others: NDArray[np.uint64] | np.uint64
+) -> NDArray[np.intp]:
     return LONGEST_MATCH - _SHARED.searchsorted(codes ^ others, "right")
 
 
@@ -93,6 +98,7 @@ class Segment:
         #: (words + 1, counts). The last row, of zeros, is that of any word that it lacks.
         self.counts: NDArray[np.int32] = arrays["counts"].reshape(-1, _COUNTS)
         self.tokens, self.documents, self.last_sentence = arrays["totals"].tolist()
+        self._entries = [arrays[n] for n in ("codes", "rows", "sentences", "shapes", "repeated")]
 
     def commonest(self, count: int) -> list[tuple[str, int]]:
         """Those words' keys and uses."""
@@ -100,17 +106,11 @@ class Segment:
         pairs = zip(self.words.keys(rows), self.counts[rows, USES].tolist(), strict=True)
         return [pair for pair in pairs if pair[0] not in SYMBOLS]
 
-    def matches(self, code: int, most: int) -> Matches:
-        """Up to `most` places that share at least the last token, the longest matches first."""
-        arrays, unshared = self.arrays, (1 << _SHIFTS[0]) - 1
-        bounds = np.array([code & ~unshared, code, code | unshared], np.uint64)
-        first = int(arrays["codes"].searchsorted(bounds[0]))
-        middle, stop = arrays["codes"].searchsorted(bounds[1:], "right").tolist()
+    def near(self, bounds: NDArray[np.uint64], most: int) -> list[NDArray[Any]]:
+        """The entries of up to `most` places round the middle code, and within the other two."""
+        first, middle, stop = self._entries[0].searchsorted(bounds).tolist()
         start = max(first, min(middle - most // 2, stop - most))
-        near = slice(start, min(stop, start + most))
-        lengths = _match_lengths(arrays["codes"][near], bounds[1])
-        rows, *rest = (arrays[name][near] for name in ("rows", "sentences", "shapes", "repeated"))
-        return Matches(rows, lengths, *rest)
+        return [values[start : min(stop, start + most)] for values in self._entries]
 
 
 class Memory:
@@ -121,6 +121,18 @@ class Memory:
         self.tokens = sum(segment.tokens for segment in self.segments)
         self.documents = sum(segment.documents for segment in self.segments)
         self.last_sentence = max((segment.last_sentence for segment in self.segments), default=0)
+        #: Where each segment's rows begin, when those of all are numbered in one run.
+        self.first_rows = np.array([0, *accumulate(len(one.counts) for one in self.segments)])[:-1]
+
+    def matches(self, code: int, most: int) -> Matches:
+        """Of each segment, the `most` best places that share at least the last token."""
+        unshared = (1 << _SHIFTS[0]) - 1
+        stops = (min(stop + 1, _LAST_CODE) for stop in (code, code | unshared))
+        bounds = np.array([code & ~unshared, *stops], np.uint64)
+        parts = [segment.near(bounds, most) for segment in self.segments]
+        codes, rows, *rest = map(np.concatenate, zip(*parts, strict=True))
+        rows = rows + self.first_rows.repeat([len(part[0]) for part in parts])
+        return Matches(rows, _match_lengths(codes, np.uint64(code)), *rest)
 
     def word(self, key: str) -> OwnWord:
         uses, usage, wanted = 0, Usage(), encode_keys([key])
@@ -189,6 +201,34 @@ def _read(sentences: Iterable[Sentence], forms: _Forms) -> tuple[NDArray[np.intc
     return np.frombuffer(stream, np.intc), *(label.repeat(lengths) for label in labels)
 
 
+def _codes(
+    stream: NDArray[np.intc], places: NDArray[np.int32], hashes: NDArray[np.uint64]
+) -> NDArray[np.uint64]:
+    """Of the contexts of these places. `hashes` has one for each form."""
+    codes = np.zeros(len(places), np.uint64)
+    for age, (bits, shift) in enumerate(zip(_BITS, _SHIFTS, strict=True), 1):
+        parts = hashes % (1 << bits) << shift
+        for start in range(0, len(places), _TOKENS_AT_ONCE):
+            some = slice(start, start + _TOKENS_AT_ONCE)
+            codes[some] |= parts.take(stream.take(places[some] - age))
+    return codes
+
+
+def _repeats(
+    codes: NDArray[np.uint64], rows: NDArray[np.int32], documents: NDArray[np.intc]
+) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    """`Matches.repeated` for each token, and whether it is a further use in its document."""
+    # Each word's uses in each document, side by side and still in the order of their codes.
+    order = (documents.astype(np.int64) << 32 | rows).argsort(kind="stable")
+    repeated, again = np.zeros(len(codes), np.uint8), np.zeros(len(codes), bool)
+    for start in range(0, len(order), _TOKENS_AT_ONCE):
+        some = order[start : start + _TOKENS_AT_ONCE + 1]
+        same = (np.diff(rows[some]) == 0) & (np.diff(documents[some]) == 0)
+        earlier, later = some[:-1][same], some[1:][same]
+        repeated[later], again[later] = _match_lengths(codes[earlier], codes[later]), True
+    return repeated, again
+
+
 def build_segment(sentences: Iterable[Sentence]) -> Segment:
     """Give each document's sentences together, in their order."""
     forms = _Forms()
@@ -200,29 +240,20 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     hashes = np.array([_hash(key) for key in keys], np.uint64)[form_rows]
     goes_on = np.array([flag for _, _, flag in forms.numbers])
 
-    places = (sentence_ids >= 0).nonzero()[0]
-    codes = np.zeros(len(places), np.uint64)
-    for age, (bits, shift) in enumerate(zip(_BITS, _SHIFTS, strict=True), 1):
-        codes |= (hashes % (1 << bits) << shift).take(stream.take(places - age))
-    order = codes.argsort(kind="stable")
-    codes, places = codes[order], places[order]
-    written, sentence_ids, chosen = (
-        stream[places],
-        sentence_ids[places],
-        goes_on[stream[places - 1]],
-    )
+    places = (sentence_ids >= 0).nonzero()[0].astype(np.int32)
+    document_count = len(np.unique(documents))
+    codes = _codes(stream, places, hashes)
+    places = places[codes.argsort(kind="stable")]
+    codes.sort()
+    sentence_ids, documents = sentence_ids[places], documents[places]
+    written, chosen = stream[places], goes_on[stream[places - 1]]
+    del stream, places
     rows, shapes = form_rows[written], form_shapes[written]
-
-    # Each word's uses in each document, side by side and still in the order of their codes.
-    pairs = documents[places].astype(np.int64) << 32 | rows
-    order = pairs.argsort(kind="stable")
-    again = (np.diff(pairs[order]) == 0).nonzero()[0]
-    repeated = np.zeros(len(places), np.uint8)
-    repeated[order[again + 1]] = _match_lengths(codes[order[again]], codes[order[again + 1]])
+    repeated, again = _repeats(codes, rows, documents)
 
     counts = np.zeros((len(keys) + 1, _COUNTS), np.int32)
     counts[:, USES] = np.bincount(rows, minlength=len(counts))
-    counts[:, DOCUMENTS] = counts[:, USES] - np.bincount(rows[order[again]], minlength=len(counts))
+    counts[:, DOCUMENTS] = counts[:, USES] - np.bincount(rows[again], minlength=len(counts))
     np.maximum.at(counts[:, LAST_SENTENCE], rows, sentence_ids)
     cells = rows[chosen] * len(Shape) + shapes[chosen]
     counts[:, SHAPES] = np.bincount(cells, minlength=len(counts) * len(Shape)).reshape(
@@ -230,12 +261,13 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     )
 
     # A spelling that the writer chose outvotes any number that a sentence's start forced.
-    votes = np.bincount(written, chosen * float(len(places)) + 1, len(form_rows))
+    votes = np.bincount(written, minlength=len(form_rows))
+    votes += len(codes) * np.bincount(written[chosen], minlength=len(form_rows))
     texts, spellings = [text for _, text, _ in forms.numbers], [""] * len(keys)
     for form in votes.argsort(kind="stable").tolist():
         spellings[form_rows[form]] = texts[form]
-    totals = [len(places), len(np.unique(documents)), sentence_ids.max(initial=0)]
-    entries = {"codes": codes, "rows": rows, "sentences": sentence_ids, "shapes": shapes}
+    totals = [len(codes), document_count, sentence_ids.max(initial=0)]
+    entries: Arrays = {"codes": codes, "rows": rows, "sentences": sentence_ids, "shapes": shapes}
     return Segment(
         table_arrays(keys, spellings)
         | entries

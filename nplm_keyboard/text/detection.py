@@ -26,7 +26,7 @@ _SPACED_STRETCH = 2
 #: that the writer has not used; and all those that are not candidates.
 _DEFAULT, _UNUSED, _LACKING = 0.05, 0.004, 0.001
 #: A writer's habits count for half once this many of their words are known.
-_TELLING_WORDS = 200
+_TELLING_WORDS = 100
 #: However much is written without a language, it keeps this much of its weight.
 _LEAST_DOUBT = 0.05
 
@@ -94,10 +94,10 @@ def _weigh(
     def weight(language: Language) -> float:
         if language.segmenter:  # it is told by its script, and takes no share of other text
             return 0
-        usual = 1.0 if language is first else _UNUSED * doubt
+        usual = 1.0 if language is first else _UNUSED
         if first and language is not first and language.code == default.code:
             usual = _DEFAULT if set(first.scripts) & set(default.scripts) else 1
-        return usual + 2 * pow(words.get(language.code, 0) / written, 1.5)
+        return usual * doubt + 2 * pow(words.get(language.code, 0) / written, 1.5)
 
     weights = list(map(weight, languages))
     total = sum(weights) or 1

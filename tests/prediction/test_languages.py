@@ -81,6 +81,19 @@ def test_each_paragraph_gets_its_language_and_a_model_loads_on_first_use(assista
     assert "beaucoup" in words(assistant, text + "Nachricht.\nJe vous remercie b")
 
 
+def test_the_language_typed_lately_serves_a_new_page_from_its_first_letter(assistant):
+    assert "Não" not in words(assistant, "N")
+    text = ""
+    for number in range(20):
+        for word in f"Eu não sei se você quer falar com ele às {number} horas.".split():
+            text += word + " "
+            assistant.suggest(text)
+    assistant.drop_text()
+    assert "Não" in words(assistant, "N")
+    assert "The" in words(assistant, "")
+    assert "you" in words(assistant, "Thank ")
+
+
 def test_the_seven_are_small():
     sizes = {one.code: model_bytes(folder) for one, folder in model_folders().items()}
     assert max(sizes[code] for code in SENTENCES) < 10_000_000
