@@ -12,9 +12,9 @@ from nplm_keyboard.training.ranker.replay import History
 from nplm_keyboard.training.ranker.variants import in_first_variety
 
 # Shares of writers, or of their documents.
-_FIRST_VARIETY, _ADDS_WORDS, _LONG_PAST, _NO_PROFILE = 0.25, 0.25, 0.35, 0.12
+_FIRST_VARIETY, _ADDS_WORDS, _LONG_PAST, _NO_PROFILE = 0.25, 0.25, 0.3, 0.1
 # Shares of the words scored.
-_BY_WRITERS, _OFF_TOPIC = 0.5, 0.2
+_BY_WRITERS, _OFF_TOPIC = 0.7, 0.2
 _MAX_PAST_WORDS = 300_000
 _GROUP = 25  # held-out documents that are typed with one profile
 
