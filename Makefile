@@ -5,12 +5,20 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 TORCH := $(shell grep '^torch==' constraints.txt)
 TORCH_CPU_INDEX := https://download.pytorch.org/whl/cpu
 
+# $(call cpu_torch,PIP ARGUMENTS). On Linux, PyPI's torch brings gigabytes of CUDA. The CPU build
+# comes from the places that pip already knows if one has it, and otherwise from PyTorch's index.
+cpu_torch = $(PIP) $(1) -q --no-deps '$(TORCH)+cpu' 2>/dev/null \
+	|| $(PIP) $(1) -q --no-deps --index-url $(TORCH_CPU_INDEX) '$(TORCH)+cpu'
+
 NEED := sh .ci/need-packages
 DESKTOP_PACKAGES := xvfb xdotool openbox dbus ibus ibus-gtk3 ibus-gtk4 python3-gi \
 	gir1.2-gtk-3.0 gir1.2-gtk-4.0 libglib2.0-bin libx11-data x11-xkb-utils
-SPEECH_PACKAGES := pulseaudio pulseaudio-utils speech-dispatcher speech-dispatcher-espeak-ng
+SCREEN_PACKAGES := xvfb xdotool openbox imagemagick
+SPEECH_PACKAGES := pulseaudio pulseaudio-utils speech-dispatcher speech-dispatcher-espeak-ng \
+	libva-drm2
 
-.PHONY: run test test-windows lint benchmark benchmark-ibus translations setup
+.PHONY: run test test-windows lint benchmark benchmark-table benchmark-ibus translations setup
+.PHONY: wheel deb exe test-deb test-exe
 
 run: setup
 	$(BIN)/nplm-keyboard
@@ -37,9 +45,35 @@ benchmark: setup
 	$(BIN)/python -m tests.benchmarks.learning $(EVALUATION)
 	$(BIN)/python -m tests.benchmarks.storage $(EVALUATION)
 
+benchmark-table: setup
+	@$(NEED) 'This benchmark' $(DESKTOP_PACKAGES)
+	$(BIN)/python -m tests.benchmarks.table $(EVALUATION)
+
 benchmark-ibus: setup
 	@$(NEED) 'This benchmark' $(DESKTOP_PACKAGES) ibus-typing-booster hunspell-en-us
 	$(BIN)/python -m tests.benchmarks.ibus $(EVALUATION)
+
+# These three build into dist/; see docs/installing.md. QUICK=1 compresses less.
+wheel: setup
+	$(BIN)/python -m build --no-isolation --wheel
+
+deb: wheel
+	@$(NEED) 'The Debian package' binutils dpkg
+	$(call cpu_torch,download --dest build/torch)
+	$(BIN)/python packaging/debian.py $(if $(QUICK),--quick)
+
+exe: wheel
+	@$(NEED) 'The Windows installer' binutils nsis
+	$(BIN)/python packaging/windows.py $(if $(QUICK),--quick)
+
+# These two install, use, upgrade and remove what is in dist/. The first needs root.
+test-deb:
+	@$(NEED) 'This test' debootstrap $(SCREEN_PACKAGES)
+	tests/packaging/debian.sh dist/*.deb
+
+test-exe:
+	@$(NEED) 'This test' wine wine64 binutils-mingw-w64-x86-64 $(SCREEN_PACKAGES)
+	tests/packaging/windows.sh dist/*.exe
 
 translations: setup
 	$(BIN)/python -m tests.catalogues
@@ -49,14 +83,11 @@ setup: $(VENV)/.installed
 	@$(BIN)/python -m compileall -q nplm_keyboard
 	@$(NEED) Qt $$($(BIN)/python -m nplm_keyboard.frontends.widgets.system_check) fonts-dejavu-core
 
-# On Linux, PyPI's torch brings gigabytes of CUDA, so the CPU build goes in first: from the
-# places that pip already knows if one has it, and otherwise from PyTorch's own index.
 $(VENV)/.installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed; try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 ifeq ($(shell uname -s),Linux)
-	$(PIP) install -q --no-deps '$(TORCH)+cpu' 2>/dev/null \
-		|| $(PIP) install -q --no-deps --index-url $(TORCH_CPU_INDEX) '$(TORCH)+cpu'
+	$(call cpu_torch,install)
 endif
 	$(PIP) install -q -c constraints.txt -e '.[dev]'
 	touch $@

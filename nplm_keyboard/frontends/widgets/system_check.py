@@ -35,6 +35,7 @@ _FOR_X11 = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+QT_PACKAGES = (*_ALWAYS.values(), *_FOR_X11.values())
 
 
 def missing_packages(libraries: dict[str, str]) -> list[str]:

@@ -56,8 +56,8 @@ def _autostart_file() -> Path:
     return platformdirs.user_config_path() / "autostart" / f"{ENGINE_NAME}-ibus.desktop"
 
 
-def _files() -> dict[Path, str]:
-    component = _COMPONENT.format(
+def component() -> str:
+    return _COMPONENT.format(
         bus_name=BUS_NAME,
         name=ENGINE_NAME,
         title=TITLE,
@@ -65,8 +65,11 @@ def _files() -> dict[Path, str]:
         setup=escape(shlex.join(own_command("settings"))),
         icon=escape(str(RESOURCES / "icon.svg")),
     )
+
+
+def _files() -> dict[Path, str]:
     autostart = _AUTOSTART.format(title=TITLE, command=desktop_command("ibus", "--at-login"))
-    return {_component_file(): component, _autostart_file(): autostart}
+    return {_component_file(): component(), _autostart_file(): autostart}
 
 
 def _write_registry() -> None:

@@ -27,7 +27,7 @@ NAME = "NPLM Keyboard"
 RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 #: Where Task Manager and Settings note the start-up programs that the user has switched off.
 APPROVAL_KEY = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
-_EVENT = r"Local\nplm-keyboard-stop"
+STOP_EVENT = r"Local\nplm-keyboard-stop"
 _MAY_SET_EVENT = 0x2
 _DETACHED = 0x8 | 0x200  # no console, and a process group of its own
 _PATIENCE_SECONDS = 20
@@ -42,7 +42,7 @@ class RunningMark:
     @classmethod
     def claim(cls) -> Self | None:
         """None if an assistant is running already."""
-        return None if _reach() else cls(_kernel32.CreateEventW(None, True, False, _EVENT))
+        return None if _reach() else cls(_kernel32.CreateEventW(None, True, False, STOP_EVENT))
 
     @property
     def is_told_to_stop(self) -> bool:
@@ -51,7 +51,7 @@ class RunningMark:
 
 def _reach(*, stop: bool = False) -> bool:
     """Whether an assistant is running."""
-    handle = _kernel32.OpenEventW(_MAY_SET_EVENT, False, _EVENT)
+    handle = _kernel32.OpenEventW(_MAY_SET_EVENT, False, STOP_EVENT)
     if handle:
         if stop:
             _kernel32.SetEvent(HANDLE(handle))
