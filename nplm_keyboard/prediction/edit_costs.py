@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.prediction.proofreading.error_model import next_keys
 from nplm_keyboard.system.arrays import Floats, Ids
+from nplm_keyboard.text.key_rows import next_keys
 
 _VOWELS = "aeiouy"
 _ALIKE = ["cs", "ck", "sz", "kq", "cq", "mn", "bp", "bd", "dt", "fv", "gj", "gk", "uw", "ct", "st"]

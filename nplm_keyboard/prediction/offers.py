@@ -12,11 +12,12 @@ from nplm_keyboard.prediction.evidence import Evidence, Ranking
 from nplm_keyboard.prediction.ranker import POSSESSIVE
 from nplm_keyboard.prediction.slips import Slips
 from nplm_keyboard.prediction.source import Knowledge, Query
-from nplm_keyboard.text.casing import tidy
+from nplm_keyboard.text.casing import Shape, tidy
 
 # A word typed in full saves no key, and only confirms its spelling. It gives up its place to any
 # other word that is at least this likely beside it.
 _CONFIRMATION = 0.01
+_HABIT = 5  # stored uses
 
 
 class Offer(NamedTuple):
@@ -111,13 +112,22 @@ class Offers:
             return
         (word, spelling, is_name), forms = spelled, ranking.forms[:, place].tolist()
         key = self._words.keys[word]
+        # The ranker knows when a writer prefers a name small, but a slip or two must not teach it.
+        if is_name and forms[Shape.LOWER] > forms[Shape.CAPITAL] and self._is_kept_small(key):
+            spelling, is_name = key, False
         written, probability = write(spelling, is_name, forms, typed, self.evidence.place)
+        if written == typed == key and spelling != key:
+            written = spelling  # `march`, typed in full, has no other use for its place
         if key in self._added and not key.isalpha():
             written = spelling  # an address or a code is right in one way only
         yield Offer(key, written, probability)
         # The vocabulary has the possessives of common names only.
         if is_name and len(typed) > 1 and self.may_own(key):
             yield Offer(key + self._possessive, written + self._possessive, forms[POSSESSIVE])
+
+    def _is_kept_small(self, key: str) -> bool:
+        own = self.evidence.context.writer.memory.word(key)
+        return own.uses >= _HABIT and own.usage.spelling == key and key not in self._added
 
     def may_own(self, key: str) -> bool:
         """Whether its possessive is made by rule."""

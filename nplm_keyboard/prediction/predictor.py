@@ -93,7 +93,8 @@ class Predictor:
 
     def allows(self, key: str, typed: str, before: Sequence[str]) -> bool:
         """A word that the writer added passes the filter."""
-        if self.writer.bars(key):
+        is_echo = not typed and key in before[-1:] and not is_unspaced(key)
+        if is_echo or self.writer.bars(key):
             return False
         is_added = key in self.writer.added.spellings
         return is_added or not self.model.language.withholds(key, typed, before)

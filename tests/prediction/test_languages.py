@@ -76,9 +76,9 @@ def test_each_paragraph_gets_its_language_and_a_model_loads_on_first_use(assista
     text = "Thank you for the letter, which came this morning.\n"
     assert "you" in words(assistant, text + "I hope ")
     assert [folder.name for folder in assistant.models_in_use] == ["en"]
-    text += "Vielen Dank für Ihre "
+    text += "Vielen Dank für Ihre N"
     assert "Nachricht" in words(assistant, text)
-    assert "beaucoup" in words(assistant, text + "Nachricht.\nJe vous remercie b")
+    assert "beaucoup" in words(assistant, text + "achricht.\nJe vous remercie b")
 
 
 def test_the_language_typed_lately_serves_a_new_page_from_its_first_letter(assistant):

@@ -66,6 +66,7 @@ def test_own_words_get_spelling_help_and_their_accents(assistant, word, text):
         ("Przybylski", "Ask Przybilski", "Przybilski"),
         ("Anne-Solveig", "Ask Anne-So", "Anne-So"),
         ("Anne-Solveig", "Ask Anne", "Anne"),
+        ("LS1 4AP", "We are at LS1 4", "LS1 4"),
         ("B12", "vitamin B1", "B1"),
         ("marta@example.org", "Write to marta@ex", "marta@ex"),
         ("New Harbour Inn", "We met at the new ha", "new ha"),
@@ -104,6 +105,15 @@ def test_a_misspelling_is_never_offered_back(assistant, wrong, start, right):
 def test_names_and_jargon_are_offered_back(assistant, word):
     use(assistant, word)
     assert word in words(assistant, f"I asked about {word[:-2]}")
+
+
+def test_a_name_is_left_small_only_for_a_writer_who_keeps_it_so(assistant):
+    assert "March" in words(assistant, "We go there in march")
+    assistant.learn("Please call jeff about it. We met jeff there.")
+    assert "Jeff" in words(assistant, "Please call jef")
+    for errand in ERRANDS:
+        assistant.learn(f"Please call jeff about the {errand}. The {errand} is with jeff now.")
+    assert "jeff" in words(assistant, "Please call jef")
 
 
 def test_a_british_profile_gets_british_spelling_first(assistant):

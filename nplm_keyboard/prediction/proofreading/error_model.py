@@ -20,6 +20,7 @@ from nplm_keyboard.system.bundled import RESOURCES
 from nplm_keyboard.system.errors import ModelError, reason
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.casing import bare
+from nplm_keyboard.text.key_rows import next_keys
 from nplm_keyboard.text.language import Language
 
 ERRORS_FILE = "errors.json"
@@ -77,17 +78,6 @@ def read_habits(folder: Path) -> Habits:
 
 def read_slips() -> Slips:
     return _read(SLIPS_PATH, Slips)
-
-
-def next_keys(key_rows: Sequence[str]) -> dict[str, str]:
-    """The keys around each key."""
-    places = {key: (y, x + y / 3) for y, row in enumerate(key_rows) for x, key in enumerate(row)}
-    return {
-        key: "".join(
-            k for k, (v, u) in places.items() if k != key and abs(y - v) + abs(x - u) < 1.7
-        )
-        for key, (y, x) in places.items()
-    }
 
 
 def _slip_rules(

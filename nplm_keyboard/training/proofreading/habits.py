@@ -17,9 +17,9 @@ from nplm_keyboard.prediction.proofreading.error_model import (
     Costs,
     Habits,
     Slips,
-    next_keys,
 )
 from nplm_keyboard.text.casing import bare, key_of
+from nplm_keyboard.text.key_rows import next_keys
 
 LISTS_FILE = "misspellings.toml"
 _DISCOUNT, _UNSEEN = 0.6, 4  # a fragment that was seldom seen proves little

@@ -6,10 +6,11 @@ from math import exp
 from random import Random
 
 from nplm_keyboard.prediction.proofreading.alphabet import CLOSES, OPENS, mark_ends
-from nplm_keyboard.prediction.proofreading.error_model import LONGEST_FRAGMENT, Habits, next_keys
+from nplm_keyboard.prediction.proofreading.error_model import LONGEST_FRAGMENT, Habits
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
 from nplm_keyboard.prediction.proofreading.passage import read_passage
 from nplm_keyboard.text.casing import Shape, bare, reshape
+from nplm_keyboard.text.key_rows import next_keys
 from nplm_keyboard.text.language import Language
 from nplm_keyboard.text.tokeniser import LINE, Token
 from nplm_keyboard.training.proofreading.habits import Lists, mistype, pairs_of
