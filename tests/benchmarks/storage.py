@@ -82,11 +82,12 @@ def compare_with_empty(evaluation, home):
     """The same keys, in processor time, and the same command, with this profile and with none."""
     full = Assistant.open()
     with empty_home() as other:
-        empty, keys = Assistant.open(), []
+        # A third one finds the keys, so that neither side has met the text before.
+        empty, scout, keys = Assistant.open(), Assistant.open(), []
 
         def note(text, k):
             keys.append(text)
-            return words_from(empty)(text, k)
+            return words_from(scout)(text, k)
 
         later = read_texts(evaluation / "author" / "later.txt")
         type_texts([text[:2000] for text in later[:3]], note, 5)
