@@ -37,7 +37,7 @@ def digests(texts: Iterable[str]) -> list[int]:
 
 
 def digest_of(sentences: Sequence[Stored]) -> int:
-    return digests(["".join(one.text for one in sentences)])[0]
+    return digests(one.text for one in sentences)[-1] if sentences else 0
 
 
 def read_document(connection: Connection, document: int) -> dict[int, Stored]:
