@@ -1,128 +1,185 @@
-"""What the large model gains and costs. It must be installed; the writer's profile is not read."""
+"""What the large model gains and costs. It must be installed; the writer's profile is not read.
+
+The part `speed` needs a display or Xvfb, and Linux to keep to one core.
+"""
 
 import os
 import time
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from statistics import mean
 
-import numpy as np
 import psutil
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.evaluation.report import read_texts, words_from
-from nplm_keyboard.evaluation.typist import type_texts
+from nplm_keyboard.evaluation.typist import scored_words, type_texts
 from nplm_keyboard.model.large.folder import large_model_folder
 from nplm_keyboard.model.large.installing import status
-from tests.benchmarks.common import arguments, empty_home, english_texts, savings_by_file, show
+from tests.benchmarks.common import arguments, empty_home, english_texts, show
 from tests.benchmarks.learning import savings_while_learning
+from tests.benchmarks.quality import keys_with_phrases
 
 #: Model-written for this benchmark, after both models were trained.
 UNSEEN = Path(__file__).with_name("unseen.txt")
-KEYS_A_SECOND, KEYS = 5, 1000
+INSTALLED = large_model_folder()
+KEYS_A_SECOND, KEYS = 5, 400
 
 
-def with_and_without(title, texts):
+def savings_with_five_and_one(assistant, texts):
+    """In one pass, since the large model takes long to read a text again."""
+    suggest = words_from(assistant)
+    lists = cache(lambda before: {k: suggest(before, k) for k in (5, 1)})
+    return {k: type_texts(texts, lambda before, k: lists(before)[k], k).savings for k in (1, 5)}
+
+
+def without_and_with():
     for name, is_used in (("without", False), ("with", True)):
         with Assistant.open(use_profile=False, large_model=is_used) as assistant:
-            for k in (5, 1):
-                show(f"{title}, {k} shown, {name}", savings_by_file(assistant, texts, k))
+            yield name, assistant
 
 
-def savings(evaluation):
-    with_and_without("English score", english_texts(evaluation))
+def compare(title, files):
+    for name, assistant in without_and_with():
+        rows = {file: savings_with_five_and_one(assistant, texts) for file, texts in files.items()}
+        for k in (5, 1):
+            figures = {file: row[k] for file, row in rows.items()}
+            show(f"{title}, {k} shown, {name}", figures | {"mean": mean(figures.values())})
+
+
+def savings(options):
+    compare("English score", english_texts(options.evaluation))
 
 
 def unseen(_):
-    with_and_without("unseen text", {"unseen": read_texts(UNSEEN)})
+    compare("unseen text", {"unseen": read_texts(UNSEEN)})
+
+
+def phrases(_):
+    texts = read_texts(UNSEEN)
+    for name, assistant in without_and_with():
+        outcomes = []
+        keys = sum(keys_with_phrases(assistant, text, outcomes) for text in texts)
+        figures = {"savings": 100 - 100 * keys / sum(map(len, texts)), "shown": len(outcomes)}
+        show(f"phrases on unseen text, {name}", figures | {"% right": 100 * mean(outcomes)})
 
 
 @contextmanager
 def new_profile():
-    installed = large_model_folder()
     with empty_home():
-        large_model_folder().symlink_to(installed)
+        large_model_folder().symlink_to(INSTALLED)
         with Assistant.open() as assistant:
             yield assistant
 
 
-def writers(evaluation):
+def writers(options):
     gains = {}
-    for folder in sorted((evaluation / "writers").glob("*/")):
-        later = read_texts(folder / "later.txt")
+    for folder in sorted((options.evaluation / "writers").glob("*/")):
+        later = read_texts(folder / "later.txt")[: options.messages]
         with new_profile() as assistant:
-            empty = type_texts(later, words_from(assistant), 5).savings
+            empty = type_texts(later, words_from(assistant), 5)
             for message in read_texts(folder / "past.txt"):
                 assistant.learn(message)
-            gains[folder.name] = savings_while_learning(assistant, later) - empty
+            gains[folder.name] = savings_while_learning(assistant, later) - empty.savings
+        show(f"writer {folder.name}", {"words": empty.words, "empty profile": empty.savings})
     show("learning adds", gains | {"mean": mean(gains.values())})
 
 
-def _memory():
-    me = psutil.Process()
-    return sum(one.memory_info().rss for one in (me, *me.children())) / 1e6
+def _processes():
+    return psutil.Process(), *psutil.Process().children()
+
+
+def _megabytes():
+    return sum(one.memory_info().rss for one in _processes()) / 1e6
 
 
 def _cpu_seconds():
-    me = psutil.Process()
-    return sum(sum(one.cpu_times()[:2]) for one in (me, *me.children()))
+    return sum(sum(one.cpu_times()[:2]) for one in _processes()[1:])
 
 
-def _keys(texts):
-    """The text before the caret after each key of a writer who takes every word on offer."""
+def _keys(keyboard, text):
+    """The letters, and places in the list, of a writer who takes every word on offer."""
+    done = 0
+    for start, word in scored_words(text):
+        yield from text[done:start].replace("\n", "\r")
+        done = start + len(word)
+        for letter in word:
+            if word in (shown := [one.word for one in keyboard.view.suggestions]):
+                yield shown.index(word)
+                done += text.startswith(" ", done)
+                break
+            yield letter
+
+
+def _type(tab, texts, count):
+    """Milliseconds from each key until its list has come."""
+    from tests.benchmarks.editor import pause, press, summary
+
+    times, due = [], time.perf_counter()
     for text in texts:
-        caret = 0
-        while caret < len(text):
-            offered = yield text[:caret]
-            picks = (
-                end + text.startswith(" ", end)
-                for one in offered
-                if text.startswith(one.word, start := caret - one.replaces)
-                and (end := start + len(one.word)) > caret
-                and not text[end : end + 1].isalpha()
-            )
-            caret = next(picks, caret + 1)
+        for key in _keys(tab.keyboard, text):
+            pause(due - time.perf_counter())
+            began, due = time.perf_counter(), time.perf_counter() + 1 / KEYS_A_SECOND
+            press(tab, key) if isinstance(key, str) else tab.keyboard.pick(key)
+            while tab.keyboard.view.pending:
+                pause(0.0005)
+            times.append(1000 * (time.perf_counter() - began))
+            if len(times) == count:
+                return summary(times)
+        tab.load("")
+    raise ValueError(f"The texts take fewer than {count} keys.")
 
 
-def speed(evaluation):
-    """As in a front end, on one core."""
+def speed(options):
+    """In the editor, on one core: new documents, and then the end of a long one."""
+    from tests.benchmarks.editor import close_unsaved, open_at, open_window, pause
+
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    with Assistant.open(use_profile=False, large_model=False) as assistant:
-        assistant.suggest("Hello ")
-        before = _memory()
-    del assistant
-    files = english_texts(evaluation)
-    for title, texts in (("short", files["reviews"]), ("long", files["weblog"])):
-        with Assistant.open(use_profile=False) as assistant:
-            assistant.suggest("Hello ")
-            assistant.large_model.hurry()
-            keys, offered, seconds, helped = _keys(texts), None, [], []
-            began, worked = time.perf_counter(), _cpu_seconds()
-            for number in range(KEYS):
-                text = keys.send(offered)
-                due = began + number / KEYS_A_SECOND
-                time.sleep(max(0, due - time.perf_counter()))
-                offered = assistant.suggest(text)
-                seconds.append(time.perf_counter() - due)
-                helped.append(assistant.large_model.helped)
-                assistant.suggest_phrase(text)
-            time.sleep(2)
+    files = english_texts(options.evaluation)
+    long = "\n".join(files["weblog"])
+    cut = long.index(" ", 5000) + 1
+    with empty_home() as home:
+        _, window = open_window()
+        assistant, helped = window.jobs.assistant, []
+        suggest = assistant.suggest
+
+        def watched(text, k):
+            found = suggest(text, k)
+            helped.append(assistant.large_model.helped)
+            return found
+
+        assistant.suggest = watched
+        show("without", _type(window.workspace.current, files["email"], 40))
+        before = _megabytes()
+        large_model_folder().symlink_to(INSTALLED)
+        for name, start, texts in (
+            ("new", "", files["answers"]),
+            ("long", long[:cut], [long[cut:]]),
+        ):
+            tab = open_at(window, home / f"{name}.txt", start, len(start))
+            while not (watched(start, 5) and helped[-1]):
+                pause(0.2)
+            helped.clear()
+            worked = _cpu_seconds()
+            figures = _type(tab, texts, KEYS) | {"% helped": 100 * mean(helped)}
+            pause(1)
             busy = _cpu_seconds()
-            time.sleep(5)
-            figures = {"% helped": 100 * mean(helped)}
-            figures |= {f"p{p} ms": 1000 * np.percentile(seconds, p) for p in (50, 99)}
+            pause(3)
             figures["% of a core"] = 100 * (busy - worked) * KEYS_A_SECOND / KEYS
-            figures["CPU seconds in 5 idle"] = _cpu_seconds() - busy
-            show(f"{title} documents", figures | {"MB added": _memory() - before})
+            figures["CPU seconds in 3 idle"] = _cpu_seconds() - busy
+            show(f"{name} documents", figures | {"MB added": _megabytes() - before})
+        close_unsaved(window)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (savings, unseen, writers, speed)}
+    parts = {part.__name__: part for part in (savings, unseen, phrases, writers, speed)}
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=parts, action="append")
+    parser.add_argument("--messages", type=int, help="how many of each writer's to type")
     options = parser.parse_args()
     if not (installed := status()).is_usable:
         parser.exit(1, installed.message + "\n")
     for name in options.only or parts:
-        parts[name](options.evaluation)
+        parts[name](options)

@@ -2,8 +2,9 @@
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
 from nplm_keyboard.assistant.jobs import Jobs
@@ -21,13 +22,14 @@ class LargeModelPage(QWidget):
         self.status = plain_label(wrap=True)
         self.bar = QProgressBar()
         self.bar.setAccessibleName(tr("Installing the large model"))
-        self.install = button(tr("&Download and Install"), self._install)
+        self.install = button(tr("&Download and Install"), lambda: self._install(None))
+        self.from_folder = button(tr("Install from a &Folder…"), self._choose_folder)
         self.stop = button(tr("S&top"), self._stopping.set)
         self.remove = button(tr("&Remove"), lambda: self._run(installing.remove))
         column, row = QVBoxLayout(self), QHBoxLayout()
         for part in (plain_label(installing.offer(), wrap=True), self.status, self.bar):
             column.addWidget(part)
-        for one in (self.install, self.stop, self.remove):
+        for one in (self.install, self.from_folder, self.stop, self.remove):
             row.addWidget(one)
         row.addStretch()
         column.addLayout(row)
@@ -38,14 +40,18 @@ class LargeModelPage(QWidget):
         if not self._is_busy:
             self._run(installing.status)
 
-    def _install(self) -> None:
+    def _choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, tr("Choose a Model’s Folder")):
+            self._install(Path(folder))
+
+    def _install(self, source: Path | None) -> None:
         def progress(done: int, total: int) -> None:
             if self._stopping.is_set() or self._jobs.closing.is_set():
                 raise ModelError(tr("Stopped; installing again resumes the download."))
             self._jobs.post(lambda: self._advance(done, total) if isValid(self) else None)
 
         self._stopping.clear()
-        self._run(lambda: installing.install(progress=progress))
+        self._run(lambda: installing.install(source, progress))
         self.status.setText(tr("Installing. It goes on if you close this window."))
         self._advance(0, 1)
         self.bar.show()
@@ -71,8 +77,8 @@ class LargeModelPage(QWidget):
                 self._jobs.told.emit(status.message)
 
         self._is_busy = True
-        self.install.setEnabled(False)
-        self.remove.setEnabled(False)
+        for one in (self.install, self.from_folder, self.remove):
+            one.setEnabled(False)
         self._jobs.change(attempt, finish, long=True)
 
     def _show(self, status: installing.Status) -> None:
@@ -80,5 +86,6 @@ class LargeModelPage(QWidget):
         self.status.setText(status.message)
         self.bar.hide()
         self.install.setEnabled(not status.is_usable)
+        self.from_folder.setEnabled(not status.is_usable)
         self.remove.setEnabled(status.has_files)
         self.stop.setEnabled(False)

@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog
 from nplm_keyboard.model.large import installing
@@ -13,9 +14,9 @@ def page(writer, tmp_path_factory, monkeypatch):
     tiny.stand_in(monkeypatch)
     writer.may_fetch = threading.Event()
 
-    def fetch_from_folder(release, folder, _, progress):
+    def fetch_from_folder(release, folder, source, progress):
         writer.may_fetch.wait(30)
-        fetch(release, folder, tiny.source, progress)
+        fetch(release, folder, source or tiny.source, progress)
 
     monkeypatch.setattr(installing, "fetch", fetch_from_folder)
     writer.command("settings")
@@ -47,3 +48,11 @@ def test_an_install_can_be_stopped(writer, page):
     writer.wait(page.install.isEnabled)
     assert "Stopped" in page.status.text()
     assert not installing.status().is_usable
+
+
+def test_a_folder_that_lacks_the_model_is_named(writer, page, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    writer.may_fetch.set()
+    page.from_folder.click()
+    writer.wait(page.from_folder.isEnabled)
+    assert page.status.text().startswith(f"{tmp_path} has no config.json")
