@@ -22,16 +22,25 @@ from nplm_keyboard.system.arrays import Floats, top
 from nplm_keyboard.text.casing import Shape, Usage
 
 _PLACES = 320  # the most that are read in a segment, so that its size costs nothing
-_LEVELS = np.array([1, 2, 3, 5, 7])[:, None]
-_AT_LEAST = (np.arange(LONGEST_MATCH + 1) >= _LEVELS).astype(np.float32)  # (levels, length)
-_SHAPES = np.arange(len(Shape))[:, None]
+_LENGTHS = LONGEST_MATCH + 1
 _HALF_LIFE = 40  # the age, in sentences, at which a use counts half
 _PROMISE = 3 ** np.arange(LONGEST_MATCH + 1, dtype=np.float32)  # of a match of each length
 _BY_CONTEXT, _BY_USE = 5, 3
 # The rows of features: tallies over the matches, a word's own counts, and the setting.
-_MATCHES, _DOCUMENTS, _RECENT, _SHAPED = slice(5), slice(5, 10), slice(10, 13), slice(13, 16)
-_TALLIES = _SHAPED.stop
+_MATCHES, _RECENT, _TALLIES = slice(5), slice(10, 13), 16
 _COUNTS = slice(_TALLIES, _TALLIES + 6)
+
+
+def _marks() -> Floats:
+    """What a match adds to each tally, by its length, its `repeated` and its shape."""
+    length, repeated, shape = np.indices((_LENGTHS, _LENGTHS, len(Shape))).reshape(3, -1)
+    levels = np.array([1, 2, 3, 5, 7])[:, None]
+    reached, shaped = length >= levels, shape == np.arange(len(Shape))[:, None]
+    tallies = reached, reached & (repeated < levels), reached[:3], shaped * length
+    return np.concatenate(tallies, dtype=np.float32)
+
+
+_MARKS = _marks()
 
 
 class MemorySource:
@@ -63,13 +72,10 @@ class _MemoryReading(Reading):
         self._words, self._memory = words, memory
         matches = memory.matches(code, _PLACES)
         order = matches.rows.argsort()
-        rows, lengths, sentences, shapes, repeated = (part.take(order) for part in matches)
-        marks = np.empty((_TALLIES, len(rows)), np.float32)
-        _AT_LEAST.take(lengths, 1, marks[_MATCHES], "clip")
-        np.greater(marks[_MATCHES], _AT_LEAST.take(repeated, 1, mode="clip"), marks[_DOCUMENTS])
-        freshness = _HALF_LIFE / (_HALF_LIFE + memory.last_sentence - sentences)
-        np.multiply(marks[:3], freshness.astype(np.float32), marks[_RECENT])
-        np.multiply(shapes == _SHAPES, lengths.astype(np.float32), marks[_SHAPED])
+        kinds = (matches.lengths * _LENGTHS + matches.repeated) * len(Shape) + matches.shapes
+        rows, marks = matches.rows.take(order), _MARKS.take(kinds.take(order), 1)
+        freshness = _HALF_LIFE / (_HALF_LIFE + memory.last_sentence - matches.sentences)
+        marks[_RECENT] *= freshness.take(order)
 
         is_first = np.ones(len(rows), bool)
         np.not_equal(rows[1:], rows[:-1], is_first[1:])
@@ -113,7 +119,8 @@ class _MemoryReading(Reading):
             places = self._followers.searchsorted(wanted)
             is_follower = self._followers.take(places, mode="clip") == wanted
             tallies = self._tallies.take(places, 1, mode="clip")
-            np.add.reduce(tallies, 1, out=out[:_TALLIES], where=is_follower)
+            tallies *= is_follower.astype(np.float32)
+            np.add.reduce(tallies, 1, out=out[:_TALLIES])
         out[_COUNTS.stop :].T[:] = self._setting
         log_counts(out, out)
 
