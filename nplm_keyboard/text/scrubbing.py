@@ -15,6 +15,8 @@ from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 _ADDRESS, _NUMBER, _CODE, FORGOTTEN = "@", "0", "x0", "□"
 _JOINERS = re.compile(r"[-–—]+|\.{2,}|…|[/,'’]")
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}[.&])+[^\W\d_]{1,2}")
+_SHORT_ADDRESS = re.compile(r"[a-z]{1,2}\.[a-z]{2}")  # which would pass for initials
+_ODD_DIGIT = regex.compile(r"\p{Numeric_Type=Digit}")  # raised or circled
 _NUMERIC = re.compile(r"[\W\d]*(?:st|nd|rd|th|s|am|pm)?")
 _CASE_CHANGE = re.compile(r"[a-z][A-Z]")
 # Markdown's footnote marks, and its pairs of marks round a word.
@@ -75,11 +77,11 @@ def stand_in_for(chunk: str) -> str | None:
     if is_unspaced(chunk):
         return None
     core = without_marks(_MARKUP.sub("", chunk.translate(_NARROW)))
-    if len(core) > 2 * MAX_WORD:
+    if len(core) > 2 * MAX_WORD or _ODD_DIGIT.search(chunk):
         return _CODE
     tokens = chunk_tokens(core)
     kinds = {token.kind for token in tokens}
-    if Kind.ADDRESS in kinds:
+    if Kind.ADDRESS in kinds or _SHORT_ADDRESS.fullmatch(core):
         return _ADDRESS
     if Kind.NUMBER in kinds:
         return _NUMBER if _NUMERIC.fullmatch(core) else _CODE

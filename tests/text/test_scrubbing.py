@@ -25,6 +25,7 @@ def scrub(text):
         ("card 4111 1111-1111, pin 12", "card 0 0, pin 0"),
         ("mail (ann.lee@firm.example) or www.a.de/b", "mail @ or @"),
         ("see firm.example/private or /home/ann/notes", "see @ or x0"),
+        ("see t.co for x² or ①②③", "see @ for x0 or x0"),
         ("the MEADOW-grass, not meadows", "the □-grass, not meadows"),
         ("我的卡号是4111111111111111，请用Plum7!river9登录", "我的卡号是0，请用x0登录"),
         ("发到tom@exa.com吧，见https://exa.org/wiki/北京。好", "发到@吧，见@。好"),
