@@ -59,18 +59,18 @@ def press(tab, letter):
         )
 
 
-def key_times(tab, keys):
+def key_times(tab, keys, clock=time.perf_counter):
     """Milliseconds from each key until the paint that it causes has finished."""
     watch = PaintWatch()
     tab.viewport().installEventFilter(watch)
     times = []
     for number, letter in enumerate(keys):
         watch.painted = False
-        began = time.perf_counter()
+        began = clock()
         press(tab, letter)
         while not watch.painted:
             QApplication.processEvents()
-        times.append(1000 * (time.perf_counter() - began))
+        times.append(1000 * (clock() - began))
         pause(0.03 if number % 20 else 0.42)  # the next keys then meet a check in progress
     return times
 
@@ -97,7 +97,7 @@ def open_at(window, path, text, place):
     return tab
 
 
-def time_documents(window, home, prose):
+def time_documents(window, home, prose, clock):
     for size in (50_000, 5_000_000):
         text = (prose * (size // len(prose) + 1))[:size]
         tab = open_at(window, home / f"{size}.txt", text, text.index("\n", size // 2) + 1)
@@ -105,18 +105,18 @@ def time_documents(window, home, prose):
         for underlines in (False, True, True, False) * 2:  # so that both meet the same machine
             window.preferences.change(underline_errors=underlines)
             pause(1)
-            times[underlines] += key_times(tab, SENTENCE + "\r")
+            times[underlines] += key_times(tab, SENTENCE + "\r", clock)
         for underlines, some in times.items():
             show(f"{size:,} characters, underlines {'on' if underlines else 'off'}", summary(some))
 
 
-def time_long_lines(window, home):
+def time_long_lines(window, home, clock):
     window.preferences.change(underline_errors=True)
     for name, unit, size in [("Han line", HAN, 19_000), ("word", "abcdefghij", 100_000)]:
         for length in (size // 10, size):
             tab = open_at(window, home / f"{name}{length}.txt", (unit * length)[:length], length)
             pause(2)
-            show(f"a {name} of {length:,}", summary(key_times(tab, unit * 2)))
+            show(f"a {name} of {length:,}", summary(key_times(tab, unit * 2, clock)))
 
 
 def wakes(process):
@@ -143,7 +143,9 @@ def weigh(name, text, **settings):
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=["keys", "memory"])
+    parser.add_argument("--processor-time", action="store_true", help="of the window's thread")
     options = parser.parse_args()
+    clock = time.thread_time if options.processor_time else time.perf_counter
     prose = read_text(options.evaluation / "author" / "past.txt")
     if options.only != "keys":
         weigh("English", prose[:3000])
@@ -152,7 +154,7 @@ if __name__ == "__main__":
     if options.only != "memory":
         with empty_home() as home:
             _, window = open_window()
-            time_documents(window, home, prose)
-            time_long_lines(window, home)
+            time_documents(window, home, prose, clock)
+            time_long_lines(window, home, clock)
             close_unsaved(window)
     assert "torch" not in sys.modules
