@@ -7,9 +7,6 @@ from hypothesis import strategies as st
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.assistant import FindingKind
-from nplm_keyboard.assistant.engines import model_folders
-
-CODES = [language.code for language in model_folders()]
 
 
 def found(assistant, text):
@@ -27,6 +24,7 @@ def found(assistant, text):
         ("Thanks alot.", "alot", "a lot", FindingKind.MISSING_SPACE),
         ("I went to the the shop.", "the the", "the", FindingKind.DOUBLED_WORD),
         ("I saw it my self.", "my self", "myself", FindingKind.EXTRA_SPACE),
+        ("She is all ways late for school.", "all ways", "always", FindingKind.EXTRA_SPACE),
         ("🎉 Becuase it rained, we stayed.", "Becuase", "Because", FindingKind.SPELLING),
         ("I WOULD LIKE TO RECIEVE IT.", "RECIEVE", "RECEIVE", FindingKind.SPELLING),
         ("She dosen’t like it.", "dosen’t", "doesn’t", FindingKind.SPELLING),
@@ -57,6 +55,7 @@ def test_an_error_is_found_and_mended(english, text, written, meant, kind):
         "We had coffee in a small cafe.",
         'She said "je ne sais pas pourquoi il est parti" and left.',
         "Lorem ipsum dolor sit amet, consectetur adipiscing elit.",
+        "It is sooo good, and very very cheap. Pls come in 10 mins.",
         "He said that that was all he had had.",
     ],
 )
@@ -85,21 +84,53 @@ def test_hidden_words_and_obscenities_are_not_offered(assistant):
 
 
 @pytest.mark.parametrize(
-    ("code", "text", "written", "meant"),
+    ("text", "written", "meant"),
     [
-        ("de", "Wir kommen vieleicht morgen mit dem Zug.", "vieleicht", "vielleicht"),
-        ("fr", "Je vous remercie beacoup pour votre lettre.", "beacoup", "beaucoup"),
-        ("es", "Mañana vamos a enpezar el trabajo en la casa.", "enpezar", "empezar"),
-        ("pt", "Eu não tenho serteza de que ele vai chegar.", "serteza", "certeza"),
-        ("it", "Domani non vado a squola perché sono malato.", "squola", "scuola"),
-        ("nl", "Ik kom mischien morgen met de trein.", "mischien", "misschien"),
-        ("ru", "Я очень харашо знаю этот город.", "харашо", "хорошо"),
+        ("Wir kommen vieleicht morgen mit dem Zug.", "vieleicht", "vielleicht"),
+        ("Je vous remercie beacoup pour votre lettre.", "beacoup", "beaucoup"),
+        ("Mañana vamos a enpezar el trabajo en la casa.", "enpezar", "empezar"),
+        ("Eu não tenho serteza de que ele vai chegar.", "serteza", "certeza"),
+        ("Domani non vado a squola perché sono malato.", "squola", "scuola"),
+        ("Ik kom mischien morgen met de trein.", "mischien", "misschien"),
+        ("Я очень харашо знаю этот город.", "харашо", "хорошо"),
     ],
 )
-def test_each_sentence_is_checked_in_its_own_language(english, code, text, written, meant):
+def test_each_sentence_is_checked_in_its_own_language(english, text, written, meant):
     mixed = f"I did not recieve your last letter. {text}"
-    expected = [("recieve", "receive"), (written, meant)]
-    assert found(english, mixed) == expected[: 1 + (code in CODES)]
+    assert found(english, mixed) == [("recieve", "receive"), (written, meant)]
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "meant"),
+    [
+        ("Ich hoffe, das du morgen zu uns kommst.", "das", "dass"),
+        ("Nous avons manger au restaurant hier soir.", "manger", "mangé"),
+        ("Mi madre esta muy contenta con la casa nueva.", "esta", "está"),
+        ("Eu queria ir com vocês, mais não tenho tempo.", "mais", "mas"),
+        ("Ieri mio fratello a comprato una macchina nuova.", "a", "ha"),
+        ("Het word morgen mooi weer aan de kust.", "word", "wordt"),
+        ("Мне очень нравиться этот город.", "нравиться", "нравится"),
+    ],
+)
+def test_a_wrong_word_is_found_in_each_language(english, text, written, meant):
+    assert found(english, text) == [(written, meant)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Die Gartenzwergsammlung steht neben dem Regenwassertank, und der Nachbarschaftsverein "
+        "plant einen Fahrradreparaturabend für die Grundschulkinder.",
+        "Nous nous promènerions volontiers jusqu'à l'écluse, s'il ne pleuvinait pas aujourd'hui.",
+        "Si me lo hubieras dicho, estaríamos preparándoselo a los vecinitos desde ayer.",
+        "Nós telefonaríamos aos vizinhos se eles estivessem em casa, mas ninguém atendeu.",
+        "Glielo spiegheremmo volentieri, ma dall'aeroporto non riusciamo a telefonargli.",
+        "De buurtvereniging zoekt een fietsenstallingbeheerder voor het zomervakantieprogramma.",
+        "Мы любовались заснеженными верхушками сосен и разговаривали с проголодавшимися лыжниками.",
+    ],
+)
+def test_compounds_and_rare_inflections_are_left_alone(english, text):
+    assert found(english, text) == []
 
 
 def test_a_language_that_is_not_in_use_is_left_alone():

@@ -4,8 +4,10 @@ import json
 import re
 import shutil
 import subprocess
+import textwrap
 import threading
 import time
+from dataclasses import astuple
 from functools import partial
 from itertools import cycle, islice
 
@@ -13,6 +15,13 @@ import numpy as np
 import psutil
 
 from nplm_keyboard import Assistant
+from nplm_keyboard.evaluation.report import read_texts
+from nplm_keyboard.model.format import read_model
+from nplm_keyboard.prediction.proofreading.error_model import read_habits
+from nplm_keyboard.prediction.proofreading.known_words import KnownWords
+from nplm_keyboard.system.bundled import MODELS
+from nplm_keyboard.training.proofreading.habits import read_lists
+from nplm_keyboard.training.proofreading.writers import Writers
 from tests.benchmarks.common import arguments, english_texts, show
 
 PEERS = {
@@ -89,6 +98,22 @@ def quality(essays, everyday):
             show(f"{name}, {title}", score(passages, check))
 
 
+def other_languages(evaluation):
+    """No real errors are marked in these, so a simulated weak speller copies out the prose."""
+    for path in sorted(evaluation.glob("*/prose.txt")):
+        folder = MODELS / path.parent.name
+        model = read_model(folder)
+        words = KnownWords(model, model.ngram["1.frequencies"], model.language)
+        writers = Writers(words, model.language, read_lists(folder), read_habits(folder))
+        check = partial(ours, Assistant.open(use_profile=False))
+        for name in ("everyday", "prose"):
+            text = "\n".join(read_texts(path.with_stem(name)))
+            show(f"{folder.name}, {name}", score([{"text": text, "errors": []}], check))
+        copies = (writers.copy(part, 0.08) for part in textwrap.wrap(text, 2000))
+        passages = [{"text": text, "errors": [*map(astuple, errors)]} for text, errors in copies]
+        show(f"{folder.name}, prose with generated errors", score(passages, check))
+
+
 def warm_assistant():
     """With its tables made, but having met no word."""
     assistant = Assistant.open(use_profile=False)
@@ -114,7 +139,7 @@ def key_milliseconds(assistant, text):
     return dict(zip(("median", "99th percentile"), np.percentile(times, [50, 99]), strict=True))
 
 
-def speed(essays, everyday, most_words):
+def speed(essays, everyday, long_text, most_words):
     whole = "\n".join(everyday)
     rates = {
         "everyday text": words_a_second([whole]),
@@ -123,9 +148,9 @@ def speed(essays, everyday, most_words):
     }
     show("Words a second", rates)
     for count in (most_words // 10, most_words):
-        rate = words_a_second([" ".join(islice(cycle(whole.split(" ")), count))])
+        rate = words_a_second([" ".join(islice(cycle(long_text.split(" ")), count))])
         megabytes = psutil.Process().memory_info().rss / 2**20
-        show(f"{count:,} words, repeating", {"words a second": rate, "MB after": megabytes})
+        show(f"{count:,} words", {"words a second": rate, "MB after": megabytes})
 
     assistant = warm_assistant()
     show("Milliseconds a key, idle", key_milliseconds(assistant, whole))
@@ -137,15 +162,19 @@ def speed(essays, everyday, most_words):
 
 def main():
     parser = arguments(__doc__)
-    parser.add_argument("--only", choices=["quality", "speed"])
+    parser.add_argument("--only", choices=["quality", "languages", "speed"])
     parser.add_argument("--words", type=int, default=500_000, help="in the longest text")
     options = parser.parse_args()
     essays = json.loads((options.evaluation / "spelling" / "essays.json").read_bytes())
     everyday = [text for texts in english_texts(options.evaluation).values() for text in texts]
-    if options.only != "speed":
+    if options.only in (None, "quality"):
         quality(essays, everyday)
-    if options.only != "quality":
-        speed(essays, everyday, options.words)
+    if options.only in (None, "languages"):
+        other_languages(options.evaluation)
+    if options.only in (None, "speed"):
+        paths = sorted(options.evaluation.glob("**/past.txt"))
+        long_text = "\n".join(text for path in paths for text in read_texts(path))
+        speed(essays, everyday, long_text, options.words)
 
 
 if __name__ == "__main__":

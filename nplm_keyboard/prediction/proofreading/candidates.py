@@ -17,8 +17,8 @@ from nplm_keyboard.text.casing import bare
 
 _REMEMBERED = 20_000
 # Limits on the search: how many words are aligned, and how many of those are kept.
-_ALIGNED_FOR_KNOWN, _ALIGNED_FOR_UNKNOWN, _ALIGNED_FOR_PAIR = 14, 50, 3
-_KEPT_FOR_KNOWN, _KEPT_FOR_UNKNOWN = 8, 16
+_ALIGNED_FOR_KNOWN, _ALIGNED_FOR_UNKNOWN, _ALIGNED_FOR_PAIR = 20, 50, 3
+_KEPT_FOR_KNOWN, _KEPT_FOR_UNKNOWN = 12, 16
 _LEAST_LOG_ODDS = -12.0  # out of context, against the known word that was written
 _MOST_COST, _MOST_PAIR_COST = 22.0, 8.0
 # Only the shortlist depends on this: the judge has a weight for each kind of edit.
@@ -40,6 +40,7 @@ class Form(NamedTuple):
     known_end: float
     has_near_word: float
     is_compound: float
+    regularity: float
 
 
 class Edit(NamedTuple):
@@ -60,6 +61,7 @@ class Edit(NamedTuple):
     sounds_changed: float = 0
     letters_gained: float = 0
     keeps_first_letter: float = 0
+    is_finish: float = 0  # what was written is the start of it
     is_unnamed: float = 0  # stands for every word that is not on the list
 
 
@@ -86,7 +88,11 @@ class CandidateFinder:
         return {key: found[key] for key in wanted}
 
     def may_be_one_word(self, first: str, second: str) -> bool:
-        return first == second or any(map(self._words.is_in_vocabulary, _joined(first, second)))
+        return (
+            first == second
+            or any(map(self._words.is_in_vocabulary, _joined(first, second)))
+            or self._search.sounds_like_one_word(first, second)
+        )
 
     def _describe(self, keys: list[str]) -> Iterator[tuple[str, Candidates]]:
         entries = {key: self._entry(key) for key in keys if " " not in key}
@@ -116,6 +122,8 @@ class CandidateFinder:
         for group, count in zip((known, unknown, pairs), counts, strict=True):
             joined = [key.replace(" ", "") for key in group]
             near.update(zip(group, self._search.common_words(joined, count), strict=True))
+        for key in entries:
+            near[key] += [word for word in self._search.finishes(key) if word not in near[key]]
         for key in unknown:
             front, stem, back = self._words.cut_clitics(key)
             near[key] += [front + word + back for word in self._search.any_words(stem)]
@@ -130,12 +138,7 @@ class CandidateFinder:
         confusions = errors.confusions(key)
         endings = errors.other_endings(key) if entry else {}
         endings = {word: cost for word, cost in endings.items() if words.is_in_vocabulary(word)}
-        splits = {
-            f"{key[:cut]} {key[cut:]}": _SPACE_COST
-            for cut in range(1, len(key))
-            if words.is_in_vocabulary(key[:cut]) and words.is_in_vocabulary(key[cut:])
-        }
-        costs = aligned | splits
+        costs = aligned | dict.fromkeys(words.splits(key), _SPACE_COST)
         for word, cost in (endings | confusions).items():
             costs[word] = min(cost, costs.get(word, cost))
         for word in {key, *(errors.variants(key) if entry else ())} - confusions.keys():
@@ -161,6 +164,7 @@ class CandidateFinder:
             *(own.is_name, len(key), likeness / len(key), start / len(key), end / len(key)),
             any(edit.letters_changed <= 2 for edit in edits),
             not entry and words.is_compound(key),
+            0 if entry else words.regularity(key, meant),
         )
         unnamed = Edit(own.id, PADDING, 1, own.log_share, 0, is_unnamed=True)
         return Candidates([*meant, ""], np.array([*edits, unnamed], np.float32), form)
@@ -170,7 +174,10 @@ class CandidateFinder:
         costs = {
             w: c for w, c in aligned.items() if c < _MOST_PAIR_COST and w not in (first, second)
         }
-        costs |= dict.fromkeys([first] if first == second else _joined(first, second), 0.0)
+        if first != second:
+            costs |= dict.fromkeys(_joined(first, second), 0.0)
+        elif first not in self._errors.repeatable:
+            costs[first] = 0.0
         kept = {word: parts for word in costs if (parts := self._entries(word))}
         edits = [_edit(key, word, parts, costs[word] + _SPACE_COST) for word, parts in kept.items()]
         return Candidates(list(kept), np.array(edits, np.float32).reshape(-1, len(Edit._fields)))
@@ -210,4 +217,5 @@ def _edit(
         sounds_changed=OSA.distance(sound_code(one), sound_code(other)),
         letters_gained=len(other) - len(one),
         keeps_first_letter=one[0] == other[0],
+        is_finish=other != one and other.startswith(one),
     )

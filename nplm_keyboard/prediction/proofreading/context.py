@@ -58,6 +58,14 @@ class ContextScorer:
         )
         return _by_column(logs, trials)
 
+    def firsts_by_network(self, ids: Ids, shapes: Ids, trials: Trials) -> Floats:
+        """Of each trial's first token alone, which takes one pass for all those at a place."""
+        places, rows = np.unique(trials.starts, return_inverse=True)
+        windows = places[:, None] + np.arange(self._behind)
+        contexts = np.pad(ids, (self._behind, 0), constant_values=PADDING)[windows]
+        context_shapes = np.pad(shapes, (self._behind, 0), constant_values=Shape.LOWER)[windows]
+        return self._network.log_probabilities(contexts, context_shapes, rows, trials.ids[:, 0])
+
     def _distinct(self, rows: Ids) -> tuple[Ids, Ids]:
         """A row of each kind, and each row's kind. Hashing is far quicker than sorting rows."""
         hashes = rows @ self._mixers[: rows.shape[1]]

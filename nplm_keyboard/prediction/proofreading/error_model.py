@@ -48,6 +48,14 @@ class Slips(Struct, frozen=True):
     swap: float
 
 
+class Bars(Struct, frozen=True, forbid_unknown_fields=True):
+    """How likely to be wrong a word must be, to be marked in a weak speller's text."""
+
+    known: float = 0.5
+    name: float = 0.5
+    unknown: float = 0.5
+
+
 class Habits(Struct, frozen=True):
     """How one language is misspelt: `errors.json` in its model's folder."""
 
@@ -55,6 +63,9 @@ class Habits(Struct, frozen=True):
     confusions: Costs = {}  # whole words
     endings: Costs = {}
     variants: list[tuple[str, str]] = []
+    shorthand: list[str] = []
+    repeatable: list[str] = []
+    bars: Bars = Bars()
 
     def confused_with(self) -> Costs:
         """The confusions by what is written, then what is meant."""
@@ -104,6 +115,8 @@ class ErrorModel:
         self._variants = variants + [(other, one) for one, other in variants]
         self._endings = list(_flatten(habits.endings))
         self._confused_with = habits.confused_with()
+        #: The words that may rightly stand twice in a row.
+        self.repeatable = frozenset(habits.repeatable)
         rules = [
             *_slip_rules(slips, alphabet.letters, language.key_rows),
             *_flatten(habits.fragments),

@@ -8,14 +8,14 @@ from nplm_keyboard.model.passes import PADDING
 from nplm_keyboard.prediction.proofreading.context import ContextScorer
 from nplm_keyboard.prediction.proofreading.lattice import Columns, Lattice, ranks_within
 from nplm_keyboard.prediction.proofreading.passage import Flags
+from nplm_keyboard.prediction.proofreading.surroundings import Surroundings
 from nplm_keyboard.system.arrays import Floats, Ids
-from nplm_keyboard.text.casing import Shape
 
 # Limits on the edits that are described at all, by the n-gram's odds.
-_MOST_FOR_KNOWN, _MOST_FOR_UNKNOWN = 4, 12
+_MOST_FOR_KNOWN, _MOST_FOR_UNKNOWN = 6, 12
 _LEAST_LOG_ODDS = -8.0
 _HOPELESS = -20.0
-_NEARBY = 120  # tokens on each side that show the subject, and how well this writer spells
+_COPIED = 0.05  # about the share of words that are used because they were used nearby
 
 
 @dataclass(frozen=True)
@@ -41,52 +41,18 @@ class Witness:
     def __init__(self, lattice: Lattice, scorer: ContextScorer, traits: dict[str, float]) -> None:
         """`traits` are features of the language."""
         self.lattice, self._scorer, self._traits = lattice, scorer, traits
-        self._numbers = {key: number for number, key in enumerate(lattice.keys)}
-        numbers = np.array([self._numbers[key] for key in lattice.keys])
-        self._stride = len(numbers) + 2 * _NEARBY
-        self._uses = np.sort(numbers * self._stride + np.arange(len(numbers)))
-        self._surroundings = self._describe_surroundings(numbers)
+        self.surroundings = Surroundings(lattice)
+        self._wrong_word_rates = np.zeros(len(lattice.keys), np.float32)
 
-    def _uses_near(self, numbers: Ids, places: Ids) -> Ids:
-        centres = numbers * self._stride + places
-        return self._uses.searchsorted(centres + _NEARBY) - self._uses.searchsorted(
-            centres - _NEARBY
-        )
-
-    def _describe_surroundings(self, numbers: Ids) -> Columns:
-        lattice, passage = self.lattice, self.lattice.passage
-        is_lower, is_unknown = passage.shapes == Shape.LOWER, lattice.is_unknown
-        by_choice = ~is_lower & ~passage.opens_sentence
-        is_slip = is_unknown & is_lower & (lattice.forms["has_near_word"] > 0)
-        # A habit counts once, and says nothing about itself.
-        uses = self._uses_near(numbers, np.arange(len(numbers)))
-        slips = np.maximum(_sum_nearby(is_slip / uses) - is_slip, 0)
-        words = _sum_nearby(passage.is_word.astype(np.float32))
-        features = {
-            "is_capital": passage.shapes == Shape.CAPITAL,
-            "is_upper": passage.shapes == Shape.UPPER,
-            "opens_sentence": passage.opens_sentence,
-            "is_attached": passage.is_attached,
-            "is_named_elsewhere": np.isin(numbers, numbers[by_choice]) & passage.opens_sentence,
-            "capital_before": np.roll(by_choice, 1),
-            "capital_after": np.roll(by_choice, -1),
-            "unknown_before": np.roll(is_unknown, 1),
-            "unknown_after": np.roll(is_unknown, -1),
-            "word_before": np.roll(passage.is_word, 1),
-            "word_after": np.roll(passage.is_word, -1),
-            "slips_nearby": np.log((slips + 0.3) / (words + 15)),
-            "words_nearby": np.log1p(words),
-            # Repeating a misspelling does not make it right.
-            "written_nearby": np.log(uses) * ~is_unknown,
-        }
-        features |= {f"written.{n}": column for n, column in lattice.forms.items() if n != "id"}
-        return {name: np.asarray(values, np.float32) for name, values in features.items()}
+    def note_doubts(self, evidence: Evidence, chances: Floats) -> None:
+        """The screen's view of the whole passage, which `with_network` adds to the evidence."""
+        doubts = np.bincount(evidence.places, chances, len(self.lattice.keys))
+        self._wrong_word_rates = self.surroundings.log_rates(doubts * ~self.lattice.is_unknown)
 
     def first_reading(self) -> Ids:
         """The text with the n-gram's best guess in place of each unknown word that needs one."""
         lattice = self.lattice
-        is_odd = lattice.is_unknown & (lattice.passage.shapes == Shape.LOWER)
-        edits = np.flatnonzero(is_odd[lattice.places])
+        edits = np.flatnonzero(lattice.is_odd[lattice.places])
         odds = self._by_ngram(lattice.written, edits)["ngram.odds"]
         return lattice.reading_with(edits[ranks_within(lattice.places[edits], odds) == 0])
 
@@ -107,16 +73,34 @@ class Witness:
         features |= {f"edit.{name}": values[edits] for name, values in lattice.edits.items()}
         features["edit.is_split"] = (features.pop("edit.second") != PADDING).astype(np.float32)
         del features["edit.first"]
-        features |= {name: values[places] for name, values in self._surroundings.items()}
+        features |= {name: values[places] for name, values in self.surroundings.features.items()}
         features |= {n: np.full(len(edits), value, np.float32) for n, value in self._traits.items()}
-        meant = np.array([self._numbers.get(lattice.meant[e], -1) for e in edits.tolist()], np.intp)
-        features["meant_nearby"] = np.log1p(self._uses_near(meant, places), dtype=np.float32)
+        features |= self._first_tokens(reading, edits)
         return evidence
+
+    def _first_tokens(self, reading: Ids, edits: Ids) -> Columns:
+        """How likely each word is after the words before, and given its other uses nearby."""
+        lattice, places, around = self.lattice, self.lattice.places[edits], self.surroundings
+        trials, shares = lattice.trials(edits)
+        logs = self._scorer.firsts_by_network(reading, lattice.passage.shapes, trials) + shares
+        meant, written = np.split(logs, 2)
+        meant_uses = around.uses([lattice.meant[edit] for edit in edits.tolist()], places)
+        per_use = _COPIED / (around.words[places] + 15)
+        return {
+            "network.meant_first": meant,
+            "network.gain_first": meant - written,
+            "meant_nearby": np.log1p(meant_uses),
+            "meant_is_topic": np.log1p(meant_uses * per_use / np.exp(meant.clip(_HOPELESS))),
+            "written_is_topic": np.log1p(
+                around.repeats[places] * per_use / np.exp(written.clip(_HOPELESS))
+            ),
+        }
 
     def with_network(self, reading: Ids, evidence: Evidence) -> Evidence:
         trials, shares = self.lattice.trials(evidence.edits)
         logs = self._scorer.by_network(reading, self.lattice.passage.shapes, trials)
         features = evidence.features | self._fit("network", evidence.edits, logs, shares)
+        features["wrong_words_nearby"] = self._wrong_word_rates[evidence.places]
         return Evidence(evidence.edits, evidence.places, features)
 
     def _by_ngram(self, reading: Ids, edits: Ids) -> Columns:
@@ -143,9 +127,3 @@ class Witness:
             "best_odds": best[places],
         }
         return {f"{source}.{name}": values for name, values in features.items()}
-
-
-def _sum_nearby(values: Floats) -> Floats:
-    totals, places = np.append(0, values.cumsum()), np.arange(len(values))
-    sums: Floats = totals.take(places + _NEARBY, mode="clip")
-    return sums - totals.take(places - _NEARBY, mode="clip")

@@ -18,7 +18,7 @@ from nplm_keyboard.system.bundled import RESOURCES
 SCREEN_PATH = RESOURCES / "proofreading" / "screen.safetensors"
 JUDGE_PATH = RESOURCES / "proofreading" / "judge.safetensors"
 _LEAST_DOUBT = 0.02
-_LEAST_SHARE = 0.005  # of the doubt at an edit's place
+_LEAST_SHARE = 0.03  # of the doubt at an edit's place
 
 
 class Judge:
@@ -36,16 +36,6 @@ class Judge:
         chances: Floats = odds / (1 + evidence.sum_by_place(odds))
         return chances
 
-    def screen(self, evidence: Evidence) -> Evidence:
-        """Less the edits that have hardly any chance."""
-        chances = self.probabilities(evidence)
-        doubts, is_unnamed = (
-            evidence.sum_by_place(chances),
-            evidence.features["edit.is_unnamed"] > 0,
-        )
-        is_likely = is_unnamed | (chances >= _LEAST_SHARE * doubts)
-        return evidence.only(is_likely & (doubts >= _LEAST_DOUBT))
-
     def write(self, path: Path) -> None:
         tensors = {}
         for number, (weight, bias) in enumerate(self._layers):
@@ -53,6 +43,13 @@ class Judge:
         write_atomically(
             path, safetensors.numpy.save(tensors, {"features": " ".join(self._features)})
         )
+
+
+def shortlist(evidence: Evidence, chances: Floats) -> Evidence:
+    """Less the edits that have hardly any chance."""
+    doubts = evidence.sum_by_place(chances)
+    is_likely = (evidence.features["edit.is_unnamed"] > 0) | (chances >= _LEAST_SHARE * doubts)
+    return evidence.only(is_likely & (doubts >= _LEAST_DOUBT))
 
 
 def read_judge(path: Path) -> Judge:

@@ -1,12 +1,14 @@
 """The words of a model's vocabulary and lexicon, and how word-like any other string is."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from nplm_keyboard.model.format import Model
-from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID, prefix_range
 from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, mark_ends, runs
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.language import Language
@@ -14,6 +16,7 @@ from nplm_keyboard.text.language import Language
 _LETTER_SAMPLE = 20_000
 _SHORTEST_PART = 3
 _REMEMBERED = 20_000
+_SHORTEST_STEM, _LONGEST_ENDING, _ANALOGIES = 4, 4, 16
 
 
 class Entry(NamedTuple):
@@ -29,6 +32,7 @@ class KnownWords:
         self._vocabulary, self._lexicon = model.vocabulary, model.lexicon
         self._language = language
         self.get = lru_cache(_REMEMBERED)(self._get)
+        self._swappable = lru_cache(_REMEMBERED)(self._find_swappable)
         self._log_shares = np.log(model.lexicon.shares)
         #: Of the vocabulary's words and then the lexicon's.
         self.frequency = np.append(frequency, model.lexicon.shares * frequency[UNKNOWN_ID])
@@ -36,6 +40,7 @@ class KnownWords:
         self.log_unknown: float = self._log_frequency.item(UNKNOWN_ID)
         ranked = np.argsort(-frequency[FIRST_WORD_ID:], kind="stable") + FIRST_WORD_ID
         self.commonest = [model.vocabulary.keys[index] for index in ranked[:_LETTER_SAMPLE]]
+        self._backwards = sorted(key[::-1] for key in self.commonest)
         self.alphabet = Alphabet(self.commonest)
         codes = self.alphabet.encode([mark_ends(key) for key in self.commonest])
         triples = np.bincount(runs(codes, 3).ravel(), minlength=SIZE**3).reshape(SIZE, SIZE, SIZE)
@@ -86,6 +91,17 @@ class KnownWords:
         logs: Floats = self._letter_logs.ravel()[runs(codes, 3)].sum(1)
         return logs
 
+    def splits(self, key: str) -> list[str]:
+        """Into two words. Where words are joined freely, two long ones make a compound instead."""
+        longest = _SHORTEST_PART + 1 if self._language.compound_links else len(key)
+        return [
+            f"{key[:cut]} {key[cut:]}"
+            for cut in range(1, len(key))
+            if key[:cut] in self._vocabulary
+            and key[cut:] in self._vocabulary
+            and min(cut, len(key) - cut) <= longest
+        ]
+
     def is_compound(self, key: str) -> bool:
         """Of known words, in a language that joins them freely."""
         return any(
@@ -94,6 +110,24 @@ class KnownWords:
             for cut in range(_SHORTEST_PART, len(key) - len(link) - _SHORTEST_PART)
             if key.startswith(link, cut) and key[:cut] in self._vocabulary
         )
+
+    def regularity(self, key: str, near: Iterable[str]) -> float:
+        """From 0 to 1, how like an inflection of one of these known words an unlisted one is."""
+        stems = {word: Prefix.similarity(key, word) for word in near if " " not in word}
+        # The stem's last letter goes with the ending, since it often decides which is right.
+        shares = (
+            self._swappable(word[stem - 1 :], key[stem - 1 :])
+            for word, stem in stems.items()
+            if stem >= max(_SHORTEST_STEM, len(key) - _LONGEST_ENDING, len(word) - _LONGEST_ENDING)
+        )
+        return max(shares, default=0)
+
+    def _find_swappable(self, ending: str, other: str) -> float:
+        """The share of the words with one ending that are known with the other too."""
+        span = prefix_range(self._backwards, ending[::-1])
+        sample = [self._backwards[index] for index in span[:: len(span) // _ANALOGIES + 1]]
+        stems = [word[len(ending) :][::-1] for word in sample]
+        return sum(self._listed(stem + other) is not None for stem in stems) / (len(stems) + 2)
 
     def known_parts(self, key: str) -> tuple[int, int]:
         """The letters in the longest known word that it starts with, and ends with."""

@@ -54,8 +54,10 @@ class Lattice:
         is_open = is_checked.copy()
         is_open[words] = [not is_added(keys[place]) for place in words]
         self.is_unknown: Flags = is_open & (self.forms["is_known"] == 0)
+        #: Unknown, and with no capital to make it a name.
+        self.is_odd: Flags = self.is_unknown & (passage.shapes == Shape.LOWER)
         spans = [(place, keys[place]) for place in np.flatnonzero(is_open).tolist()]
-        is_odd = (self.is_unknown & (passage.shapes == Shape.LOWER)).tolist()
+        is_odd = self.is_odd.tolist()
         has_next = is_open & np.roll(is_open & passage.follows_space, -1)
         for place in np.flatnonzero(has_next).tolist():
             first, second = keys[place : place + 2]

@@ -1,5 +1,6 @@
 """Proofreading in one language."""
 
+import re
 from collections.abc import Callable, Container, Iterator
 from functools import cached_property
 from itertools import groupby
@@ -10,31 +11,50 @@ from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.passes import PADDING
 from nplm_keyboard.prediction.proofreading.candidates import CandidateFinder
 from nplm_keyboard.prediction.proofreading.context import AHEAD, ContextScorer
-from nplm_keyboard.prediction.proofreading.error_model import ErrorModel, Habits, read_slips
+from nplm_keyboard.prediction.proofreading.error_model import Bars, ErrorModel, Habits, read_slips
 from nplm_keyboard.prediction.proofreading.evidence import Witness
 from nplm_keyboard.prediction.proofreading.finding import Finding, FindingKind
 from nplm_keyboard.prediction.proofreading.foreign import own_words
-from nplm_keyboard.prediction.proofreading.judge import JUDGE_PATH, SCREEN_PATH, Judge, read_judge
+from nplm_keyboard.prediction.proofreading.judge import (
+    JUDGE_PATH,
+    SCREEN_PATH,
+    Judge,
+    read_judge,
+    shortlist,
+)
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
 from nplm_keyboard.prediction.proofreading.lattice import Lattice, ranks_within
-from nplm_keyboard.prediction.proofreading.passage import read_passage
+from nplm_keyboard.prediction.proofreading.passage import Flags, read_passage
 from nplm_keyboard.prediction.proofreading.search import Search
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import Shape, reshape
 from nplm_keyboard.text.language import Language
 
-#: A word is marked when it is at least this likely to be wrong.
-THRESHOLD = 0.6
+# A good speller minds a false alarm, and a weak one needs the help. So the bar for marking a word
+# falls to the language's own as the share of wrong words nearby rises between these.
+_ERROR_RATES = np.log([1 / 120, 1 / 40])
+_HIGHEST_BAR = 0.7
+_DRAWN_OUT = re.compile(r"(.)\1\1(?:\1|$)")  # sooo
 _MOST_REPLACEMENTS = 5
 _LEAST_SHARE = 0.002  # of the best replacement's probability
 
 
 def _sparing_names(lattice: Lattice, chances: Floats) -> Floats:
     """An unknown word with a capital is a name unless it is fairly clear what else it is."""
-    may_be_name = (lattice.is_unknown & (lattice.passage.shapes != Shape.LOWER))[lattice.places]
+    may_be_name = (lattice.is_unknown & ~lattice.is_odd)[lattice.places]
     is_unnamed = lattice.edits["is_unnamed"] > 0
     named = np.bincount(lattice.places, chances * ~is_unnamed)[lattice.places]
     return np.minimum(chances, np.where(may_be_name & is_unnamed, named, 1), dtype=np.float32)
+
+
+def _is_marked(witness: Witness, chances: Floats, bars: Bars) -> Flags:
+    """For each token."""
+    lattice = witness.lattice
+    doubts = np.bincount(lattice.places, chances, len(lattice.written)).astype(np.float32)
+    weakness = np.interp(witness.surroundings.log_rates(doubts), _ERROR_RATES, (0, 1))
+    lowest = np.select([lattice.is_odd, lattice.is_unknown], [bars.unknown, bars.name], bars.known)
+    is_marked: Flags = doubts >= _HIGHEST_BAR + weakness * (lowest - _HIGHEST_BAR)
+    return is_marked
 
 
 class Proofreader:
@@ -43,7 +63,9 @@ class Proofreader:
         self.words = words = KnownWords(model, self._scorer.ngram.frequency, language)
         errors = ErrorModel(habits, read_slips(), words.alphabet, language)
         self._finder = CandidateFinder(words, errors, Search(model, words))
-        self._short = {word.lower() for word in (*language.abbreviations, *language.titles)}
+        short = (*language.abbreviations, *language.titles, *habits.shorthand)
+        self._short = {word.lower() for word in short}
+        self._bars = habits.bars
         # Where a lexicon is small, a word that it lacks is less often a misspelling.
         self._traits = {
             "language.unknown": words.log_unknown,
@@ -62,7 +84,8 @@ class Proofreader:
             return None
 
         def is_added(key: str) -> bool:
-            return key in added or key in self._short or self.words.cut_clitics(key)[1] in added
+            is_deliberate = key in self._short or bool(_DRAWN_OUT.search(key))
+            return is_deliberate or key in added or self.words.cut_clitics(key)[1] in added
 
         lattice = Lattice(passage, is_checked, self._finder, is_added)
         return Witness(lattice, self._scorer, self._traits)
@@ -76,8 +99,9 @@ class Proofreader:
             return []
         lattice = witness.lattice
         chances = _sparing_names(lattice, self._weigh(witness))
-        doubts = np.bincount(lattice.places, chances, len(lattice.written))
-        edits = np.flatnonzero((doubts[lattice.places] >= THRESHOLD) & (chances > 0))
+        edits = np.flatnonzero(
+            _is_marked(witness, chances, self._bars)[lattice.places] & (chances > 0)
+        )
         edits = edits[np.lexsort((-chances[edits], lattice.places[edits]))]
         findings: list[Finding] = []
         for place, group in groupby(edits.tolist(), lattice.places.item):
@@ -93,8 +117,12 @@ class Proofreader:
         lattice, (screen, judge) = witness.lattice, self._judges
         chances = np.zeros(len(lattice.meant), np.float32)
         reading, is_wanted = witness.first_reading(), lattice.passage.is_word
-        for _ in range(2):
-            evidence = screen.screen(witness.cheap_evidence(reading, is_wanted))
+        for is_first in (True, False):
+            evidence = witness.cheap_evidence(reading, is_wanted)
+            screened = screen.probabilities(evidence)
+            if is_first:
+                witness.note_doubts(evidence, screened)
+            evidence = shortlist(evidence, screened)
             chances[is_wanted[lattice.places]] = 0
             chances[evidence.edits] = judge.probabilities(witness.with_network(reading, evidence))
             doubts = np.bincount(lattice.places, chances, len(reading))

@@ -1,5 +1,6 @@
 """The known words that look or sound like what was written."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -16,6 +17,8 @@ from nplm_keyboard.text.casing import bare
 _COMMON_WORDS = 8000
 _KEYS_AT_ONCE = 64
 _RARE_CHOICES = 12
+_UNFINISHED_WORDS, _MOST_LEFT_OFF, _FINISHES = 2000, 3, 3
+_SHORTEST_PARTED = 6
 # These only order a shortlist, which the error model then scores.
 _LETTER_WEIGHT, _SOUND_WEIGHT, _FREQUENCY_WEIGHT = 3, 2, 0.7
 
@@ -33,6 +36,26 @@ class Search:
         self._sounds = [sound_code(key) for key in self._common]
         # A word's frequency falls about as its rank rises.
         self._priors = -_FREQUENCY_WEIGHT * np.log1p(np.arange(len(self._common), dtype=np.float32))
+        self._finishes: dict[str, list[str]] = defaultdict(list)
+        for key in self._common[:_UNFINISHED_WORDS]:
+            for cut in range(max(len(key) - _MOST_LEFT_OFF, 1), len(key)):
+                self._finishes[key[:cut]].append(key)
+        self._by_sound: dict[str, list[str]] = defaultdict(list)
+        for key, sound in zip(self._common, self._sounds, strict=True):
+            if len(key) >= _SHORTEST_PARTED:
+                self._by_sound[sound].append(key)
+
+    def finishes(self, key: str) -> list[str]:
+        """The commonest words that it would be with a few more letters."""
+        return self._finishes.get(key, [])[:_FINISHES]
+
+    def sounds_like_one_word(self, first: str, second: str) -> bool:
+        """As `all ways` does, though it is not spelt like one."""
+        joined = first + second
+        return any(
+            word not in (first, second) and OSA.distance(word, joined) <= 1
+            for word in self._by_sound.get(sound_code(joined), ())
+        )
 
     def common_words(self, keys: Sequence[str], count: int) -> list[list[str]]:
         """For each key. Any of their letters may differ, the first included."""

@@ -19,7 +19,7 @@ from nplm_keyboard.training.proofreading.texts import passages
 from nplm_keyboard.training.proofreading.writers import Writers
 from nplm_keyboard.training.recipe import CorpusRecipe
 
-_MAIN_WORDS, _OTHER_WORDS = 240_000, 15_000
+_MAIN_WORDS, _OTHER_WORDS = 180_000, 15_000
 
 
 def fit_error_models(folders: dict[Language, Path]) -> None:

@@ -14,6 +14,7 @@ from rapidfuzz.distance import Levenshtein
 from nplm_keyboard.prediction.proofreading.alphabet import mark_ends
 from nplm_keyboard.prediction.proofreading.error_model import (
     LONGEST_FRAGMENT,
+    Bars,
     Costs,
     Habits,
     Slips,
@@ -37,6 +38,9 @@ class Lists(Struct, frozen=True, forbid_unknown_fields=True):
     confusions: dict[str, dict[str, float]] = {}
     endings: list[Pair] = []
     variants: list[Pair] = []
+    shorthand: str = ""
+    repeatable: str = ""
+    bars: Bars = Bars()
 
 
 def read_lists(folder: Path) -> Lists:
@@ -111,6 +115,9 @@ def fit_habits(lists: Lists) -> Habits:
         _costs(confusions, {meant: _CONFUSION_TRIALS for meant, _ in confusions}),
         _costs(endings, {meant: most for meant, _ in endings}),
         lists.variants,
+        lists.shorthand.split(),
+        lists.repeatable.split(),
+        lists.bars,
     )
 
 

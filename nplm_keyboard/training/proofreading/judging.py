@@ -7,20 +7,21 @@ import torch
 from torch import nn
 
 from nplm_keyboard.prediction.proofreading.evidence import Evidence, Witness
-from nplm_keyboard.prediction.proofreading.judge import Judge
+from nplm_keyboard.prediction.proofreading.judge import Judge, shortlist
 from nplm_keyboard.prediction.proofreading.lattice import Columns
 from nplm_keyboard.prediction.proofreading.passage import mask_code
 from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
 from nplm_keyboard.system.arrays import Ids
-from nplm_keyboard.text.casing import Shape
 from nplm_keyboard.training.proofreading.writers import WEAK, Error, Writers
 
-# The hidden layers, and the passes over the cases.
-_SCREEN, _JUDGE = ((48, 16), 4), ((64, 32), 12)
-_BATCH, _RATE, _DECAY = 256, 0.006, 0.05
+# The hidden layers, the passes over the cases, the weight decay and the weight of confusions. The
+# judge is held back, since what is true only of simulated writers misleads it about real ones.
+_SCREEN, _JUDGE = ((48, 16), 4, 0.1, 1), ((64, 32), 12, 1.2, 0.5)
+_BATCH, _RATE = 256, 0.006
 _AS_WRITTEN = -1
 _JARGON_KEPT = 10  # a weak speller uses one in this many of the text's unknown words
 _PLAIN_TYPO = 5.0  # log odds
+_REGULAR = 0.4
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,9 @@ class Copy:
         return self._cases(self._evidence)
 
     def full_cases(self, screen: Judge) -> Cases:
-        return self._cases(self._witness.with_network(self._reading, screen.screen(self._evidence)))
+        witness, chances = self._witness, screen.probabilities(self._evidence)
+        witness.note_doubts(self._evidence, chances)
+        return self._cases(witness.with_network(self._reading, shortlist(self._evidence, chances)))
 
     def _cases(self, evidence: Evidence) -> Cases:
         lattice, passage = self._witness.lattice, self._witness.lattice.passage
@@ -53,9 +56,10 @@ class Copy:
         places, firsts, sizes = np.unique(evidence.places, return_index=True, return_counts=True)
         answers = np.full(len(places), _AS_WRITTEN)
         # The text has typos of its own, which must not be taught as right.
-        is_odd = lattice.is_unknown[places] & (passage.shapes[places] == Shape.LOWER)
         is_jargon = evidence.features["ngram.best_odds"][firsts] < _PLAIN_TYPO
-        is_kept = ~is_odd | (is_jargon & (self._knows_jargon | (places % _JARGON_KEPT == 0)))
+        is_kept = is_jargon & (self._knows_jargon | (places % _JARGON_KEPT == 0))
+        is_regular = lattice.forms["is_compound"] + lattice.forms["regularity"] > _REGULAR
+        is_kept |= (is_regular | ~lattice.is_odd)[places]
         for number, place in enumerate(places.tolist()):
             if error := self._errors.get(passage.starts[place]):
                 edits = evidence.edits[firsts[number] :][: sizes[number]].tolist()
@@ -70,7 +74,7 @@ class Copy:
 
 
 def copy_out(proofreader: Proofreader, writers: Writers, text: str) -> Copy | None:
-    rate = writers.draw_rate()
+    rate = writers.draw_rate(text)
     copied, errors = writers.copy(mask_code(text), rate)
     witness = proofreader.examine(copied, ())
     return witness and Copy(witness, errors, rate)
@@ -82,7 +86,10 @@ def fit_judges(copies: list[Copy]) -> tuple[Judge, Judge]:
     return screen, fit_judge([copy.full_cases(screen) for copy in copies], *_JUDGE)
 
 
-def fit_judge(cases: list[Cases], hidden: tuple[int, ...], epochs: int) -> Judge:
+def fit_judge(
+    cases: list[Cases], hidden: tuple[int, ...], epochs: int, decay: float, confusions: float
+) -> Judge:
+    """`confusions` weighs the errors that are listed confusions against all other cases."""
     names = list(cases[0].features)
     rows = np.stack([np.concatenate([one.features[name] for one in cases]) for name in names], 1)
     mean, spread = rows.mean(0, np.float64), rows.std(0, np.float64)
@@ -91,18 +98,22 @@ def fit_judge(cases: list[Cases], hidden: tuple[int, ...], epochs: int) -> Judge
     sizes = torch.from_numpy(np.concatenate([one.sizes for one in cases]))
     answers = torch.from_numpy(np.concatenate([one.answers for one in cases])) - _AS_WRITTEN
     firsts, offsets = sizes.cumsum(0) - sizes, torch.arange(int(sizes.max()))
+    is_confusion = torch.from_numpy(rows[:, names.index("edit.is_confusion")] > 0)
+    weights = torch.where((answers > 0) & is_confusion[firsts + answers - 1], confusions, 1)
 
     torch.manual_seed(0)
     linears = [nn.Linear(*pair) for pair in zip((len(names), *hidden), (*hidden, 1), strict=True)]
     network = nn.Sequential(*(part for linear in linears for part in (linear, nn.ReLU())))[:-1]
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_DECAY)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=decay)
     batches = [batch for _ in range(epochs) for batch in torch.randperm(len(sizes)).split(_BATCH)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, len(batches))
     for batch in batches:
         is_edit = offsets < sizes[batch, None]
         logits = torch.full(is_edit.shape, -torch.inf)
         logits[is_edit] = network(inputs[(firsts[batch, None] + offsets)[is_edit]])[:, 0]
-        loss = nn.functional.cross_entropy(nn.functional.pad(logits, (1, 0)), answers[batch])
+        logits = nn.functional.pad(logits, (1, 0))
+        losses = nn.functional.cross_entropy(logits, answers[batch], reduction="none")
+        loss = (losses * weights[batch]).mean()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()

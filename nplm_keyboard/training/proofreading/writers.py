@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from math import exp
+from math import exp, sqrt
 from random import Random
 
 from nplm_keyboard.prediction.proofreading.alphabet import CLOSES, OPENS, mark_ends
@@ -12,12 +12,15 @@ from nplm_keyboard.prediction.proofreading.passage import read_passage
 from nplm_keyboard.text.casing import Shape, bare, reshape
 from nplm_keyboard.text.key_rows import next_keys
 from nplm_keyboard.text.language import Language
-from nplm_keyboard.text.tokeniser import LINE, Token
+from nplm_keyboard.text.tokeniser import LINE, Kind, Token, tokenise
 from nplm_keyboard.training.proofreading.habits import Lists, mistype, pairs_of
 
 _ERROR_RATES = (0.003, 0.008, 0.02, 0.05, 0.08, 0.12, 0.18, 0.3)
-_RARE = -11.5  # log frequency
+_SHARES = (2.5, 1.5, 1.5, 1.5, 1.5, 1.5, 1, 0.4)  # of all writers
+_PLAIN = 0.035  # the most rare words in plain text
+_RARE, _CONTENT_WORD, _FUNCTION_WORD = -11.5, -8.5, -5.5  # log frequencies
 _LEAST_FREQUENCY = {1: -5, 2: -7, 3: -9.5}  # of a part that is written apart, by its length
+_TRIES = 4
 _LISTED_RATE = 0.14  # of the weak speller whom the lists of confusions describe
 #: From this rate of errors up, capitals and marks suffer too, and jargon is rare.
 WEAK = 0.04
@@ -34,20 +37,30 @@ class Writers:
     def __init__(self, words: KnownWords, language: Language, lists: Lists, habits: Habits) -> None:
         self._words, self._habits, self._endings = words, habits, lists.endings
         self._around, self._random = next_keys(language.key_rows), Random(0)
+        usual = len(words.commonest) // 12
+        self._unusual = [key for key in words.commonest[usual:] if key.isalpha() and len(key) > 2]
         self._misspellings = defaultdict(list)
         for meant, written in pairs_of(lists.misspellings):
             self._misspellings[meant].append(written)
 
-    def draw_rate(self) -> float:
-        """About what share of words some writer gets wrong."""
-        return self._random.choice(_ERROR_RATES)
+    def draw_rate(self, text: str) -> float:
+        """About what share of words some writer gets wrong. Weak spellers write plainer text."""
+        words = [
+            token for token in tokenise(text) if token.kind is Kind.WORD and token.text.islower()
+        ]
+        is_plain = sum(map(self._is_rare, words)) <= _PLAIN * len(words)
+        return (max if is_plain else min)(self._random.choices(_ERROR_RATES, _SHARES, k=2))
 
     def copy(self, text: str, rate: float = _LISTED_RATE) -> tuple[str, list[Error]]:
         random, passage = self._random, read_passage(text)
         neglect = random.random() ** 2 if rate >= WEAK or random.random() < 0.2 else 0
+        # Some writers who spell well enough still drop endings, or put one word for another.
+        lapses = min(2 * rate, sqrt(rate * 0.06))
+        dropping, muddling = (lapses * n * random.lognormvariate(0, 0.7) for n in (4, 0.25))
         copied, errors, done = "", [], 0
         attempts: dict[str, str] = {}  # writers tend to spell a word as they did before
         renamed: dict[str, str] = {}
+        subjects: dict[str, str] = {}
         tokens = passage.tokens
         for place, token in enumerate(tokens):
             if passage.starts[place] < done:
@@ -60,7 +73,7 @@ class Writers:
                 )
                 copied += " " if is_dropped else token.text
                 continue
-            if random.random() < 0.03 * neglect:
+            if random.random() < 0.02 * neglect + 0.1 * rate:
                 continue  # a word left out is no finding of ours, but it upsets its neighbours
             meant = written = token.key
             is_followed = place + 1 < len(tokens) and passage.follows_space[place + 1]
@@ -69,10 +82,19 @@ class Writers:
                 written = meant.replace(" ", "")
             elif self._is_rare(token) and self._is_name(token):
                 meant = written = renamed.setdefault(meant, self._rename(meant))
+            elif (subject := subjects.setdefault(meant, self._subject(meant))) != meant:
+                meant = written = subject
             elif rate < WEAK and self._is_rare(token) and random.random() < 0.04:
                 meant = written = renamed.setdefault(meant, self._jargon())
-            elif len(meant) > 3 and meant in attempts and random.random() < 0.5:
+            elif meant in attempts and random.random() < (0.5 if len(meant) > 3 else 0.15):
                 written = attempts[meant]
+            elif bare(meant) != meant and random.random() < 0.8 * neglect:
+                stem = self._words.cut_clitics(meant)[1]
+                written = stem if stem != meant and random.random() < 0.25 else bare(meant)
+            elif random.random() < dropping and (stem := self._with_other_ending(meant)):
+                written = attempts[meant] = stem
+            elif random.random() < muddling and (other := self._like_word(meant)):
+                written = attempts[meant] = other
             else:
                 written = attempts[meant] = self.write(meant, rate)
             shape = token.shape
@@ -85,6 +107,24 @@ class Writers:
                 errors.append(Error(len(copied), len(copied) + len(shown), meant))
             copied += shown
         return copied, errors
+
+    def _with_other_ending(self, key: str) -> str | None:
+        old, new = self._random.choice(self._endings or [("", "")])
+        stem = key.removesuffix(old) + new
+        is_changed = old and key.endswith(old) and len(stem) > 2
+        return stem if is_changed and self._words.is_in_vocabulary(stem) else None
+
+    def _like_word(self, key: str) -> str | None:
+        """A slip that makes a common word, or two, is likelier to be made and left standing."""
+        random = self._random
+        for _ in range(_TRIES):
+            slips = (key[: -random.choice((1, 1, 2))], mistype(key, self._around, random))
+            slip = random.choice(slips) if random.random() < 0.4 else self._by_rule(key)
+            if slip != key and self._is_common(slip):
+                return slip
+            if slip != key and len(key) > 5 and (halves := self._halves(slip)):
+                return " ".join(random.choice(halves))
+        return None
 
     def _joins(self, first: Token, second: Token) -> float:
         """How readily, against other errors, the space between two words is left out."""
@@ -100,9 +140,20 @@ class Writers:
         entry = self._words.get(token.key)
         return entry is not None and entry.is_name
 
+    def _is_function_word(self, key: str) -> bool:
+        entry = self._words.get(key)
+        return entry is not None and entry.log_frequency > _FUNCTION_WORD
+
     def _jargon(self) -> str:
         one, other = self._random.sample(self._words.commonest, 2)
         return one[: self._random.randint(3, 5)] + other[: self._random.randint(3, 5)]
+
+    def _subject(self, key: str) -> str:
+        """Real writers use words that the model does not expect, and keep to them."""
+        entry = self._words.get(key)
+        if entry and entry.log_frequency < _CONTENT_WORD and self._random.random() < 0.04:
+            return min(self._random.sample(self._unusual, 4), key=len)
+        return key
 
     def _rename(self, key: str) -> str:
         """Real writers know more names than the lexicon does."""
@@ -116,7 +167,7 @@ class Writers:
 
     def write(self, key: str, rate: float) -> str:
         """One attempt at a word, by a writer who gets about `rate` of all words wrong."""
-        if self._random.random() < (0.002 if len(key) <= 4 else 0.0002):
+        if self._random.random() < (0.004 if self._is_function_word(key) else 0.0003):
             return f"{key} {key}"  # a lapse of attention, which good spellers have too
         for written, cost in self._habits.confusions.get(key, {}).items():
             if self._random.random() < min(exp(-cost) * rate / _LISTED_RATE, 0.6):
