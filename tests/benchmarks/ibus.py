@@ -7,13 +7,14 @@ sending a key to the daemon until a list for it comes back.
 import os
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import psutil
 from jeepney import DBusAddress, HeaderFields, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 
-from nplm_keyboard import Assistant
+from nplm_keyboard.assistant import Assistant, SettingsFile
 from nplm_keyboard.frontends.ibus import protocol
 from nplm_keyboard.frontends.ibus.keys import RELEASE
 from nplm_keyboard.system.anywhere.daemon import ENGINE_NAME, IBUS
@@ -147,12 +148,15 @@ def following(desktop, client):
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--keys", type=int, default=400, help="from each file of en/")
+    parser.add_argument("--languages", nargs="*", default=(), help="the setting; all by default")
     options = parser.parse_args()
     passages = [
         " ".join(" ".join(texts).encode("ascii", "ignore").decode().split())[: options.keys]
         for texts in english_texts(options.evaluation).values()
     ]
     with Desktop() as desktop:
+        profile = Path(desktop.env["NPLM_KEYBOARD_HOME"]) / "profile"
+        SettingsFile(profile).change(languages=tuple(options.languages))
         for key, value in BOOSTER_SETTINGS.items():
             desktop.run("gsettings", "set", BOOSTER_SCHEMA, key, value)
         engine, client = psutil.Process(desktop.start_engine().pid), Client(desktop.address)
