@@ -35,8 +35,8 @@ _LOAN, _NAME, _OPENING_NAME = 0.001, 0.5, 0.1
 _ALIEN, _ALIEN_NAME = 1e-5, 0.01
 #: And for the word being typed, which alone must not take away the help with its spelling.
 _MISSPELLING = 0.008
-#: Letters that cost less than this in some language are too common there to be taken for a slip.
-_EVERYDAY = 7.0
+#: So few letters that cost less than this in some language are too common there to be a slip.
+_SHORT, _EVERYDAY = 3, 7.0
 #: A capitalised word that opens a sentence may be a name if it costs more than this.
 _COMMON = 9.0
 #: What a letter and a word cost in a language of which nothing is known.
@@ -88,7 +88,7 @@ class Identifier:
         least = min(costs)
         is_name = word != word.lower() and (not opens_sentence or known > _COMMON)
         floor = (_OPENING_NAME if opens_sentence else _NAME) if is_name else _LOAN
-        if not is_whole and word.isascii() and known > _EVERYDAY:
+        if not is_whole and word.isascii() and (known > _EVERYDAY or len(word) > _SHORT):
             floor = max(floor, _MISSPELLING)
         # A language can hold a word of another script, but cannot complete one.
         alien = (_ALIEN_NAME if is_name else _ALIEN) * is_whole

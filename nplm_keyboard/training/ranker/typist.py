@@ -15,6 +15,8 @@ from nplm_keyboard.training.proofreading.writers import Error, Writers
 _MISSPELLED, _DRAWN_MISSPELLED = 0.06, 0.2
 _MISSED_SPACES, _DRAWN_MISSED_SPACES = 0.002, 0.01
 _SKIPS_SHIFT, _SKIPS_SHIFT_FOR_NAME, _SKIPS_MARKS = 0.1, 0.04, 0.15
+# A misspelling that is unfinished gets another chance at the next letter, and a whole one none.
+_WHOLE, _UNFINISHED = 2.0, 0.4
 _REAL = 0.3  # of misspellings, where the list has one
 _WEAKNESS = (0.03, 0.1, 0.3)
 # The chance that the list after each number of letters is used. Few later ones are ever read.
@@ -71,9 +73,9 @@ class Typist:
             typed = written[:length]
             if " " not in written and not meant.startswith(key_of(typed)):
                 if length == len(written):
-                    yield typed, 2 * _look(length)  # help is mostly wanted for a whole word
+                    yield typed, _WHOLE * _look(length)
                 elif self._draw.random() < _look(length):
-                    yield typed, 1.0
+                    yield typed, _UNFINISHED
 
 
 def _look(letters: int) -> float:
