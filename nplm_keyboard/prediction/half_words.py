@@ -16,7 +16,7 @@ from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced, last_u
 
 _LONGEST_HALF = 4
 # An input method mostly commits whole words, so a stop inside one is this much rarer.
-_STOPS_HALFWAY, _STOPS_IF_UNKNOWN = 0.03, 1.0
+_STOPS_HALFWAY, _STOPS_IF_UNKNOWN = 0.01, 0.5
 # The chance of each character of a word that no source knows.
 _UNKNOWN_CHARACTER = 0.003
 
@@ -61,8 +61,8 @@ def continuations(
     total = whole = chance_up_to(len(text))
     as_next = {offer.word: whole * offer.probability for offer in following}
     chances = defaultdict(float, as_next)
-    # Of a half-typed word and its neighbour, the segmenter often makes one that no list has.
-    stops = _STOPS_HALFWAY if words.spelling(words.id_of(key_of(pieces[-1]))) else _STOPS_IF_UNKNOWN
+    # Of a half-typed word and its neighbour, the segmenter often makes a rare one.
+    stops = _STOPS_HALFWAY if key_of(pieces[-1]) in words.vocabulary else _STOPS_IF_UNKNOWN
     for half in halves:
         weight = stops * chance_up_to(len(text) - len(half))
         for key, _, probability in _completions(offers_after(text[: -len(half)]), words, half):
