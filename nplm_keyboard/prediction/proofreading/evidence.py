@@ -46,7 +46,7 @@ class Witness:
 
     def note_doubts(self, evidence: Evidence, chances: Floats) -> None:
         """The screen's view of the whole passage, which `with_network` adds to the evidence."""
-        doubts = np.bincount(evidence.places, chances, len(self.lattice.keys))
+        doubts = np.bincount(evidence.places, chances, len(self.lattice.keys)).astype(np.float32)
         self._wrong_word_rates = self.surroundings.log_rates(doubts * ~self.lattice.is_unknown)
 
     def first_reading(self) -> Ids:

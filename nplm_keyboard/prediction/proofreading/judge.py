@@ -37,7 +37,7 @@ class Judge:
         return chances
 
     def write(self, path: Path) -> None:
-        tensors = {}
+        tensors: dict[str, Floats] = {}
         for number, (weight, bias) in enumerate(self._layers):
             tensors |= {f"{number}.weight": weight, f"{number}.bias": bias}
         write_atomically(

@@ -39,7 +39,7 @@ class KnownWords:
         self._log_frequency = np.log(self.frequency + 1e-12)
         self.log_unknown: float = self._log_frequency.item(UNKNOWN_ID)
         ranked = np.argsort(-frequency[FIRST_WORD_ID:], kind="stable") + FIRST_WORD_ID
-        self.commonest = [model.vocabulary.keys[index] for index in ranked[:_LETTER_SAMPLE]]
+        self.commonest: list[str] = [model.vocabulary.keys[i] for i in ranked[:_LETTER_SAMPLE]]
         self._backwards = sorted(key[::-1] for key in self.commonest)
         self.alphabet = Alphabet(self.commonest)
         codes = self.alphabet.encode([mark_ends(key) for key in self.commonest])

@@ -70,5 +70,5 @@ class Surroundings:
 
 def _sum_nearby(values: Floats) -> Floats:
     totals, places = np.append(0, values.cumsum()), np.arange(len(values))
-    sums: Floats = totals.take(places + _NEARBY, mode="clip")
-    return (sums - totals.take(places - _NEARBY, mode="clip")).astype(np.float32)
+    sums = totals.take(places + _NEARBY, mode="clip") - totals.take(places - _NEARBY, mode="clip")
+    return np.asarray(sums, np.float32)

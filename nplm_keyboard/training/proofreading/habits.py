@@ -66,8 +66,8 @@ def _columns(meant: str, written: str) -> list[Pair]:
     """The two words aligned, a letter or nothing on each side."""
     meant, written = mark_ends(meant), mark_ends(written)
     columns: list[Pair] = []
-    for _, start, stop, other_start, other_stop in Levenshtein.opcodes(meant, written):
-        one, other = meant[start:stop], written[other_start:other_stop]
+    for step in Levenshtein.opcodes(meant, written):
+        one, other = meant[step.src_start : step.src_end], written[step.dest_start : step.dest_end]
         columns += [(one[i : i + 1], other[i : i + 1]) for i in range(max(len(one), len(other)))]
     return columns
 

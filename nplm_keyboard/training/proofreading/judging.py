@@ -77,7 +77,7 @@ def copy_out(proofreader: Proofreader, writers: Writers, text: str) -> Copy | No
     rate = writers.draw_rate(text)
     copied, errors = writers.copy(mask_code(text), rate)
     witness = proofreader.examine(copied, ())
-    return witness and Copy(witness, errors, rate)
+    return Copy(witness, errors, rate) if witness else None
 
 
 def fit_judges(copies: list[Copy]) -> tuple[Judge, Judge]:

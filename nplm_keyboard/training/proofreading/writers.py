@@ -91,8 +91,8 @@ class Writers:
             elif bare(meant) != meant and random.random() < 0.8 * neglect:
                 stem = self._words.cut_clitics(meant)[1]
                 written = stem if stem != meant and random.random() < 0.25 else bare(meant)
-            elif random.random() < dropping and (stem := self._with_other_ending(meant)):
-                written = attempts[meant] = stem
+            elif random.random() < dropping and (cut := self._with_other_ending(meant)):
+                written = attempts[meant] = cut
             elif random.random() < muddling and (other := self._like_word(meant)):
                 written = attempts[meant] = other
             else:
