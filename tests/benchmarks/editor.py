@@ -130,7 +130,7 @@ def weigh(name, text, **settings):
     with empty_home() as home:
         Preferences().change(learning="on", hint_dismissed=True, **settings)
         process = psutil.Popen([*COMMAND, "edit", write(home / "note.txt", text)])
-        time.sleep(13)  # by then the caret has stopped blinking
+        time.sleep(25)  # by then the caret has stopped blinking
         before = wakes(process)
         time.sleep(IDLE_SECONDS)
         memory, woken = process.memory_info(), wakes(process) - before
