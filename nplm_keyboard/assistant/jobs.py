@@ -18,7 +18,7 @@ T = TypeVar("T")
 Opener = Callable[[Callable[[str], None]], Assistant]
 Passages = Callable[[], Sequence[str]]
 
-_UPKEEP_SECONDS = 1.0
+_UPKEEP_SECONDS = 1.2  # with a toolkit's rare timers, that is still under one wake a second
 
 
 def _ignore(_result: object) -> None:
@@ -136,7 +136,7 @@ class Jobs:
             self._trouble = str(error)
 
     def watch(self, condition: Callable[[], bool], then: Callable[[], object]) -> None:
-        """Test `condition` every second, off the loop, and call `then` on it if that holds."""
+        """Test `condition` now and then, off the loop, and call `then` on it if that holds."""
         self._watches.append((condition, then))
 
     def _keep_up(self) -> None:
