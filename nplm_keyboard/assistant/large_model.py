@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from nplm_keyboard.model.large.connection import LargeModel
     from nplm_keyboard.prediction.helped import HelpedPredictor
 
-#: How long a front end's list waits for the large model.
-DEADLINE_SECONDS = 0.04
+#: How long a list waits for the large model. With the drawing, it is then shown within 50 ms.
+DEADLINE_SECONDS = 0.032
 _PICKS_FORESEEN = 3
 
 

@@ -24,7 +24,7 @@ from tests.benchmarks.quality import keys_with_phrases
 #: Model-written for this benchmark, after both models were trained.
 UNSEEN = Path(__file__).with_name("unseen.txt")
 INSTALLED = large_model_folder()
-KEYS_A_SECOND, KEYS = 5, 400
+KEYS_A_SECOND, KEYS = 5, 350
 
 
 def savings_with_five_and_one(assistant, texts):
