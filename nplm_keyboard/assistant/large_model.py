@@ -88,6 +88,11 @@ class LargeModelUse:
         """Whether the last list had the large model's help."""
         return bool(self._lent_to and self._lent_to.was_helped)
 
+    @property
+    def helped_in_full(self) -> bool:
+        """And whether no part of that help was late."""
+        return bool(self._lent_to and self._lent_to.was_helped_in_full)
+
     def _running(self) -> "LargeModel | None":
         if self.is_installed and not self._model:
             from nplm_keyboard.model.large.connection import LargeModel

@@ -20,14 +20,19 @@ class HelpedPredictor(Predictor):
         """Whether the large model has been in time since the last list began."""
         return self._source is not None and not self._went_without
 
+    @property
+    def was_helped_in_full(self) -> bool:
+        return self.was_helped and not (self._source and self._source.was_cut_short)
+
     def use_large_model(self, model: LargeModel | None) -> None:
         if model is not (self._source.model if self._source else None):
             self._source = LargeModelSource(self._knowledge, model) if model else None
             self._evidence.cache_clear()
 
     def evidence(self, settled: str) -> Evidence:
-        if self._went_without:  # it may be in time for this letter
-            self._went_without = False
+        if self._source and (self._went_without or self._source.was_cut_short):
+            # It may be in time for this list.
+            self._went_without = self._source.was_cut_short = False
             self._evidence.cache_clear()
         return super().evidence(settled)
 

@@ -147,7 +147,7 @@ def speed(options):
 
         def watched(text, k):
             found = suggest(text, k)
-            helped.append(assistant.large_model.helped)
+            helped.append((assistant.large_model.helped, assistant.large_model.helped_in_full))
             return found
 
         assistant.suggest = watched
@@ -159,11 +159,14 @@ def speed(options):
             ("long", long[:cut], [long[cut:]]),
         ):
             tab = open_at(window, home / f"{name}.txt", start, len(start))
-            while not (watched(start, 5) and helped[-1]):
+            while not (watched(start, 5) and all(helped[-1])):
                 pause(0.2)
             helped.clear()
             worked = _cpu_seconds()
-            figures = _type(tab, texts, KEYS) | {"% helped": 100 * mean(helped)}
+            figures = _type(tab, texts, KEYS)
+            figures["% helped"], figures["% in full"] = (
+                100 * mean(one) for one in zip(*helped, strict=True)
+            )
             pause(1)
             busy = _cpu_seconds()
             pause(3)

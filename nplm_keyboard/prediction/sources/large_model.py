@@ -29,6 +29,8 @@ class LargeModelSource:
 
     def __init__(self, knowledge: Knowledge, model: LargeModel) -> None:
         self.words, self.frequency, self.model = knowledge.words, knowledge.mixture.frequency, model
+        #: Set when a search misses the deadline, so that its lists are not kept.
+        self.was_cut_short = False
 
     def read(self, context: Context) -> Reading:
         """Raises NoAnswerError, as the ranker that weighs this source cannot do without it."""
@@ -47,6 +49,7 @@ class _LargeReading(Reading):
         if not self._last or self._last[0] != typed:
             model = self._source.model
             self._last = typed, WordSearch(model, self._tokens, self._first, self._lead, typed)
+            self._source.was_cut_short |= not self._last[1].is_complete
         return self._last[1]
 
     def propose(self, query: Query) -> Sequence[int]:
