@@ -24,7 +24,7 @@ _CHARACTERS_IN_A_WORD = 1.5
 _SPACED_STRETCH = 2
 #: Weights beside the opening language's 1: the default language, which is many writers' second; one
 #: that the writer has not used; and all those that are not candidates.
-_DEFAULT, _UNUSED, _LACKING = 0.05, 0.004, 0.001
+_DEFAULT, _UNUSED, _LACKING = 0.05, 0.002, 0.001
 #: A writer's habits count for half once this many of their words are known.
 _TELLING_WORDS = 100
 #: However much is written without a language, it keeps this much of its weight.
@@ -44,6 +44,10 @@ def language_at(
     """
     languages, settled = tuple(candidates), caret.settled
     if not caret.typed:
+        if not settled[-1:].isascii():
+            for language in languages:
+                if settled[-1] in language.marks.own:
+                    return language
         if _is_unspaced_after(settled):
             return _unspaced_language(settled, languages)
         if not _WORD_OR_RUN.search(settled):

@@ -26,7 +26,7 @@ _DEAREST = (1 << _COST_BITS) - 1
 _STEPS_IN_A_NAT = 4
 _TRIGRAMS = 1 << 15
 _TRIGRAMS_AT = len(_HEADER) + _SLOTS * _SLOT.size
-_PROBES = 3
+_PROBES = 6
 _ENTRIES = _SLOTS * 3 // 4
 #: The cost of leaving the table, and of a letter never seen after the two before it.
 _LEAVING, _UNSEEN = 2.0, 7.0
@@ -65,8 +65,12 @@ class Fingerprint:
             code = _hash(letters)
             for place in _places(code):
                 (slot,) = _SLOT.unpack_from(self._table, place)
-                if slot >> _COST_BITS == _check(code):
-                    return (slot & _DEAREST) / _STEPS_IN_A_NAT, True
+                found = (slot & _DEAREST) / _STEPS_IN_A_NAT
+                # Another word's entry may pass the check, but seldom costs no less than this start.
+                if slot >> _COST_BITS == _check(code) and found >= cost:
+                    return found, True
+                if not slot:
+                    break
             cost += _LEAVING
         steps = self._table[_TRIGRAMS_AT + _hash(_last_trigram(letters)) % _TRIGRAMS]
         return cost + steps / _STEPS_IN_A_NAT, False

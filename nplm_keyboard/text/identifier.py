@@ -45,7 +45,9 @@ _ANY_LETTER, _ANY_WORD = 2.4, 0.5
 _ODDNESS, _CHANCE = 3.5, 6.0
 _REMEMBERED = 1024
 _CHUNK = regex.compile(rf"[^\s{UNSPACED}]+")
-_LAST_CHUNK = regex.compile(_CHUNK.pattern, regex.REVERSE)
+# Two short words inside a name, as in Hans van der Berg, go with its last part and say nothing.
+_PARTICLES = r"(?<=\p{Lu}\p{Ll}+ )(?:[a-z]{2,3} ){2}(?=\p{Lu})"
+_LAST_CHUNK = regex.compile(rf"(?:{_PARTICLES})?({_CHUNK.pattern})", regex.REVERSE)
 
 
 def _normalised(weights: Iterable[float]) -> Shares:
@@ -150,7 +152,7 @@ class Identifier:
         if not last or (is_cut and not last.start()):
             return first, not is_cut
         before = self._next(line[: last.start()], is_cut, first, prior)
-        return self._step(before, last[0], tuple(map(sqrt, prior)))
+        return self._step(before, last[1], tuple(map(sqrt, prior)))
 
     def at(self, settled: str, typed: str, prior: Shares) -> Shares:
         """Each language's weight for the word at the caret."""

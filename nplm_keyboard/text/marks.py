@@ -19,6 +19,8 @@ class Marks(Struct, frozen=True, forbid_unknown_fields=True):
     closing: str = CLOSING_MARKS
     #: The closing marks that take a space before them.
     spaced: str = ""
+    #: Those that no other language has.
+    own: str = ""
 
     def touches_word_before(self, mark: str) -> bool:
         return mark != "" and mark in self.closing and mark not in self.spaced
