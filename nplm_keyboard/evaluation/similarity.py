@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from nplm_keyboard.model.architectures import Architecture
-from nplm_keyboard.model.format import Model, dequantise
+from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.model.weights import dequantise
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.system.errors import ModelError
 from nplm_keyboard.text.casing import key_of

@@ -18,6 +18,7 @@ from nplm_keyboard.model.architectures import Architecture, Design
 from nplm_keyboard.model.tensor_file import Contents, map_file, read_file, view_tensors
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import Lexicon, Vocabulary
+from nplm_keyboard.model.weights import Weights, pack_network, unpack_network
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.system.atomic import write_atomically
 from nplm_keyboard.system.bundled import MODELS
@@ -36,13 +37,11 @@ _RANKER_TENSORS = (
     "direct.weight",
     *(f"{layer}.{part}" for layer in ("entry", "middle", "exit") for part in ("weight", "bias")),
 )
-_KEPT_AS_THEY_ARE = ("words", "word_scales")
 CHECKPOINT = "checkpoint.safetensors"
 LOSS_PLOT = "loss.png"
 #: What training writes into a folder, beside its checkpoint.
 MODEL_FILES = (MANIFEST, _WORDS, _NETWORK, _NGRAM, _BLEND, LOSS_PLOT)
 
-Weights = dict[str, NDArray[Any]]  # a network, as `quantise` leaves it
 Losses = dict[str, float]  # nats a token, by source of probability
 
 
@@ -100,39 +99,6 @@ class Model:
     variants: NDArray[np.int32] = field(default_factory=lambda: np.empty((0, 2), np.int32))
     #: Tells this model from any other. Empty until it has been written and read back.
     identity: str = ""
-
-
-def byte_rows(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """The matrix in one byte a number, and a scale for each row."""
-    scales = np.abs(matrix).max(1, keepdims=True) / 127 + 1e-12
-    return np.rint(matrix / scales).astype(np.int8), scales
-
-
-def quantise(network: dict[str, Floats]) -> Weights:
-    """Word vectors are kept in bytes, on disk and in memory."""
-    words, scales = byte_rows(network["words"])
-    return {**network, "words": words, "word_scales": scales}
-
-
-def dequantise(weights: Weights) -> dict[str, Floats]:
-    network = {name: weight.astype(np.float32) for name, weight in weights.items()}
-    network["words"] = network["words"] * network.pop("word_scales")
-    return network
-
-
-def pack_network(weights: Weights) -> bytes:
-    halved = {n: w.astype(np.float16) for n, w in weights.items() if n not in _KEPT_AS_THEY_ARE}
-    return safetensors.numpy.save(weights | halved)
-
-
-def unpack_network(data: Contents, design: Design, vocabulary_size: int) -> Weights:
-    """Read-only views of `data`. Raises ValueError if it is not such a network."""
-    tensors = view_tensors(data)
-    expected = design.tensor_shapes(vocabulary_size) | {"word_scales": (vocabulary_size, 1)}
-    for name, shape in expected.items():
-        if (found := tensors[name].shape if name in tensors else "missing") != shape:
-            raise ValueError(f"the tensor {name} is {found} but should be {shape}")
-    return {name: tensors[name] for name in expected}
 
 
 def _pack_blend(model: Model) -> bytes:

@@ -10,7 +10,7 @@ import numkong
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model.format import byte_rows
+from nplm_keyboard.model.weights import byte_rows
 from nplm_keyboard.system.arrays import Floats
 
 #: Below this many numbers, rounding the vector costs more time than it saves.

@@ -4,10 +4,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from nplm_keyboard.model.format import Model, Weights
+from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.network import Network
 from nplm_keyboard.model.ngram import Ngram
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
+from nplm_keyboard.model.weights import Weights
 from nplm_keyboard.system.arrays import Floats, Ids, softmax, top
 
 _Chances = TypeVar("_Chances", bound=np.ndarray)

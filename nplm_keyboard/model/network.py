@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nplm_keyboard.model.architectures import Design
-from nplm_keyboard.model.format import Weights
 from nplm_keyboard.model.matrices import for_products
 from nplm_keyboard.model.passes import BATCHED, BODIES, PADDING, fuse_gates, word_vectors
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.model.weights import Weights
 from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import Shape
 

@@ -10,8 +10,8 @@ from collections.abc import Callable
 import numpy as np
 
 from nplm_keyboard.model.architectures import NORM_EPSILON, Architecture, Design
-from nplm_keyboard.model.format import Weights
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.model.weights import Weights
 from nplm_keyboard.system.arrays import Floats, Ids, softmax
 from nplm_keyboard.text.casing import Shape
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from nplm_keyboard.model.format import Model, RankerWeights, Weights, read_ranker
+from nplm_keyboard.model.format import Model, RankerWeights, read_ranker
 from nplm_keyboard.model.mixture import Mixture
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID
+from nplm_keyboard.model.weights import Weights
 from nplm_keyboard.prediction.context import Context, TokenReader
 from nplm_keyboard.prediction.evidence import PROPOSALS, Evidence, query_for
 from nplm_keyboard.prediction.half_words import continuations

@@ -9,7 +9,8 @@ from zlib import crc32
 import msgspec
 import numpy as np
 
-from nplm_keyboard.model.format import Model, Weights, unpack_network
+from nplm_keyboard.model.format import Model
+from nplm_keyboard.model.weights import Weights, unpack_network
 
 
 @dataclass(frozen=True)

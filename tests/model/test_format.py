@@ -4,7 +4,8 @@ import shutil
 import numpy as np
 import pytest
 
-from nplm_keyboard.model.format import dequantise, quantise, read_model, write_model
+from nplm_keyboard.model.format import read_model, write_model
+from nplm_keyboard.model.weights import dequantise, quantise
 from nplm_keyboard.system.errors import ModelError
 from tests.helpers import ENGLISH_MODEL
 

@@ -8,7 +8,8 @@ import pytest
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.assistant.fine_tuning import FineTuneReport, FineTuneResult
-from nplm_keyboard.model.format import pack_network, read_model
+from nplm_keyboard.model.format import read_model
+from nplm_keyboard.model.weights import pack_network
 from nplm_keyboard.profile.checkpoint_data import TunedNetwork
 from nplm_keyboard.profile.checkpoints import KEPT, Scores
 from nplm_keyboard.profile.training_text import TrainingText

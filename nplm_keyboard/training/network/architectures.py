@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nplm_keyboard.model.architectures import NORM_EPSILON, Architecture, Design
-from nplm_keyboard.model.format import Weights
 from nplm_keyboard.model.vocabulary import START_ID
+from nplm_keyboard.model.weights import Weights
 from nplm_keyboard.training.network.base import Network
 
 

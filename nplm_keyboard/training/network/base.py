@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from nplm_keyboard.model.architectures import Design
-from nplm_keyboard.model.format import Weights, dequantise, quantise
+from nplm_keyboard.model.weights import Weights, dequantise, quantise
 from nplm_keyboard.text.casing import Shape
 
 

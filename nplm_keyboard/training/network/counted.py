@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nplm_keyboard.model.architectures import Design
-from nplm_keyboard.model.format import Weights, quantise
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.model.weights import Weights, quantise
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import Shape
 from nplm_keyboard.training.corpus import Stream

@@ -5,8 +5,9 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model.format import Model, dequantise
+from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.model.weights import dequantise
 from nplm_keyboard.text.casing import key_of, reshape, shape_of
 
 # Spelling alone would pair `four` with `for`, so the network must hold the two alike as well.

@@ -9,16 +9,11 @@ import torch
 
 from nplm_keyboard.assistant.fine_tuning import MIN_WORDS, Outcome, Verdict
 from nplm_keyboard.model.architectures import Architecture
-from nplm_keyboard.model.format import (
-    Model,
-    Weights,
-    dequantise,
-    pack_network,
-    quantise,
-)
+from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.memory import SHAPES, USES, Memory, Segment, Sentence, build_segment
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID
+from nplm_keyboard.model.weights import Weights, dequantise, pack_network, quantise
 from nplm_keyboard.model.word_table import encode_keys
 from nplm_keyboard.prediction.context import TokenReader
 from nplm_keyboard.prediction.predictor import Predictor
