@@ -52,11 +52,11 @@ class Client:
         self._connection.send(new_method_call(self._context, method, signature, body), serial)
         return serial
 
-    def begin(self):
+    def begin(self, text=""):
         self._call("FocusOut")
         self._call("FocusIn")
         self._text, self.words = "", []
-        self._insert("")
+        self._insert(text)
         self._listen(None, None, NO_LIST)
 
     def _insert(self, text):
@@ -80,11 +80,11 @@ class Client:
                     self._insert(character)
         return listed
 
-    def press(self, character):
+    def press(self, character, patience=NO_LIST):
         """The seconds until its list, or None."""
         began = time.perf_counter()
         key = self._call("ProcessKeyEvent", "uuu", ord(character), 0, 0)
-        listed = self._listen(key, character, NO_LIST)
+        listed = self._listen(key, character, patience)
         self._call("ProcessKeyEvent", "uuu", ord(character), 0, RELEASE)
         self._listen(None, None, PAUSE / 3)
         return listed and listed - began

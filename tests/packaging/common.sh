@@ -46,7 +46,7 @@ close_editor() { xdotool key ctrl+q; }
 
 # writing FILE: enough to fine-tune on, with a name that no model knows.
 writing() {
-    { echo 'We sailed to Velmora. They all love Velmora.'; head -c 40000 "$project/models/en/corpus/emails.txt"; } |
+    { echo 'We sailed to Velmora. They all love Velmora.'; head -c 10000 "$project/models/en/corpus/emails.txt"; } |
         head -n -1 >"$1"
 }
 

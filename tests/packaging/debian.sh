@@ -18,6 +18,7 @@ as_typist() {
         QT_IM_MODULE="${input_method:-compose}" "$@"
 }
 nplm() { as_typist nplm-keyboard "$@"; }
+is_selected() { [ "$(as_typist ibus engine)" = nplm-keyboard ]; }
 
 step 'A clean system'
 [ -d "$base" ] || { debootstrap --variant=minbase bookworm "$base.part" >/dev/null && mv "$base"{.part,}; }
@@ -57,9 +58,10 @@ as_typist ibus-daemon --daemonize --panel=disable --emoji-extension=disable
 soon as_typist ibus list-engine
 expect nplm-keyboard as_typist ibus list-engine
 nplm anywhere enable
-expect nplm-keyboard as_typist ibus engine
+is_selected || fail 'the engine is not selected'
 as_typist ibus restart
-soon as_typist ibus engine nplm-keyboard
+sleep 5
+soon is_selected
 [ "$(as_typist ibus list-engine | grep -c nplm-keyboard)" = 1 ] || fail 'IBus lists it twice'
 as_typist ibus exit
 sleep 5
@@ -74,6 +76,6 @@ step 'Remove'
 before=$(fingerprint "$profile")
 apt purge nplm-keyboard
 [ "$(fingerprint "$profile")" = "$before" ] || fail 'removing changed the profile'
-left=$(find "$root" -xdev -path '*nplm*' -not -path "$root$home/*" -path "$root/*nplm*")
+left=$(find "$root" -xdev -name '*nplm*' -not -path "$root$home/*")
 [ -z "$left" ] || fail "left behind: $left"
 echo "Passed. The screenshot is $work/editor.png"
