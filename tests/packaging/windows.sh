@@ -11,6 +11,7 @@ step 'A clean system'
 shared=${WINDOWS_HOME:-$HOME/.cache/nplm-windows}
 [ -d "$shared/stand-ins" ] || "$wine_sh" setup
 export WINDOWS_HOME=$work
+export KMP_AFFINITY=disabled # torch would ask which cores are where, which Wine 8 cannot say
 rm -rf "$work" && mkdir -p "$work"
 start_screen
 trap '"$wine_sh" stop; kill $screen_pid' EXIT
