@@ -53,18 +53,18 @@ benchmark-ibus: setup
 	@$(NEED) 'This benchmark' $(DESKTOP_PACKAGES) ibus-typing-booster hunspell-en-us
 	$(BIN)/python -m tests.benchmarks.ibus $(EVALUATION)
 
-# These three build into dist/; see docs/installing.md. QUICK=1 compresses less.
+# These three build into dist/; see docs/installing.md.
 wheel: setup
 	$(BIN)/python -m build --no-isolation --wheel
 
 deb: wheel
 	@$(NEED) 'The Debian package' binutils dpkg
 	$(call cpu_torch,download --dest build/torch)
-	$(BIN)/python packaging/debian.py $(if $(QUICK),--quick)
+	$(BIN)/python packaging/debian.py
 
 exe: wheel
 	@$(NEED) 'The Windows installer' binutils nsis
-	$(BIN)/python packaging/windows.py $(if $(QUICK),--quick)
+	$(BIN)/python packaging/windows.py
 
 # These two install, use, upgrade and remove what is in dist/. The first needs root.
 test-deb:

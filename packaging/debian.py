@@ -1,6 +1,5 @@
 """Builds the Debian package. Run it with `make deb`."""
 
-import argparse
 import shutil
 import subprocess
 from pathlib import Path
@@ -101,20 +100,16 @@ def add_control(root: Path, bundle: Bundle) -> None:
     write(root / "DEBIAN/prerm", f"#!/bin/sh\nrm -rf {bytecode}\n")
 
 
-def pack(root: Path, is_quick: bool) -> None:
+def pack(root: Path) -> None:
     package = DIST / f"{NAME}_{VERSION}_amd64.deb"
     run("chmod", "-R", "u+w,go=u-w", root)
-    level = "-z1" if is_quick else "-z12"
-    run("dpkg-deb", "--root-owner-group", "-Zzstd", level, "--build", root, package)
+    run("dpkg-deb", "--root-owner-group", "-Zzstd", "-z12", "--build", root, package)
     announce(package, root)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="compress less")
-    options = parser.parse_args()
     stage = fresh_folder("debian")
     made = make_bundle(stage / HOME.relative_to("/"))
     add_to_desktop(stage, made)
     add_control(stage, made)
-    pack(stage, options.quick)
+    pack(stage)

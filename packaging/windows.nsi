@@ -1,7 +1,6 @@
 ; The per-user installer; windows.py defines the names in capitals.
 ; The profile lies elsewhere, in %LOCALAPPDATA%\nplm-keyboard, and nothing here touches it.
 Target amd64-unicode
-SetCompressor ${COMPRESSOR}
 RequestExecutionLevel user
 ManifestDPIAware true
 Name "${NAME}"

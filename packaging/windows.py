@@ -1,6 +1,5 @@
 """Builds the Windows installer, on Linux. Run it with `make exe`."""
 
-import argparse
 from pathlib import Path
 
 from bundle import DIST, HERE, NAME, PYTHON, VERSION, Bundle, announce, fresh_folder, kilobytes, run
@@ -34,7 +33,7 @@ def make_bundle(folder: Path) -> None:
         raise SystemExit(f"Cannot draw the icon: {icon.errorString()}.")
 
 
-def pack(folder: Path, is_quick: bool) -> None:
+def pack(folder: Path) -> None:
     installer = DIST / f"{NAME}-{VERSION}-setup.exe"
     values = {
         "NAME": anywhere.NAME,
@@ -45,7 +44,6 @@ def pack(folder: Path, is_quick: bool) -> None:
         "RUN_KEY": anywhere.RUN_KEY,
         "APPROVAL_KEY": anywhere.APPROVAL_KEY,
         "STOP_EVENT": anywhere.STOP_EVENT,
-        "COMPRESSOR": "zlib" if is_quick else "lzma",
         "OUT": installer,
     }
     definitions = (f"-D{name}={value}" for name, value in values.items())
@@ -54,9 +52,6 @@ def pack(folder: Path, is_quick: bool) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="compress less")
-    options = parser.parse_args()
     stage = fresh_folder("windows") / NAME
     make_bundle(stage)
-    pack(stage, options.quick)
+    pack(stage)
