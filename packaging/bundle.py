@@ -85,7 +85,7 @@ class Bundle:
         )
 
     def isolate(self, beside: Path, extensions: Path) -> None:
-        """With a ._pth file, Python ignores the user's own packages and PYTHON variables."""
+        """With a ._pth file, Python ignores the user's own packages and PYTHONPATH."""
         folders = (self.library, extensions, self.packages)
         lines = "".join(f"{os.path.relpath(folder, beside.parent)}\n" for folder in folders)
         beside.with_name(f"{beside.name}._pth").write_text(lines, encoding="utf-8")

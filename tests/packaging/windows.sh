@@ -3,20 +3,20 @@
 set -euo pipefail
 . "$(dirname "$0")/common.sh"
 work=$project/build/test-exe
-wine_sh=$project/tests/windows/wine.sh
 first=$(realpath "$1") second=$(realpath "${2:-$1}")
 
 step 'A clean system'
 # Of wine.sh's own, only the stand-ins for the DLLs that Wine lacks are used.
 shared=${WINDOWS_HOME:-$HOME/.cache/nplm-windows}
-[ -d "$shared/stand-ins" ] || "$wine_sh" setup
-export WINDOWS_HOME=$work
+[ -d "$shared/stand-ins" ] || "$project/tests/windows/wine.sh" setup
+export WINEPREFIX=$work/wine WINEDEBUG=-all
+export WINEDLLOVERRIDES='ucrtbase,mscms=n,b;mscoree,mshtml,winemenubuilder.exe=d'
 export KMP_AFFINITY=disabled # torch would ask which cores are where, which Wine 8 cannot say
 rm -rf "$work" && mkdir -p "$work"
 start_screen
-trap '"$wine_sh" stop; kill $screen_pid' EXIT
-WINEPREFIX=$work/wine WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=d' wine winecfg -v win10 2>/dev/null
-WINEPREFIX=$work/wine wineserver -w
+trap 'wineserver -k || true; kill $screen_pid' EXIT
+wine winecfg -v win10 2>/dev/null
+wineserver -w
 cp "$shared"/stand-ins/*.dll "$work/wine/drive_c/windows/system32/"
 user=$work/wine/drive_c/users/$(id -un)
 program="$user/AppData/Local/Programs/NPLM Keyboard"
@@ -24,7 +24,8 @@ profile=$user/AppData/Local/nplm-keyboard
 shortcut="$user/AppData/Roaming/Microsoft/Windows/Start Menu/Programs/NPLM Keyboard.lnk"
 cd "$work"
 
-wine() { "$wine_sh" wine "$@"; }
+# Under Wine 8, Python cannot start with a plain file as a standard stream.
+wine() { command wine "$@" </dev/null > >(cat) 2>&1; }
 nplm() { wine "$program/python.exe" -m nplm_keyboard "$@"; }
 is_suggesting() { nplm anywhere status | grep -q 'are on'; }
 
@@ -32,20 +33,17 @@ step 'Install'
 wine "$first" /S
 writing past.txt
 expect 'new words' nplm learn past.txt
-expect Velmora wine cmd /c 'call "%LOCALAPPDATA%\Programs\NPLM Keyboard\bin\nplm-keyboard.cmd" suggest Velm'
+(cd "$program/bin" && expect Velmora wine cmd /c nplm-keyboard.cmd suggest Velm)
 expect sapi wine "$program/python.exe" -c "$PROBE"
 
 step 'The editor suggests, from the Start menu'
-wine start /unix "$shortcut" 'C:\letter.txt'
+wine start /unix "$shortcut" edit 'C:\letter.txt'
 types_with_suggestions "$work/wine/drive_c/letter.txt"
 
 step 'An upgrade waits for the editor to be closed'
 ! wine "$second" /S || fail 'it upgraded under an open editor'
 soon focus letter.txt
 close_editor
-
-step 'Fine-tuning'
-nplm fine-tune
 
 step 'anywhere enable'
 nplm anywhere enable
@@ -57,6 +55,9 @@ wine "$second" /S
 [ ! -e "$program/stale" ] || fail 'the old version was not removed'
 soon is_suggesting
 expect Velmora nplm suggest 'Ask Velm'
+
+step 'Fine-tuning'
+nplm fine-tune
 
 step 'Remove'
 wine "$program/uninstall.exe" /S

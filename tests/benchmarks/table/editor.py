@@ -1,5 +1,6 @@
 """Through the editor's real window. Each list comes with its phrase."""
 
+import re
 from contextlib import contextmanager
 
 from PySide6.QtCore import QTimer
@@ -63,14 +64,14 @@ def check(trial):
             until(lambda: tab.underlines.proofing.findings)
 
 
-@row("learn", "editor", 100)
+@row("learn", "editor", 50)
 def learn(trial):
     """A word at a time, as from an input method."""
     with editor() as window, trial.timed():
         tab = window.workspace.current
-        for word in trial.text.split():
+        for word in re.findall(r"\S+\s*", trial.text):
             event = QInputMethodEvent()
-            event.setCommitString(word + " ")
+            event.setCommitString(word)
             QApplication.sendEvent(tab, event)
             until(lambda: not tab.keyboard.view.pending)
         tab.keyboard.store()
