@@ -72,6 +72,7 @@ def _copy(release: Release, file: File, source: Path, path: Path, grown: Grown) 
 def _download(release: Release, file: File, path: Path, grown: Grown) -> None:
     from huggingface_hub import constants, errors, hf_hub_url, utils
     from huggingface_hub.file_download import http_get
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     if path.exists() and path.stat().st_size >= file.size:
         path.unlink()
@@ -79,7 +80,7 @@ def _download(release: Release, file: File, path: Path, grown: Grown) -> None:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it logs each retry
     constants.DOWNLOAD_CHUNK_SIZE = 1 << 16  # or on a slow line, Stop is not heard for minutes
     try:
-        with utils.disable_progress_bars(), _Growing(path, grown) as stream:
+        with disable_progress_bars(), _Growing(path, grown) as stream:
             http_get(url, stream, resume_size=stream.tell(), expected_size=file.size)
     except (utils.httpx.HTTPError, errors.OfflineModeIsEnabled) as error:  # type: ignore[attr-defined]
         raise ModelError(
