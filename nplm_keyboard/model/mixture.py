@@ -15,7 +15,7 @@ _Chances = TypeVar("_Chances", bound=np.ndarray)
 
 
 def mix(neural: _Chances, counted: _Chances, ngram_share: float | np.ndarray) -> _Chances:
-    mixed: _Chances = (1 - ngram_share) * neural + ngram_share * counted  # type: ignore[assignment]
+    mixed: _Chances = (1 - ngram_share) * neural + ngram_share * counted
     return mixed
 
 

@@ -111,7 +111,8 @@ class _Packed(Sequence[str]):
         """The lines that hold any other character."""
         plain = np.frombuffer(self._text.encode("ascii", "replace"), np.uint8)  # no word holds a ?
         lines = np.searchsorted(np.asarray(self._starts), (plain == ord("?")).nonzero()[0], "right")
-        return lines[np.diff(lines, prepend=0) > 0] - 1
+        distinct: Ids = lines[np.diff(lines, prepend=0) > 0] - 1
+        return distinct
 
 
 class Lexicon:

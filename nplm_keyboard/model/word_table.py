@@ -39,7 +39,8 @@ def letter_likeness(sets: NDArray[np.uint32], typed: str) -> NDArray[np.float32]
     """Comparing sets of letters is many times quicker than comparing their order."""
     wanted = letter_sets([typed])[0]
     shared, extra = np.bitwise_count(sets & wanted), np.bitwise_count(sets & ~wanted)
-    return np.float32(7) * shared - np.float32(2) * extra
+    likeness: NDArray[np.float32] = np.float32(7) * shared - np.float32(2) * extra
+    return likeness
 
 
 def table_arrays(keys: Sequence[str], spellings: Sequence[str]) -> Arrays:

@@ -65,9 +65,9 @@ class Offers:
         while True:
             ranking = self.ranking(query)
             found = self._best(ranking, tidy(query.typed), k, allows or self.allows)
-            if len(found) == k or len(ranking.ids) < query.count:
+            if len(found) == k or len(ranking.ids) < query.size:
                 return found
-            query = query._replace(count=4 * query.count)
+            query = query._replace(size=4 * query.size)
 
     def _best(
         self, ranking: Ranking, typed: str, k: int, allows: Callable[[str], bool]

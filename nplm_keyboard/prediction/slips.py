@@ -90,7 +90,7 @@ class Slips:
         if is_well_formed:  # it is then a slip only for a word with the same stem, as `hopeing` is
             common = [word for word in common if keys[word][:_START] == key[:_START]]
         if by_ear := [word for word in common if _sounds_alike(key, keys[word])]:
-            return by_ear[0]
+            return int(by_ear[0])
         for word in common if is_well_formed else ranked:
             is_alike = _sounds_alike(key, keys[word])
             # A second edit proves little unless the word is common, and this one is no coinage.
@@ -101,7 +101,7 @@ class Slips:
         return int(ranked[0]) if best > _LIKELY and not is_well_formed else None
 
     def _is_common(self, word: int) -> bool:
-        return self._speller.log_frequency.item(word) > _COMMON
+        return bool(self._speller.log_frequency[word] > _COMMON)
 
     @cached_property
     def _probes(self) -> list[str]:

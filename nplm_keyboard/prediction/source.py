@@ -28,13 +28,13 @@ class Knowledge(NamedTuple):
 class Query(NamedTuple):
     typed: str  # the word so far, as written
     prefix: str  # its key
-    count: int  # about how many words the general language should propose
+    size: int  # about how many words the general language should propose
     marks: bool = False  # whether a mark or a line end may come next too
 
     @property
     def depth(self) -> int:
         """How many completions to look at. A typed capital favours names far down the order."""
-        return self.count * (4 if self.typed[:1].isupper() else 1)
+        return self.size * (4 if self.typed[:1].isupper() else 1)
 
 
 @dataclass

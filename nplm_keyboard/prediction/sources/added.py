@@ -35,7 +35,7 @@ class _AddedReading(Reading):
     def propose(self, query: Query) -> Sequence[int]:
         span = self._table.starting_with(query.prefix)
         # Among many, none would make the list before more is typed.
-        if not query.prefix or not 0 < len(span) <= query.count:
+        if not query.prefix or not 0 < len(span) <= query.size:
             return ()
         return [*map(self._words.id_of, self._table.keys(np.arange(span.start, span.stop)))]
 

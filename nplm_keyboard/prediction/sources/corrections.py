@@ -65,7 +65,7 @@ class _CorrectionReading(Reading):
     def _floor(self, query: Query) -> float:
         """The chance below which no correction would make the list."""
         chances = self._forecast.completions(query.prefix, query.depth).probabilities.tolist()
-        places = max(_LIST, query.count // _LIST)
+        places = max(_LIST, query.size // _LIST)
         if len(chances) <= places:
             return 0.0
         chances.sort(reverse=True)
@@ -112,7 +112,7 @@ class _CorrectionReading(Reading):
         budgets = np.log(chances + 1e-30) - math.log(floor + 1e-30) + _LEEWAY
         mistakes = self._speller.mistakes(typed, keys, budgets)
         promise = budgets - mistakes.costs
-        best = top(promise, max(_PROPOSED, query.count // 2))
+        best = top(promise, max(_PROPOSED, query.size // 2))
         best = best[promise[best] > 0]
         for place, *row in zip(best.tolist(), *(m[best].tolist() for m in mistakes), strict=True):
             first_letter = keys[place][0] != typed[0]

@@ -81,7 +81,7 @@ class _DocumentReading(Reading):
 
     def propose(self, query: Query) -> Sequence[int]:
         distinct, known, promise = self._distinct, self._known, self._promise
-        room, oov = max(_PROPOSED, query.count // 3), []
+        room, oov = max(_PROPOSED, query.size // 3), []
         if query.prefix:
             span = self._words.vocabulary.starting_with(query.prefix)
             chosen = ((distinct >= span.start) & (distinct < span.stop)).nonzero()[0]

@@ -38,10 +38,10 @@ class _GeneralReading(Reading):
     def propose(self, query: Query) -> Sequence[int]:
         forecast = self._forecast
         ids, chances, _ = forecast.completions(query.prefix, query.depth)
-        if len(ids) > query.count:
+        if len(ids) > query.size:
             network = forecast.network
             lower = softmax(network.shape_logits(forecast.state, ids))[:, Shape.LOWER]
-            ids = ids[top(chances * (1 - lower), query.count)]
+            ids = ids[top(chances * (1 - lower), query.size)]
         found: list[int] = ids.tolist()
         if query.marks:
             marks = forecast.likely_probabilities[UNKNOWN_ID + 1 : FIRST_WORD_ID]

@@ -36,11 +36,11 @@ class _LexiconReading(Reading):
             return ()
         common = forecast.completions(query.prefix, query.depth).probabilities
         likelier = np.count_nonzero(common > source.best_share * forecast.unknown)
-        if likelier >= max(_ENOUGH, query.count // 2) and query.typed.islower():
+        if likelier >= max(_ENOUGH, query.size // 2) and query.typed.islower():
             return ()
         span = prefix_range(source.words.lexicon.keys, query.prefix)
         best = top(
-            source.shares[span.start : span.stop], max(_ENOUGH, query.count // 2 - len(common))
+            source.shares[span.start : span.stop], max(_ENOUGH, query.size // 2 - len(common))
         )
         found: list[int] = (best + (source.words.first_rare + span.start)).tolist()
         return found

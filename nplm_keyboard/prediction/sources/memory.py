@@ -88,7 +88,7 @@ class _MemoryReading(Reading):
         self._setting = *totals, memory.tokens, memory.documents
 
     def propose(self, query: Query) -> Sequence[int]:
-        words, more, memory = self._words, query.count // 8, self._memory
+        words, more, memory = self._words, query.size // 8, self._memory
         keys: list[str] = []
         for segment, offset in zip(memory.segments, memory.first_rows.tolist(), strict=True):
             table = segment.words

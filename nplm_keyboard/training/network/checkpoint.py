@@ -41,7 +41,7 @@ class Checkpoint:
         # A run may be lengthened or cut short, so what sets its length is left out.
         schedule = msgspec.structs.replace(recipe.schedule, tokens=1, patience=1)
         origin = inputs.base.identity if inputs.base else recipe.pretrained_embeddings
-        choices = [recipe.seed, origin, recipe.network, schedule]
+        choices: list[object] = [recipe.seed, origin, recipe.network, schedule]
         if recipe.teacher.model:
             choices.append(recipe.teacher)
         digest = sha256(msgspec.json.encode(choices))

@@ -57,7 +57,8 @@ class _Layer(nn.Module):
     def forward(self, hidden: Tensor, visible: Tensor, dropout: float) -> Tensor:
         # (runs, length, width) -> 3 x (runs, heads, length, width / heads)
         parts = self.attend(hidden).unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        read = functional.scaled_dot_product_attention(*parts.unbind(), attn_mask=visible)
+        query, key, value = parts.unbind()
+        read = functional.scaled_dot_product_attention(query, key, value, attn_mask=visible)
         change = self.merge(read.transpose(1, 2).flatten(2))
         hidden = self.merge_norm(hidden + functional.dropout(change, dropout))
         change = self.down(functional.gelu(self.up(hidden)))

@@ -24,7 +24,7 @@ class _Ranker(nn.Module):
         super().__init__()
         self.direct = nn.Linear(features, FORMS, bias=False)
         self.entry = nn.Linear(features, widths[0])
-        self.middle = nn.Linear(*widths)
+        self.middle = nn.Linear(widths[0], widths[1])
         self.exit = nn.Linear(widths[1], FORMS)
 
     def forward(self, features: Tensor) -> Tensor:
@@ -54,8 +54,8 @@ def _rescale(ranker: _Ranker, offset: Tensor, scale: Tensor) -> None:
     """Make it take `x` and give what it gave for `offset + scale * x`."""
     with torch.no_grad():
         for layer, bias in ((ranker.entry, ranker.entry.bias), (ranker.direct, ranker.exit.bias)):
-            bias += layer.weight @ offset
-            layer.weight *= scale
+            bias.add_(layer.weight @ offset)
+            layer.weight.mul_(scale)
 
 
 def _loss(ranker: _Ranker, batch: Sequence[Choice], centre: Tensor, spread: Tensor) -> Tensor:
