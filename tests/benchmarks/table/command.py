@@ -37,7 +37,7 @@ def import_(trial):
 @row("fine-tune", "command", 1200)
 def fine_tune(trial):
     trial.fill_profile()
-    assert "perplexity" in output(trial, "fine-tune")
+    assert output(trial, "fine-tune").startswith(("Kept", "Not kept"))
 
 
 @row("evaluate", "command", 100)
