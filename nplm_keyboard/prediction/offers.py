@@ -12,12 +12,14 @@ from nplm_keyboard.prediction.evidence import Evidence, Ranking
 from nplm_keyboard.prediction.ranker import POSSESSIVE
 from nplm_keyboard.prediction.slips import Slips
 from nplm_keyboard.prediction.source import Knowledge, Query
-from nplm_keyboard.text.casing import Shape, tidy
+from nplm_keyboard.text.casing import Shape, key_of, tidy
 
 # A word typed in full saves no key, and only confirms its spelling. It gives up its place to any
 # other word that is at least this likely beside it.
 _CONFIRMATION = 0.01
 _HABIT = 5  # stored uses
+# Whoever adds words one by one expects them, so from two letters on each is at least this likely.
+_HAND_MADE_LIST, _PROMISED = 1000, 0.1
 
 
 class Offer(NamedTuple):
@@ -73,7 +75,7 @@ class Offers:
         self, ranking: Ranking, typed: str, k: int, allows: Callable[[str], bool]
     ) -> list[Offer]:
         totals = np.add.reduce(ranking.forms)
-        found: list[Offer] = []
+        found = [offer for offer in self._promised(ranking, typed) if allows(offer.key)]
         keys: set[str] = set()
         worths: list[float] = []  # rising
         for place in totals.argsort(kind="stable")[::-1].tolist():
@@ -87,6 +89,14 @@ class Offers:
                     found.append(offer)
                     keys.add(offer.key)
         return best_offers(found, typed, k)
+
+    def _promised(self, ranking: Ranking, typed: str) -> Iterator[Offer]:
+        if len(typed) > 1 and 0 < len(self._added) <= _HAND_MADE_LIST:
+            prefix = key_of(typed)
+            for place, key in enumerate(self._words.keys.take(ranking.ids)):
+                if key in self._added and key.startswith(prefix):
+                    offer = next(self._offers(ranking, place, typed))
+                    yield offer._replace(probability=max(offer.probability, _PROMISED))
 
     def spell(self, word: int) -> tuple[int, str, bool] | None:
         """The word to offer for this one, its spelling, and whether it is a name."""
@@ -123,7 +133,8 @@ class Offers:
         yield Offer(key, written, probability)
         # The vocabulary has the possessives of common names only.
         if is_name and len(typed) > 1 and self.may_own(key):
-            yield Offer(key + self._possessive, written + self._possessive, forms[POSSESSIVE])
+            owning = min(forms[POSSESSIVE], probability / 2)  # the name itself comes first
+            yield Offer(key + self._possessive, written + self._possessive, owning)
 
     def _is_kept_small(self, key: str) -> bool:
         own = self.evidence.context.writer.memory.word(key)

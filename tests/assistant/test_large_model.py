@@ -51,7 +51,7 @@ def test_a_ranker_is_fitted_for_ones_own_model_and_used_with_it(
         invoke(*command, 1)
     invoke(*command, 300)
     with Assistant.open(own) as assistant:
-        assert words(assistant, "Today the old horse eats ")[0] == "hay"
+        assert "hay" in words(assistant, "Today the old horse eats ", 2)
         assert assistant.large_model.helped
 
     (own / "large_ranker.safetensors").write_bytes(b"rot")

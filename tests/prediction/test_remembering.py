@@ -64,6 +64,7 @@ def test_own_words_get_spelling_help_and_their_accents(assistant, word, text):
     ("word", "text", "typed"),
     [
         ("Przybylski", "Ask Przybilski", "Przybilski"),
+        ("Marwenna", "I met Mar", "Mar"),
         ("Anne-Solveig", "Ask Anne-So", "Anne-So"),
         ("Anne-Solveig", "Ask Anne", "Anne"),
         ("LS1 4AP", "We are at LS1 4", "LS1 4"),

@@ -113,7 +113,7 @@ def test_the_vocabulary_drops_typos_and_finds_each_words_case(tmp_path):
     vocabulary, lexicon = select_words(corpus, read_word_lists((str(listed),)), VocabularyRecipe())
     assert " ".join(vocabulary.words) == "in it lol mail March receive to we Zorblat"
     assert vocabulary.also_lower == {"march"}
-    assert lexicon.spellings == ["unused"]
+    assert [*lexicon.spellings] == ["unused"]
 
 
 def test_rare_names_join_the_lexicon_but_capitalised_slips_do_not(tmp_path, tiny_model):
@@ -122,7 +122,7 @@ def test_rare_names_join_the_lexicon_but_capitalised_slips_do_not(tmp_path, tiny
         CorpusFiles([write(tmp_path / "a.txt", text + "We met Zorblat.")]), CorpusRecipe(), 1
     )
     listed = read_word_lists((str(write(tmp_path / "list", "we receive mail from met unused")),))
-    assert select_words(corpus, listed, VocabularyRecipe())[1].spellings == ["Quenby", "unused"]
+    assert [*select_words(corpus, listed, VocabularyRecipe())[1].spellings] == ["Quenby", "unused"]
 
     base = read_model(tiny_model)
     assert select_words(corpus, {}, VocabularyRecipe(), base) == (base.vocabulary, base.lexicon)
