@@ -133,7 +133,9 @@ class Offers:
         yield Offer(key, written, probability)
         # The vocabulary has the possessives of common names only.
         if is_name and len(typed) > 1 and self.may_own(key):
-            owning = min(forms[POSSESSIVE], probability / 2)  # the name itself comes first
+            owning = forms[POSSESSIVE]
+            if len(typed) <= len(key):  # the name itself comes first
+                owning = min(owning, probability / 2)
             yield Offer(key + self._possessive, written + self._possessive, owning)
 
     def _is_kept_small(self, key: str) -> bool:

@@ -4,7 +4,6 @@ ONNX Runtime's own model builder writes the transformer. This only lets its atte
 """
 
 import os
-import runpy
 import shutil
 import sys
 from importlib import import_module
@@ -21,12 +20,11 @@ _POSITIONS_INPUT, _BIAS_INPUT = 9, 10  # of the operator GroupQueryAttention
 
 
 def _build(fetched: Path, built: Path) -> None:
-    sys.argv[1:] = [
-        *("--input", str(fetched), "--output", str(built), "--cache_dir", str(built / "cache")),
-        *("--precision", "int8", "--execution_provider", "cpu"),
-        *("--extra_options", "block_size=64", "hf_token=false", "hf_remote=false"),
-    ]
-    runpy.run_module("onnxruntime_genai.models.builder", run_name="__main__")
+    """Through its functions, as its command line cannot start on Python 3.14."""
+    builder = import_module("onnxruntime_genai.models.builder")
+    job = None, str(fetched), str(built), "int8", "cpu", str(built / "cache")
+    options = ["block_size=64", "hf_token=false", "hf_remote=false"]
+    builder.create_model(*job, **builder.parse_extra_options(*job, options))
 
 
 def _add_mask(path: Path) -> None:

@@ -45,7 +45,7 @@ class Writer(Driver):
         return "‸".join(self.tab.around(10_000, 10_000))
 
     def wait(self, condition):
-        wait_for(lambda: QApplication.processEvents() or condition(), seconds=30)
+        wait_for(lambda: QApplication.processEvents() or condition())
 
     def look(self):
         QApplication.processEvents()
