@@ -15,7 +15,7 @@ script=$(realpath "$0")
 project=$(realpath "$(dirname "$script")/../..")
 home=$(realpath -m "${WINDOWS_HOME:-$HOME/.cache/nplm-windows}")
 export WINEPREFIX=$home/wine WINEDEBUG=${WINEDEBUG:--all}
-export PYTHONPATH=Z:$project PYTHONPYCACHEPREFIX=Z:$home/bytecode
+export PYTHONPATH=Z:$project PYTHONPYCACHEPREFIX=$home/bytecode
 unset PYTHONDONTWRITEBYTECODE # every start would compile all of the wheels again
 # NumPy needs Microsoft's C runtime. Wine must not offer Mono and Gecko, nor add desktop menus.
 export WINEDLLOVERRIDES="ucrtbase,mscms=n,b;mscoree,mshtml,winemenubuilder.exe=d"
