@@ -85,32 +85,31 @@ class Vocabulary:
 
 
 class _Packed(Sequence[str]):
-    """The lines of one string, which take a fifth of the memory of as many strings."""
+    """The lines of one string in UTF-8, which take a tenth of the memory of as many strings."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
-        is_end = np.frombuffer(text.encode("utf-32-le"), np.uint32) == ord("\n")
+        self._data = text.encode()
+        is_end = np.frombuffer(self._data, np.uint8) == ord("\n")
         self._starts = np.append(0, is_end.nonzero()[0] + 1).astype(np.int32).data
 
     def __len__(self) -> int:
         return len(self._starts) - 1
 
     def __iter__(self) -> Iterator[str]:
-        text, starts = self._text, self._starts
-        return (text[start : end - 1] for start, end in pairwise(starts))
+        return (line for block in self.blocks() for line in block[:-1].split("\n"))
 
     def __getitem__(self, index: int) -> str:  # type: ignore[override]
-        return self._text[self._starts[index] : self._starts[index + 1] - 1]
+        return self._data[self._starts[index] : self._starts[index + 1] - 1].decode()
 
     def blocks(self) -> Iterator[str]:
         """Whole lines, a few thousand at a time."""
-        bounds = [*self._starts[:-1:KEYS_AT_ONCE], len(self._text)]
-        return (self._text[start:end] for start, end in pairwise(bounds))
+        bounds = [*self._starts[:-1:KEYS_AT_ONCE], len(self._data)]
+        return (self._data[start:end].decode() for start, end in pairwise(bounds))
 
     def beyond_ascii(self) -> Ids:
         """The lines that hold any other character."""
-        plain = np.frombuffer(self._text.encode("ascii", "replace"), np.uint8)  # no word holds a ?
-        lines = np.searchsorted(np.asarray(self._starts), (plain == ord("?")).nonzero()[0], "right")
+        places = (np.frombuffer(self._data, np.uint8) > 127).nonzero()[0]
+        lines = np.searchsorted(np.asarray(self._starts), places, "right")
         distinct: Ids = lines[np.diff(lines, prepend=0) > 0] - 1
         return distinct
 

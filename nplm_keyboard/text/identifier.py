@@ -43,7 +43,7 @@ _COMMON = 9.0
 _ANY_LETTER, _ANY_WORD = 2.4, 0.5
 #: There a word costs at most this much less, and this much more, than in the best known language.
 _ODDNESS, _CHANCE = 3.5, 6.0
-_REMEMBERED = 1024
+_REMEMBERED = 512
 _CHUNK = regex.compile(rf"[^\s{UNSPACED}]+")
 # Two short words inside a name, as in Hans van der Berg, go with its last part and say nothing.
 _PARTICLES = r"(?<=\p{Lu}\p{Ll}+ )(?:[a-z]{2,3} ){2}(?=\p{Lu})"
