@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -27,6 +28,12 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("NPLM_KEYBOARD_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def thaw():
+    """The command's `main` freezes all objects, and Hypothesis then warns that its own are lost."""
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")
