@@ -12,14 +12,13 @@ from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
 from nplm_keyboard.assistant.large_model import LargeModelUse
 from nplm_keyboard.assistant.upkeep import LOG, AnyPath, Tell, Upkeep
 from nplm_keyboard.assistant.word_list import WordEntry, word_entries
-from nplm_keyboard.model.format import Model, read_model
 from nplm_keyboard.prediction.phrases import THRESHOLD
 from nplm_keyboard.prediction.proofreading.finding import Finding
 from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.language import Language, language_problems
+from nplm_keyboard.text.language import language_problems
 
 if TYPE_CHECKING:
     from nplm_keyboard.assistant.checking import Checker
@@ -122,12 +121,8 @@ class Assistant(Upkeep):
     def _checker(self) -> "Checker":
         from nplm_keyboard.assistant.checking import Checker
 
-        return Checker(self._model_of)
-
-    def _model_of(self, language: Language, folder: Path) -> Model:
-        """Shared with suggestions if they have it, but never read under their lock."""
-        predictor = self._engines.loaded.get(language.code)
-        return predictor.model if predictor else read_model(folder)
+        # Not under the lock, which would hold up suggestions.
+        return Checker(lambda code: self._engines.loaded.get(code))
 
     def check(
         self, text: str, progress: Callable[[int, int], None] = lambda done, total: None

@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from nplm_keyboard.model.format import MANIFEST, Model
+from nplm_keyboard.model.format import MANIFEST, read_model
+from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.proofreading.blocks import blocks, by_language
 from nplm_keyboard.prediction.proofreading.error_model import read_habits
 from nplm_keyboard.prediction.proofreading.finding import Finding
 from nplm_keyboard.prediction.proofreading.passage import mask_code
 from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
+from nplm_keyboard.prediction.source import knowledge_of
 from nplm_keyboard.profile.words import WordChoices
 from nplm_keyboard.text.detection import opening_language
 from nplm_keyboard.text.language import Language, installed_languages, languages_in_use
@@ -21,8 +23,9 @@ from nplm_keyboard.text.tokeniser import tokenise
 class Checker:
     """Uses the installed models even when another suggests: that one's corpus may hold typos."""
 
-    def __init__(self, model_of: Callable[[Language, Path], Model]) -> None:
-        self._model_of = model_of
+    def __init__(self, predictor_for: Callable[[str], Predictor | None]) -> None:
+        """`predictor_for` gives that of a language's code, if suggestions have loaded it."""
+        self._predictor_for = predictor_for
         self._proofreaders: dict[Language, Proofreader | None] = {}
         self._loading = threading.Lock()
 
@@ -69,8 +72,11 @@ class Checker:
         # A language that is not spelt in letters has nothing to misspell.
         if language.segmenter or not (folder / MANIFEST).exists():
             return None
-        model = self._model_of(language, folder)
-        return Proofreader(model, language, read_habits(folder)) if model.lexicon.keys else None
+        predictor = self._predictor_for(language.code)
+        knowledge = predictor.knowledge if predictor else knowledge_of(read_model(folder))
+        if not knowledge.model.lexicon.keys:
+            return None
+        return Proofreader(knowledge, language, read_habits(folder))
 
 
 def _may_offer(language: Language, choices: WordChoices, key: str) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.network import Network
 from nplm_keyboard.model.ngram import Ngram
+from nplm_keyboard.model.tensor_file import drop_pages
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.model.weights import Weights
 from nplm_keyboard.system.arrays import Floats, Ids, softmax, top
@@ -25,9 +26,12 @@ class Mixture:
         self.frequency, self.ngram_shares = self.ngram.frequency, model.ngram_shares
         self._design = model.design
         self.use_network(model.network)
+        #: The model's own, never fine-tuned. Proofreading shares it and the n-gram, on its thread.
+        self.general_network = self.network
 
     def use_network(self, weights: Weights) -> None:
         self.network = Network(self._design, weights, self.frequency)
+        drop_pages(weights["words"])  # most of the file's matrices are never read again
 
 
 class Completions(NamedTuple):

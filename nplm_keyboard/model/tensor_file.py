@@ -1,6 +1,7 @@
 """Reading safetensors with no copy. The library's own reader would double a model's memory."""
 
 import mmap
+import sys
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,15 @@ def map_file(path: Path) -> tuple[Contents, int]:
         if not file.tell():
             return b"", checksum  # an empty file cannot be mapped
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), checksum
+
+
+def drop_pages(tensor: NDArray[Any]) -> None:
+    """Stop holding what was read of the mapped file that it lies in, until that is read again."""
+    owner: object = tensor
+    while isinstance(owner, np.ndarray | memoryview):
+        owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+    if sys.platform != "win32" and isinstance(owner, mmap.mmap):
+        owner.madvise(mmap.MADV_DONTNEED)
 
 
 def view_tensors(data: Contents) -> dict[str, NDArray[Any]]:

@@ -4,11 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
 from nplm_keyboard.model.format import Model, RankerWeights, read_ranker
-from nplm_keyboard.model.mixture import Mixture
-from nplm_keyboard.model.vocabulary import UNKNOWN_ID
 from nplm_keyboard.model.weights import Weights
 from nplm_keyboard.prediction.context import Context, TokenReader
 from nplm_keyboard.prediction.evidence import PROPOSALS, Evidence, query_for
@@ -17,11 +13,9 @@ from nplm_keyboard.prediction.joined import joined_words
 from nplm_keyboard.prediction.offers import Offers, best_offers
 from nplm_keyboard.prediction.ranker import Ranker
 from nplm_keyboard.prediction.slips import Slips
-from nplm_keyboard.prediction.source import Knowledge, SourceType
+from nplm_keyboard.prediction.source import Knowledge, SourceType, knowledge_of
 from nplm_keyboard.prediction.sources import SOURCES
-from nplm_keyboard.prediction.spelling import Speller
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
-from nplm_keyboard.prediction.words import Words
 from nplm_keyboard.prediction.writer import Writer
 from nplm_keyboard.system.errors import ModelError
 from nplm_keyboard.system.translation import tr
@@ -51,11 +45,8 @@ class Predictor:
 
     def __init__(self, model: Model, sources: Sequence[SourceType] = SOURCES) -> None:
         self.model, self.writer = model, Writer()
-        self.words, mixture = Words(model.vocabulary, model.lexicon), Mixture(model)
-        rare = model.lexicon.shares * mixture.frequency[UNKNOWN_ID]
-        frequency = np.concatenate([mixture.frequency, rare])
-        speller = Speller(model.vocabulary, model.lexicon, frequency, model.language.key_rows)
-        self._knowledge = Knowledge(model, self.words, mixture, speller)
+        self._knowledge = knowledge_of(model)
+        self.words = self._knowledge.words
         self.slips = Slips(self._knowledge)
         self._sources = [source(self._knowledge) for source in sources]
         self.features = tuple(name for source in self._sources for name in source.features)
@@ -65,6 +56,10 @@ class Predictor:
         )
         self._evidence = lru_cache(contexts)(self._read)
         self.drop_text()
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self._knowledge
 
     def drop_text(self) -> None:
         """Let go of all that is remembered of the texts that it was given."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.mixture import Mixture
+from nplm_keyboard.model.vocabulary import UNKNOWN_ID
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.spelling import Speller
 from nplm_keyboard.prediction.words import Words
@@ -23,6 +24,14 @@ class Knowledge(NamedTuple):
     words: Words
     mixture: Mixture
     speller: Speller
+
+
+def knowledge_of(model: Model) -> Knowledge:
+    mixture = Mixture(model)
+    rare = model.lexicon.shares * mixture.frequency[UNKNOWN_ID]
+    frequency = np.concatenate([mixture.frequency, rare])
+    speller = Speller(model.vocabulary, model.lexicon, frequency, model.language.key_rows)
+    return Knowledge(model, Words(model.vocabulary, model.lexicon), mixture, speller)
 
 
 class Query(NamedTuple):

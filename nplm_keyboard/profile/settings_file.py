@@ -13,7 +13,7 @@ from nplm_keyboard.profile.locking import Signature, signature_of
 from nplm_keyboard.profile.settings import Settings, settings_from
 from nplm_keyboard.system.atomic import OWNER_ONLY, make_private_folder, write_atomically
 from nplm_keyboard.system.errors import DocumentError, ProfileError, reason
-from nplm_keyboard.system.reading import read_bytes, read_text
+from nplm_keyboard.system.reading import read_text
 from nplm_keyboard.system.translation import tr
 
 SETTINGS_FILE = "settings.json"
@@ -39,9 +39,6 @@ class SettingsFile:
         """The values that can be read, and a sentence on what is wrong with the rest."""
         if self.path is None or signature_of(self.path) == ():
             return {}, ""
-        # A file as we write it needs no decoder, which would take 35 MB in every front end.
-        with suppress(DocumentError, ValueError, msgspec.DecodeError):
-            return msgspec.json.decode(read_bytes(self.path), type=dict[str, Any]), ""
         try:
             text = read_text(self.path)
         except DocumentError as error:

@@ -5,6 +5,8 @@ import io
 import lzma
 import re
 import stat
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 from nplm_keyboard.system.errors import DocumentError, reason
@@ -63,9 +65,12 @@ def _check_size(path: Path, size: int, limit: int) -> None:
         )
 
 
-def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, str]:
-    """The text, with its byte-order mark if it has one, and its key in ENCODINGS."""
-    import chardet  # slow to import, and most runs of `suggest` read no file
+def _detect(data: bytes) -> str | None:
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            data.decode()
+            return "utf-8"  # chardet would agree, once it had loaded 30 MB of tables
+    import chardet
 
     # The codecs named for a mark would swallow it, and saving has to put it back.
     aliases = {
@@ -76,19 +81,28 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
     # chardet calls text binary for a terminal's colour codes, or for opening with "%PDF-". Only
     # NUL is to do that, so it sees neither control codes nor a signature in the first place.
     is_narrow = b"\0" not in data and not data.startswith(_MARKS)
-    found = (
-        encoding
-        or chardet.detect(
-            b" " + data.translate(None, _CONTROL_CODES) if is_narrow else data,
-            include_encodings=[*ENCODINGS, *aliases],
-            max_bytes=len(data) + 1,
-            compat_names=False,
-        )["encoding"]
-    )
+    found = chardet.detect(
+        b" " + data.translate(None, _CONTROL_CODES) if is_narrow else data,
+        include_encodings=[*ENCODINGS, *aliases],
+        max_bytes=len(data) + 1,
+        compat_names=False,
+    )["encoding"]
+    return found and aliases.get(found, found)
+
+
+def drop_encoding_tables() -> None:
+    """chardet keeps them for good, and takes under a tenth of a second to load them again."""
+    if tables := sys.modules.get("chardet.models"):
+        for function in [*vars(tables).values()]:
+            if hasattr(function, "cache_clear"):
+                function.cache_clear()
+
+
+def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with its byte-order mark if it has one, and its key in ENCODINGS."""
     not_text = DocumentError(tr("Cannot read {0}: it is a binary file, not text.", path))
-    if found is None:
+    if not (found := encoding or _detect(data)):
         raise not_text
-    found = aliases.get(found, found)
     try:
         text = data.decode(found)
     except UnicodeDecodeError as error:

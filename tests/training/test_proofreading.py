@@ -11,6 +11,7 @@ from nplm_keyboard.prediction.proofreading.error_model import (
 )
 from nplm_keyboard.prediction.proofreading.judge import read_judge
 from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
+from nplm_keyboard.prediction.source import knowledge_of
 from nplm_keyboard.system.bundled import MODELS
 from nplm_keyboard.text.language import Language
 from nplm_keyboard.training.proofreading.habits import LISTS_FILE, Lists, fit_habits, read_lists
@@ -58,7 +59,7 @@ def test_each_bundled_error_model_is_fitted_to_its_list(path):
 
 def test_a_fitted_judge_tells_errors_from_right_words(english_model, tmp_path):
     language, habits = english_model.language, read_habits(ENGLISH_MODEL)
-    proofreader = Proofreader(english_model, language, habits)
+    proofreader = Proofreader(knowledge_of(english_model), language, habits)
     writers = Writers(proofreader.words, language, read_lists(ENGLISH_MODEL), habits)
     texts = passages([story(300, seed=1).split("\n\n")], 2500)
     _, judge = fit_judges([copy_out(proofreader, writers, text) for text in texts])

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nplm_keyboard.model.format import Model
-from nplm_keyboard.model.network import Network
-from nplm_keyboard.model.ngram import Ngram
+from nplm_keyboard.model.mixture import Mixture
 from nplm_keyboard.model.passes import PADDING
 from nplm_keyboard.system.arrays import Floats, Ids
 from nplm_keyboard.text.casing import Shape
@@ -30,10 +28,9 @@ class Trials:
 class ContextScorer:
     """Scores are log probabilities: a column for a trial's own tokens, and one for each after."""
 
-    def __init__(self, model: Model) -> None:
-        self.ngram = Ngram(model.ngram)
-        self._network = Network(model.design, model.network, self.ngram.frequency)
-        self._behind = max(_BEHIND, model.design.near)
+    def __init__(self, mixture: Mixture) -> None:
+        self.ngram, self._network = mixture.ngram, mixture.general_network
+        self._behind = max(_BEHIND, self._network.design.near)
         self._mixers = np.random.default_rng(0).integers(1, 2**62, self._behind + _WIDTH)
 
     def by_ngram(self, ids: Ids, trials: Trials) -> Floats:

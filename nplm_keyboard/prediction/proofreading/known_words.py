@@ -34,9 +34,7 @@ class KnownWords:
         self.get = lru_cache(_REMEMBERED)(self._get)
         self._swappable = lru_cache(_REMEMBERED)(self._find_swappable)
         self._log_shares = np.log(model.lexicon.shares)
-        #: Of the vocabulary's words and then the lexicon's.
-        self.frequency = np.append(frequency, model.lexicon.shares * frequency[UNKNOWN_ID])
-        self._log_frequency = np.log(self.frequency + 1e-12)
+        self._log_frequency = np.log(frequency + 1e-12)
         self.log_unknown: float = self._log_frequency.item(UNKNOWN_ID)
         ranked = np.argsort(-frequency[FIRST_WORD_ID:], kind="stable") + FIRST_WORD_ID
         self.commonest: list[str] = [model.vocabulary.keys[i] for i in ranked[:_LETTER_SAMPLE]]

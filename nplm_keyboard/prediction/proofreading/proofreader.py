@@ -7,7 +7,6 @@ from itertools import groupby
 
 import numpy as np
 
-from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.passes import PADDING
 from nplm_keyboard.prediction.proofreading.candidates import CandidateFinder
 from nplm_keyboard.prediction.proofreading.context import AHEAD, ContextScorer
@@ -26,6 +25,7 @@ from nplm_keyboard.prediction.proofreading.known_words import KnownWords
 from nplm_keyboard.prediction.proofreading.lattice import Lattice, ranks_within
 from nplm_keyboard.prediction.proofreading.passage import Flags, read_passage
 from nplm_keyboard.prediction.proofreading.search import Search
+from nplm_keyboard.prediction.source import Knowledge
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import Shape, reshape
 from nplm_keyboard.text.language import Language
@@ -58,11 +58,11 @@ def _is_marked(witness: Witness, chances: Floats, bars: Bars) -> Flags:
 
 
 class Proofreader:
-    def __init__(self, model: Model, language: Language, habits: Habits) -> None:
-        self._scorer = ContextScorer(model)
-        self.words = words = KnownWords(model, self._scorer.ngram.frequency, language)
+    def __init__(self, knowledge: Knowledge, language: Language, habits: Habits) -> None:
+        self._scorer = ContextScorer(knowledge.mixture)
+        self.words = words = KnownWords(knowledge.model, knowledge.mixture.frequency, language)
         errors = ErrorModel(habits, read_slips(), words.alphabet, language)
-        self._finder = CandidateFinder(words, errors, Search(model, words))
+        self._finder = CandidateFinder(words, errors, Search(knowledge.speller, words))
         short = (*language.abbreviations, *language.titles, *habits.shorthand)
         self._short = {word.lower() for word in short}
         self._bars = habits.bars

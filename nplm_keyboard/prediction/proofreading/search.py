@@ -8,7 +8,6 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from nplm_keyboard.model.format import Model
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
 from nplm_keyboard.prediction.spelling import Speller, sound_of
 from nplm_keyboard.system.arrays import top
@@ -30,8 +29,8 @@ def sound_code(key: str) -> str:
 
 
 class Search:
-    def __init__(self, model: Model, words: KnownWords) -> None:
-        self._speller = Speller(model.vocabulary, model.lexicon, words.frequency)
+    def __init__(self, speller: Speller, words: KnownWords) -> None:
+        self._speller = speller
         self._common = words.commonest[:_COMMON_WORDS]
         self._sounds = [sound_code(key) for key in self._common]
         # A word's frequency falls about as its rank rises.

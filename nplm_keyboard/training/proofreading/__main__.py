@@ -10,6 +10,7 @@ from nplm_keyboard.model.format import MANIFEST, Model, read_model
 from nplm_keyboard.prediction.proofreading.error_model import ERRORS_FILE, SLIPS_PATH, read_habits
 from nplm_keyboard.prediction.proofreading.judge import JUDGE_PATH, SCREEN_PATH
 from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
+from nplm_keyboard.prediction.source import knowledge_of
 from nplm_keyboard.system.atomic import write_atomically
 from nplm_keyboard.text.language import Language, default_language, installed_languages
 from nplm_keyboard.training.corpus import CorpusFiles, Split, split_files
@@ -40,7 +41,7 @@ def held_out(model: Model, corpus: Path) -> list[list[str]]:
 
 def copies_in(language: Language, folder: Path, corpus: Path) -> Iterator[Copy]:
     model, habits = read_model(folder), read_habits(folder)
-    proofreader = Proofreader(model, language, habits)
+    proofreader = Proofreader(knowledge_of(model), language, habits)
     writers = Writers(proofreader.words, language, read_lists(folder), habits)
     words = _MAIN_WORDS if language == default_language() else _OTHER_WORDS
     texts = passages(held_out(model, corpus), words)
