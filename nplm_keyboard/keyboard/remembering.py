@@ -38,6 +38,7 @@ class RememberedPage(Page):
         self._told = self._typed = self._ahead = ""
         self._held = 0  # of the typed characters
         self._states: deque[str] = deque([""], _STATES_KEPT)  # those that a late report may show
+        self._past_lines: list[str] = []  # the states from before Enter, until a report is newer
 
     @property
     def _before(self) -> str:
@@ -133,18 +134,29 @@ class RememberedPage(Page):
         return ours
 
     def _follow_other(self, key: Key) -> None:
-        # Enter may as well have sent a message, or a password.
-        if key.typed and (self.host.several_lines or self._typed.endswith(",")):
+        if not key.typed:
+            self.moved(0, False)
+        elif self.host.several_lines or self._typed.endswith(","):
             self._note(Edit(text=key.typed))
         else:
-            self.moved(0, False)
+            self._leave_line()
+
+    def _leave_line(self) -> None:
+        """Enter may as well have sent a message, or a password, so the text begins afresh."""
+        opened = [state + "\n" for state in self._past_lines[-1:]]  # by an Enter not yet reported
+        past = [*self._past_lines, *opened, *filter(None, self._states)]
+        self._start_over(keeps_cue=bool(self._before))
+        self._past_lines = past[-_STATES_KEPT:]
 
     def moved(self, caret: int, selecting: bool) -> None:
+        self._start_over(keeps_cue=bool(self._typed))
+
+    def _start_over(self, *, keeps_cue: bool) -> None:
         self.learner.commit()
-        if self._typed:
+        if keeps_cue:
             self._earlier = (self._earlier + self._before)[-_CUE_CHARACTERS:] + "\n"
         self._told = self._typed = self._ahead = ""
-        self._states = deque([""], _STATES_KEPT)
+        self._states, self._past_lines = deque([""], _STATES_KEPT), []
         self.caret = self._held = 0
         self.wants_list = self.knows_start = False
 
@@ -159,7 +171,7 @@ class RememberedPage(Page):
         before, after = map(_plain, self._field.around(TAIL_CHARACTERS, MAX_CHUNK))
         typed, entered = _plain(self._entered[len(self._told) :]), _plain(self._entered)
         current = _shows(before, entered[-_COMPARED:])
-        states = list(map(_plain, self._states))
+        states = list(map(_plain, (*self._past_lines, *self._states)))
         if not current and any(_shows(before, state) for state in states):
             return False  # a report from before the last keys
         if current and not before.endswith(entered[-_COMPARED:]):
@@ -183,7 +195,7 @@ class RememberedPage(Page):
 
     def _adopt(self, told: str, ahead: str) -> None:
         self._told, self._ahead, self.knows_start = told, ahead, True
-        self._states = deque([self._entered[-_COMPARED:]], _STATES_KEPT)
+        self._states, self._past_lines = deque([self._entered[-_COMPARED:]], _STATES_KEPT), []
 
 
 def _shows(report: str, state: str) -> bool:

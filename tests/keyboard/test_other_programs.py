@@ -178,6 +178,41 @@ def test_late_reports_of_the_text_change_nothing(start, lag, paragraph_only):
     assert writer.text == "Ask Zorblatt. Hello,\nall well? I receive ‸"
 
 
+def type_with_late_reports(writer, text, lag, paragraph_only):
+    """The field tells its text as it was after each key, but `lag` keys late."""
+    told, waiting = [writer.field.before], []
+    writer.field.around = lambda *_: (told[-1], "")
+    for count, character in enumerate(text, 1):
+        writer.type(character)
+        before = writer.field.before
+        waiting.append(before.rpartition("\n")[2] if paragraph_only else before)
+        while len(waiting) > (0 if count == len(text) else lag):
+            told.append(waiting.pop(0))
+            writer.keyboard.reread()
+
+
+@pytest.mark.parametrize("lag", [2, 5])
+@pytest.mark.parametrize("paragraph_only", [False, True])
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\nok\n"])
+def test_late_reports_of_the_last_line_cost_no_sentence(start, home, gap, lag, paragraph_only):
+    writer = start(FORM, ABLE)
+    writer.configure(**ALLOWED)
+    text = f"My dog Zorblatt has fleas!{gap}We sailed to Velmora today. "
+    type_with_late_reports(writer, text, lag, paragraph_only)
+    stored = stored_after(writer, home)
+    assert (b"we sailed to velmora today." in stored, b"zorblatt" in stored) == (True, False)
+
+
+@pytest.mark.parametrize("lag", [0, 3])
+@pytest.mark.parametrize("typed", ["", ":"])
+def test_a_cue_that_the_program_held_counts_on_the_next_line(start, home, typed, lag):
+    writer = start(FORM, ABLE)
+    writer.configure(**ALLOWED)
+    writer.put("Password:".removesuffix(typed) + "‸")
+    type_with_late_reports(writer, f"{typed}\nthe big Zorblatt one. ", lag, paragraph_only=True)
+    assert b"zorblatt" not in stored_after(writer, home)
+
+
 def test_text_that_contradicts_the_keys_ends_the_list(start):
     writer = start(LETTER, ABLE)
     writer.type("I recie")

@@ -30,9 +30,8 @@ class Writer(Driver):
         self._window.type("".join(keys))
 
     def send(self, key):
-        # No writer deletes letters, or types on past a line's end, before the program shows them.
-        ends_line = key.name == "Enter" or self._unsent[-1:] in (["\n"], ["{Return}"])
-        if key.name == "Backspace" or ends_line or len(self._unsent) == BURST:
+        # No writer deletes letters before the program has shown them.
+        if key.name == "Backspace" or len(self._unsent) == BURST:
             self._flush()
         name = KEYSYMS.get(key.name, key.name)
         chord = f"ctrl+{name.lower()}" if key.is_shortcut else name
