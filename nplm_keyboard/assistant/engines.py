@@ -142,21 +142,21 @@ class Engines:
         language = language_of(text, self.languages, self._opening, self._habits.stored)
         return language.code if language else None
 
-    def _predictor_at(self, caret: Caret) -> tuple[Predictor, bool]:
-        """And whether only the writer's own words should be offered there."""
-        if self._chosen:
-            return self.predictor(ANY_LANGUAGE), caret.is_code
-        language = language_at(caret, self.languages, self._opening, self._habits.words)
-        if language is None:
-            return self.predictor(self._opening), True
-        return self.predictor(language.code), caret.is_code
+    def _predictor_at(self, caret: Caret, *, for_phrase: bool = False) -> tuple[Predictor, bool]:
+        """Ready for one prediction; and whether only the writer's own words should be offered."""
+        code, own_only = ANY_LANGUAGE, caret.is_code
+        if not self._chosen:
+            language = language_at(caret, self.languages, self._opening, self._habits.words)
+            code, own_only = (language.code, own_only) if language else (self._opening, True)
+        predictor = self.predictor(code)
+        self._large_model.lend(predictor, own_only, for_phrase=for_phrase)
+        return predictor, own_only
 
     def suggest(self, text: str, k: int) -> list[Suggestion]:
         self._catch_up()
         found, caret = [], read_caret(text)
         if caret:
             predictor, own_only = self._predictor_at(caret)
-            self._large_model.lend(predictor, own_only)
             self._habits.note(caret, predictor.model.language.code)
             found = predictor.suggest(caret, k, own_only=own_only)
             self._large_model.work_ahead(caret, found)
@@ -170,8 +170,7 @@ class Engines:
         self._catch_up()
         if not (caret := read_caret(text)):
             return None
-        predictor, own_only = self._predictor_at(caret)
-        self._large_model.lend(predictor, own_only, for_phrase=True)
+        predictor, own_only = self._predictor_at(caret, for_phrase=True)
         return complete_phrase(predictor, caret, threshold, own_only=own_only)
 
     def word_probability(self, text: str, word: str) -> tuple[float, float] | None:
@@ -179,5 +178,4 @@ class Engines:
         settled = text[-CONTEXT_CHARACTERS:]
         caret = read_caret(settled + word) or Caret(settled, word)
         predictor, own_only = self._predictor_at(caret)
-        self._large_model.lend(predictor, own_only)
         return None if own_only else predictor.word_probability(settled, word)

@@ -30,11 +30,11 @@ def fit_ranker(
     """Fit a model's ranker again, by replaying its held-out text and other writers."""
     from nplm_keyboard.cli.progress import TrainingProgress
     from nplm_keyboard.training.ranker.large import refit_large_ranker
-    from nplm_keyboard.training.ranker.refitting import refit_ranker
+    from nplm_keyboard.training.ranker.refitting import ReplayedFiles, refit_ranker
 
     with TrainingProgress() as progress:
         refit = refit_large_ranker if large else refit_ranker
-        refit(model, files, writers, authors or (), misspellings, words, progress)
+        refit(model, ReplayedFiles(files, writers, authors or (), misspellings), words, progress)
     typer.echo(f"The ranker is in {model}.")
 
 

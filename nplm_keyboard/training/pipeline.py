@@ -13,7 +13,7 @@ from nplm_keyboard.model.ngram import Ngram
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.system.atomic import write_atomically
-from nplm_keyboard.system.errors import MissingExtraError, TrainingError, reason
+from nplm_keyboard.system.errors import MissingExtraError
 from nplm_keyboard.text.fingerprint import FINGERPRINT_FILE, fingerprint_bytes
 from nplm_keyboard.text.language import read_language
 from nplm_keyboard.training.corpus import Split
@@ -28,6 +28,7 @@ from nplm_keyboard.training.network.trainer import Trainer, choose_device
 from nplm_keyboard.training.plots import plot_losses
 from nplm_keyboard.training.ranker.histories import HeldOut
 from nplm_keyboard.training.ranker.pipeline import with_ranker
+from nplm_keyboard.training.writing import writing_to
 
 
 def train_model(
@@ -44,7 +45,7 @@ def train_model(
     lengths = ", ".join(f"{len(part.ids):,} {split}" for split, part in inputs.streams.items())
     sizes = "".join(f", {name} {value}" for name, value in design.sizes.items())
     progress.note(f"Tokens: {lengths}. Vocabulary: {size:,}. {design.architecture}{sizes}.")
-    try:
+    with writing_to(out):
         out.mkdir(parents=True, exist_ok=True)
         history, tokens = None, inputs.base.training.tokens if inputs.base else 0
         if design.architecture is Architecture.NGRAM:
@@ -84,8 +85,6 @@ def train_model(
                 plot_losses(out / LOSS_PLOT, history.training, history.validation)
             except MissingExtraError as error:
                 progress.note(str(error))
-    except OSError as error:
-        raise TrainingError(f"Cannot write to {out}: {reason(error)}.") from error
 
 
 def _write_fingerprint(out: Path, model: Model) -> None:

@@ -18,13 +18,14 @@ from nplm_keyboard.prediction.helped import HelpedPredictor
 from nplm_keyboard.prediction.helped_ranker import VERDICT, HelpedRanker
 from nplm_keyboard.prediction.ranker import FORMS, POSSESSIVE
 from nplm_keyboard.prediction.sources.large_model import LargeModelSource
-from nplm_keyboard.system.errors import TrainingError, reason
+from nplm_keyboard.system.errors import TrainingError
 from nplm_keyboard.training.network.run import Progress
 from nplm_keyboard.training.ranker.fitting import fit_weights
 from nplm_keyboard.training.ranker.histories import HeldOut, histories
-from nplm_keyboard.training.ranker.refitting import read_replayed
+from nplm_keyboard.training.ranker.refitting import ReplayedFiles
 from nplm_keyboard.training.ranker.replay import Choice, Replay
 from nplm_keyboard.training.ranker.typist import Typist
+from nplm_keyboard.training.writing import writing_to
 
 #: Beside its verdict, these say where the first ranker knows what the large model cannot.
 _HEARD = """general.odds general.frequency general.marks form.letters form.typed_nothing
@@ -38,13 +39,7 @@ _FEWEST_LISTS = 200
 
 
 def refit_large_ranker(
-    folder: Path,
-    corpus: Sequence[Path],
-    writers: Path | None,
-    authors: Sequence[str],
-    misspellings: Path | None,
-    words: int,
-    progress: Progress,
+    folder: Path, replayed: ReplayedFiles, words: int, progress: Progress
 ) -> None:
     model = read_model(folder)
     if model.unit is Unit.CHAR:
@@ -52,7 +47,7 @@ def refit_large_ranker(
     if not (status := installing.status()).is_usable:
         raise TrainingError(status.message)
     predictor, seed = HelpedPredictor(model, unfitted_weights()), model.training.recipe["seed"]
-    texts = read_replayed(model, corpus, writers, authors, misspellings)
+    texts = replayed.read(model)
     progress.note("Replaying held-out text through the large model.")
     with closing(LargeModel(large_model_folder(), progress.note)) as large:
         predictor.use_large_model(large)
@@ -66,10 +61,8 @@ def refit_large_ranker(
     progress.note(f"Fitting the large model's ranker on {len(choices):,} lists.")
     choices = [_as_heard(choice, predictor.helped_ranker) for choice in choices]
     weights = fit_weights(choices, FEATURES, unfitted_weights(), _PASSES, seed)
-    try:
+    with writing_to(folder):
         write_large_ranker(folder, weights)
-    except OSError as error:
-        raise TrainingError(f"Cannot write to {folder}: {reason(error)}.") from error
 
 
 def helped_choices(

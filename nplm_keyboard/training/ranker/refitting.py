@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from nplm_keyboard.model.format import Model, read_model, write_model
-from nplm_keyboard.system.errors import TrainingError, reason
+from nplm_keyboard.system.errors import TrainingError
 from nplm_keyboard.system.reading import read_corpus_file, read_text, split_documents
 from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.training.corpus import CorpusFiles, Split, split_files
@@ -16,44 +17,37 @@ from nplm_keyboard.training.network.run import Progress
 from nplm_keyboard.training.ranker.histories import HeldOut
 from nplm_keyboard.training.ranker.pipeline import with_ranker
 from nplm_keyboard.training.recipe import CorpusRecipe
+from nplm_keyboard.training.writing import writing_to
 
 
-def refit_ranker(
-    folder: Path,
-    corpus: Sequence[Path],
-    writers: Path | None,
-    authors: Sequence[str],
-    misspellings: Path | None,
-    words: int,
-    progress: Progress,
-) -> None:
+class ReplayedFiles(NamedTuple):
+    """What a ranker is fitted on."""
+
+    corpus: Sequence[Path]
+    writers: Path | None = None
+    authors: Sequence[str] = ()  # patterns for the corpus files that have one author
+    misspellings: Path | None = None
+
+    def read(self, model: Model) -> tuple[list[HeldOut], list[list[str]], dict[str, list[str]]]:
+        recipe = msgspec.convert(model.training.recipe["corpus"], CorpusRecipe)
+        files = []
+        for file in split_files(CorpusFiles(self.corpus), recipe, model.training.recipe["seed"]):
+            unseen = set(file.parts.get(Split.VALIDATION, ()))
+            scored = [number for number, text in enumerate(file.documents) if text in unseen]
+            has_one_author = any(fnmatch(file.path.name, pattern) for pattern in self.authors)
+            files.append(HeldOut(file.documents, scored, file.weight, has_one_author))
+        people = _read_writers(self.writers) if self.writers else []
+        return files, people, _read_misspellings(self.misspellings) if self.misspellings else {}
+
+
+def refit_ranker(folder: Path, replayed: ReplayedFiles, words: int, progress: Progress) -> None:
     model = read_model(folder)
-    files, people, real = read_replayed(model, corpus, writers, authors, misspellings)
+    files, people, real = replayed.read(model)
     model = with_ranker(model, files, words, model.training.recipe["seed"], progress, people, real)
     if not model.ranker:
         raise TrainingError("There is too little held-out text to fit a ranker on.")
-    try:
+    with writing_to(folder):
         write_model(folder, model)
-    except OSError as error:
-        raise TrainingError(f"Cannot write to {folder}: {reason(error)}.") from error
-
-
-def read_replayed(
-    model: Model,
-    corpus: Sequence[Path],
-    writers: Path | None,
-    authors: Sequence[str],
-    misspellings: Path | None,
-) -> tuple[list[HeldOut], list[list[str]], dict[str, list[str]]]:
-    recipe, seed = model.training.recipe["corpus"], model.training.recipe["seed"]
-    files = []
-    for file in split_files(CorpusFiles(corpus), msgspec.convert(recipe, CorpusRecipe), seed):
-        unseen = set(file.parts.get(Split.VALIDATION, ()))
-        scored = [number for number, text in enumerate(file.documents) if text in unseen]
-        has_one_author = any(fnmatch(file.path.name, pattern) for pattern in authors)
-        files.append(HeldOut(file.documents, scored, file.weight, has_one_author))
-    people = _read_writers(writers) if writers else []
-    return files, people, _read_misspellings(misspellings) if misspellings else {}
 
 
 def _read_writers(folder: Path) -> list[list[str]]:
