@@ -58,6 +58,8 @@ class Checker:
                             part, own, partial(_may_offer, language, choices)
                         )
                     ]
+        for proofreader in filter(None, [*self._proofreaders.values()]):
+            proofreader.let_go()
         progress(len(text), len(text))
         return sorted(findings, key=lambda finding: finding.start)
 

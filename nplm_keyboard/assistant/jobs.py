@@ -11,6 +11,7 @@ from nplm_keyboard.assistant.assistant import Assistant
 from nplm_keyboard.assistant.events import Event, Loop
 from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.system.errors import UserError
+from nplm_keyboard.system.memory import Housekeeper
 
 __all__ = ["Jobs", "Loop", "Opener"]
 
@@ -42,6 +43,7 @@ class Jobs:
         self._opened = threading.Event()
         self._unstored: dict[str, tuple[Passages, str]] = {}  # the storing thread's alone
         self._trouble = ""
+        self._housekeeper = Housekeeper()
         self._predicting = ThreadPoolExecutor(1, "predict")
         self._storing = ThreadPoolExecutor(1, "store")  # one thread keeps changes in order
         self._checking = ThreadPoolExecutor(1, "check")
@@ -151,6 +153,7 @@ class Jobs:
             if self.assistant:
                 with suppress(UserError):  # the next suggestion meets it too, and tells
                     self.assistant.refresh()
+            self._housekeeper.tidy()
 
     def _submit(
         self,

@@ -9,14 +9,20 @@ from nplm_keyboard.cli.common import ModelOption
 from nplm_keyboard.cli.paths import paths_argument
 
 
+def _prepare_qt() -> None:
+    from nplm_keyboard.frontends.widgets.binding import load_binding
+    from nplm_keyboard.frontends.widgets.system_check import check_system
+
+    check_system()
+    load_binding()
+
+
 def edit(
     files: Annotated[list[Path] | None, paths_argument("Files to open or begin.")] = None,
     model: ModelOption = None,
 ) -> None:
     """Open the editor."""
-    from nplm_keyboard.frontends.widgets.system_check import check_system
-
-    check_system()
+    _prepare_qt()
     from nplm_keyboard.frontends.editor.application import run_editor
 
     raise typer.Exit(run_editor(files or [], model))
@@ -24,9 +30,7 @@ def edit(
 
 def settings() -> None:
     """Open the settings, without the editor."""
-    from nplm_keyboard.frontends.widgets.system_check import check_system
-
-    check_system()
+    _prepare_qt()
     from nplm_keyboard.frontends.editor.application import run_settings
 
     run_settings()

@@ -1,6 +1,7 @@
 """How unlikely a writer is to type one thing when they mean another, in nats."""
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,13 @@ _ALIKE = ["cs", "ck", "sz", "kq", "cq", "mn", "bp", "bd", "dt", "fv", "gj", "gk"
 _DIGITS = "1234567890"
 _LAST = 127  # letters this far apart in Unicode share their costs
 
-_SWAP = 2.6
+_SWAP, _NOT_SWAPPED = 2.6, np.float32(1e9)
 _DOUBLE_OMITTED = 1.3
 _DOUBLE_ADDED = 1.8
 _FIRST_LETTER = 1.0
 #: How many more letters than were typed the matching part of a word may have.
 SLACK = 3
+_MANY_WORDS = 80
 
 
 def _table(default: float, cheaper: dict[str, float]) -> Floats:
@@ -49,6 +51,15 @@ def _codes(words: list[str], width: int) -> NDArray[np.uint32]:
     return np.array(words, dtype=f"U{width}").view(np.uint32).reshape(len(words), width)
 
 
+def _least_so_far(rows: Floats) -> None:
+    """In place. `accumulate` goes column by column, which is slow where they are many."""
+    if rows.shape[1] < _MANY_WORDS:
+        np.minimum.accumulate(rows, out=rows)
+    else:
+        for above, row in pairwise(rows):
+            np.minimum(above, row, out=row)
+
+
 def align(typed: str, words: list[str], key_rows: tuple[str, ...] = ()) -> tuple[Floats, Ids]:
     """The cost of typing `typed` for each start of each word, and the words' lengths.
 
@@ -58,25 +69,30 @@ def align(typed: str, words: list[str], key_rows: tuple[str, ...] = ()) -> tuple
     width = len(typed) + SLACK
     letters = _codes(words, width).T.copy()  # (width, words)
     classes = (letters & _LAST).astype(np.intp)
-    omitted = _OMITTED[classes]
-    omitted[1:][letters[1:] == letters[:-1]] = _DOUBLE_OMITTED
     skipped = np.zeros((width + 1, len(words)), np.float32)
-    np.cumsum(omitted, axis=0, out=skipped[1:])
+    omitted = _OMITTED.take(classes)
+    np.putmask(omitted[1:], letters[1:] == letters[:-1], _DOUBLE_OMITTED)
+    np.add.accumulate(omitted, out=skipped[1:])
 
     codes = [ord(letter) for letter in typed]
-    matches = letters == np.array(codes, np.uint32)[:, None, None]  # (typed, width, words)
+    points = np.array(codes, np.uint32)
+    differs = letters != points[:, None, None]  # (typed, width, words)
+    substituted = _substitutions(key_rows).take(points & _LAST, 0).take(classes, 1)
+    substituted *= differs
+    swapped = (differs[1:, :-1] | differs[:-1, 1:]) * _NOT_SWAPPED + np.float32(_SWAP)
     row = before = skipped
     for place, code in enumerate(codes):
-        letter = code & _LAST
         doubled = place > 0 and codes[place - 1] == code
-        best = row + (np.float32(_DOUBLE_ADDED) if doubled else _ADDED[letter])
-        substituted = _substitutions(key_rows)[letter].take(classes) * ~matches[place]
-        np.minimum(best[1:], row[:-1] + substituted, out=best[1:])
+        best = row + (np.float32(_DOUBLE_ADDED) if doubled else _ADDED[code & _LAST])
+        later = best[1:]
+        np.minimum(later, row[:-1] + substituted[place], out=later)
         if place:
-            swapped = matches[place, :-1] & matches[place - 1, 1:]
-            np.minimum(best[2:], before[:-2] + np.float32(_SWAP), out=best[2:], where=swapped)
-        # Any run of omitted letters, in one pass.
-        before, row = row, np.minimum.accumulate(best - skipped, axis=0) + skipped
-    row += np.float32(_FIRST_LETTER) * ~matches[0, 0]
-    row[1:][letters == 0] = np.inf
+            later = best[2:]
+            np.minimum(later, before[:-2] + swapped[place - 1], out=later)
+        best -= skipped
+        _least_so_far(best)  # any run of omitted letters
+        best += skipped
+        before, row = row, best
+    row += np.float32(_FIRST_LETTER) * differs[0, 0]
+    np.putmask(row[1:], letters == 0, np.inf)
     return row, np.fromiter(map(len, words), np.intp, len(words))

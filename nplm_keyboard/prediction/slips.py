@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.prediction.source import Knowledge
-from nplm_keyboard.prediction.spelling import sound_of
+from nplm_keyboard.prediction.spelling import sounds_of
 from nplm_keyboard.system.arrays import top
 from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.casing import Usage, key_of
@@ -21,16 +22,21 @@ _COMMON = math.log(1.5e-6)  # of all tokens
 # explain, says how plainly a word is its misspelling.
 _FOR_A_LETTER, _TELLING_LETTERS = 1.5, 12
 _PLAINLY, _PROBABLY, _LIKELY = -5.0, -8.0, -9.5
-_SHORTEST_STEM, _SHORTEST_PART, _START = 4, 3, 3
+_SHORTEST_STEM, _START = 4, 3
 _PROBES, _PRODUCTIVE = 600, 3  # an affix is productive if so many of the probes take it
 _SYLLABLE = re.compile(r"[aeiouy]+(?!$)|[aiouy]$")
 
 
-def _sounds_alike(one: str, other: str) -> bool:
+def _sounding_alike(key: str, others: list[str]) -> set[str]:
     """Metaphone drops vowels, so a short code says little unless the syllables agree too."""
-    code = sound_of(one)
-    more = abs(len(_SYLLABLE.findall(one)) - len(_SYLLABLE.findall(other)))
-    return bool(code) and code == sound_of(other) and more <= (len(one) > 5)
+    code, *codes = sounds_of([key, *others])
+    syllables = len(_SYLLABLE.findall(key))
+    return {
+        other
+        for other, its_code in zip(others, codes, strict=True)
+        if its_code == code != ""
+        and abs(syllables - len(_SYLLABLE.findall(other))) <= (len(key) > 5)
+    }
 
 
 class Slips:
@@ -66,13 +72,10 @@ class Slips:
     def _find_nearest(self, key: str) -> int | None:
         if (marked := self._words.vocabulary.id_of(key)) >= FIRST_WORD_ID:
             return marked
-        keys, singular = self._words.keys, key.removesuffix("s")
+        found, singular = self._speller.search(key), key.removesuffix("s")
+        keys = dict(zip(found.tolist(), self._words.keys.take(found), strict=True))
         # A new plural is no slip for its own singular.
-        near = [
-            word
-            for word in dict.fromkeys(self._speller.search(key).tolist())
-            if keys[word].removesuffix(self._possessive) not in (singular, key)
-        ]
+        near = [w for w in keys if keys[w].removesuffix(self._possessive) not in (singular, key)]
         log_chances = self._speller.log_frequency[near]
         budgets = np.full(len(near), np.inf, np.float32)
         mistakes = self._speller.mistakes(key, [keys[word] for word in near], budgets)
@@ -86,16 +89,19 @@ class Slips:
         if best > _PROBABLY and self._is_common(closest) and keys[closest][:_START] == key[:_START]:
             return closest
         is_well_formed = self._is_well_formed(key)
-        common = [word for word in ranked if self._is_common(word)]
+        ranked_chances = zip(ranked, (log_chances[order] > _COMMON).tolist(), strict=True)
+        common = [word for word, is_common in ranked_chances if is_common]
         if is_well_formed:  # it is then a slip only for a word with the same stem, as `hopeing` is
             common = [word for word in common if keys[word][:_START] == key[:_START]]
-        if by_ear := [word for word in common if _sounds_alike(key, keys[word])]:
+        tried = common if is_well_formed else ranked
+        alike = _sounding_alike(key, [keys[word] for word in tried])
+        if by_ear := [word for word in common if keys[word] in alike]:
             return int(by_ear[0])
-        for word in common if is_well_formed else ranked:
-            is_alike = _sounds_alike(key, keys[word])
+        for word in tried:
+            is_alike = keys[word] in alike
             # A second edit proves little unless the word is common, and this one is no coinage.
-            is_near = OSA.distance(key, keys[word]) == 1 or is_alike
-            is_near = is_near or (word in common and not is_well_formed)
+            is_near = is_alike or OSA.distance(key, keys[word]) == 1
+            is_near = is_near or (not is_well_formed and word in common)
             if is_near and may_be_slip_for(key, keys[word], is_alike):
                 return int(word)
         return int(ranked[0]) if best > _LIKELY and not is_well_formed else None
@@ -104,21 +110,35 @@ class Slips:
         return bool(self._speller.log_frequency[word] > _COMMON)
 
     @cached_property
-    def _probes(self) -> list[str]:
+    def _probes(self) -> frozenset[str]:
         frequency = self._speller.log_frequency[: self._words.first_rare]
-        common = (self._words.keys[word] for word in top(frequency, 2 * _PROBES).tolist())
-        return [key for key in common if len(key) >= _SHORTEST_STEM]
+        common = self._words.keys.take(top(frequency, 2 * _PROBES))
+        return frozenset(key for key in common if len(key) >= _SHORTEST_STEM)
+
+    @cached_property
+    def _suffixes(self) -> frozenset[str]:
+        """The productive ones."""
+        keys = self._words.vocabulary.keys
+        takers = Counter(
+            word[len(probe) :]
+            for probe in self._probes
+            for word in keys.within(keys.starting_with(probe))
+        )
+        return frozenset(suffix for suffix, count in takers.items() if count >= _PRODUCTIVE)
 
     def _is_well_formed(self, key: str) -> bool:
         """As jargon often is: two words, or one with an affix that many others take."""
         known = self._words.vocabulary
         for cut in range(1, len(key)):
             front, back = key[:cut], key[cut:]
-            if min(cut, len(back)) > _SHORTEST_PART and front in known and back in known:
+            has_front = cut >= _SHORTEST_STEM and front in known
+            has_back = len(back) >= _SHORTEST_STEM and back in known
+            if has_front and has_back:
                 return True
-            for stem, pattern in ((front, "{}" + back), (back, front + "{}")):
-                if len(stem) >= _SHORTEST_STEM and stem in known and len(key) - len(stem) > 1:
-                    takers = sum(pattern.format(probe) in known for probe in self._probes)
-                    if takers >= _PRODUCTIVE:
-                        return True
+            if has_front and len(back) > 1 and back in self._suffixes:
+                return True
+            if has_back and cut > 1:
+                stems = (word[cut:] for word in known.keys.within(known.starting_with(front)))
+                if len(self._probes.intersection(stems)) >= _PRODUCTIVE:
+                    return True
         return False

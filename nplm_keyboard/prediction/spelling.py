@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
+from operator import eq
 from typing import NamedTuple
 
 import jellyfish
@@ -11,11 +12,10 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, AllKeys, Lexicon, Vocabulary, prefix_range
+from nplm_keyboard.model.packed import SortedPacked, as_lines
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, AllKeys, Lexicon, Vocabulary
 from nplm_keyboard.model.word_table import (
-    KEYS_AT_ONCE,
     letter_likeness,
-    letter_sets,
     line_letter_sets,
 )
 from nplm_keyboard.prediction.edit_costs import align
@@ -34,20 +34,25 @@ _UNFINISHED_COST = 1.5  # matching only the start of a word
 _MAX_COST = 21.0
 _MAX_LENGTH = 24
 _SOUND_BYTES = 8
+_CODE = f"S{_SOUND_BYTES}"
 _VOWELS = str.maketrans("EIOU", "AAAA")
 _BY_LETTER_SET, _BY_LETTERS, _BY_SOUND, _SOUNDED_OUT = 400, 90, 40, 60
 
 
-def sounds_of(keys: Iterable[str]) -> list[str]:
-    """Their Metaphone codes, blurred where writers who spell by ear need that."""
-    lines = "\n".join([*keys, ""]).replace("ough\n", "ouf\n").replace("augh\n", "auf\n")
+def _sound_lines(lines: str) -> str:
+    """Metaphone codes, blurred where writers who spell by ear need that."""
+    lines = lines.replace("ough\n", "ouf\n").replace("augh\n", "auf\n")
     spelled = lines.replace("sch", "sk").replace("yoo", "u").split("\n")
     codes = "\n".join(map(jellyfish.metaphone, spelled))
-    return codes.translate(_VOWELS).replace("KW", "K").replace("RH", "R").split("\n")[:-1]
+    return codes.translate(_VOWELS).replace("KW", "K").replace("RH", "R")
+
+
+def sounds_of(keys: Iterable[str]) -> list[str]:
+    return _sound_lines(as_lines(keys)).split("\n")[:-1]
 
 
 def sound_of(key: str) -> str:
-    return sounds_of([key])[0]
+    return _sound_lines(key + "\n").partition("\n")[0]
 
 
 class Mistakes(NamedTuple):
@@ -79,40 +84,40 @@ class Speller:
     @cached_property
     def _sounds(self) -> tuple[NDArray[np.bytes_], Ids]:
         """The vocabulary's Metaphone codes in order, and the word of each."""
-        keys, size = self._vocabulary.keys, KEYS_AT_ONCE
-        parts = (sounds_of(keys[at : at + size]) for at in range(FIRST_WORD_ID, len(keys), size))
-        codes = np.fromiter(chain.from_iterable(parts), f"S{_SOUND_BYTES}")
+        blocks = map(_sound_lines, self._vocabulary.keys.blocks(FIRST_WORD_ID))
+        parts = (np.array(block.encode().split(b"\n")[:-1], _CODE) for block in blocks)
+        codes = np.concatenate([np.empty(0, _CODE), *parts])
         order = codes.view(">u8").argsort(kind="stable")
         return codes[order], order + FIRST_WORD_ID
 
     @cached_property
     def _letters(self) -> NDArray[np.uint32]:
-        common = letter_sets(self._vocabulary.keys)
-        return np.concatenate([common, *map(line_letter_sets, self._lexicon.keys.blocks())])
+        blocks = chain(self._vocabulary.keys.blocks(), self._lexicon.keys.blocks())
+        return np.concatenate([*map(line_letter_sets, blocks)])
 
     @cached_property
-    def _accented(self) -> tuple[list[str], Ids]:
+    def _accented(self) -> tuple[SortedPacked, Ids]:
         """The words that have accents, without them and in that order, and the id of each."""
-        ids = [word for word, key in enumerate(self._vocabulary.keys) if not key.isascii()]
-        ids += (self._lexicon.keys.beyond_ascii() + self.keys.first_rare).tolist()
-        marked = ((bare(self.keys[word]), word) for word in ids)
-        pairs = sorted(pair for pair in marked if pair[0] != self.keys[pair[1]])
-        return [plain for plain, _ in pairs], np.array([word for _, word in pairs], np.intp)
+        rare = self._lexicon.keys.beyond_ascii() + self.keys.first_rare
+        ids = np.concatenate([self._vocabulary.keys.beyond_ascii(), rare])
+        keys = self.keys.take(ids)
+        triples = zip(bare(as_lines(keys)).split("\n"), ids.tolist(), keys, strict=False)
+        marked = sorted(triple for triple in triples if triple[0] != triple[2])
+        words = np.array([word for _, word, _ in marked], np.intp)
+        return SortedPacked(as_lines(plain for plain, _, _ in marked)), words
 
     def with_accents(self, plain: str, count: int) -> Ids:
         """The commonest words that start with `plain` once their accents are left out."""
         keys, words = self._accented
-        span = prefix_range(keys, plain)
+        span = keys.starting_with(plain)
         ids = words[span.start : span.stop]
-        return ids[top(self.log_frequency.take(ids), count)]
+        return ids[top(self.log_frequency.take(ids), count)] if len(ids) > count else ids
 
-    def _beginning(self, start: str) -> list[range]:
-        rare = prefix_range(self._lexicon.keys, start)
-        offset = len(self._vocabulary)
-        return [
-            self._vocabulary.starting_with(start),
-            range(rare.start + offset, rare.stop + offset),
-        ]
+    def _beginning(self, start: str) -> list[slice]:
+        common = self._vocabulary.starting_with(start)
+        rare, offset = self._lexicon.keys.starting_with(start), len(self._vocabulary)
+        spans = slice(common.start, common.stop), slice(rare.start + offset, rare.stop + offset)
+        return [span for span in spans if span.start < span.stop]
 
     def _find_reachable(self, typed: str) -> tuple[Ids, NDArray[np.uint32], Floats]:
         """The words that `typed` may be a start of, with their letter sets and log frequencies."""
@@ -120,9 +125,12 @@ class Speller:
         starts = {typed[1] + typed[0], typed[1:3], *(vowel + typed[:3] for vowel in "aeiouh")}
         starts |= {vowel + typed[1:4] for vowel in "aeiou"}
         starts = {typed[0], *(start for start in starts if start[0] != typed[0])}
-        ranges = [span for start in sorted(starts) for span in self._beginning(start) if span]
-        ids = np.concatenate([np.arange(span.start, span.stop) for span in [range(0), *ranges]])
-        return ids, self._letters.take(ids), self.log_frequency.take(ids)
+        spans = [slice(0, 0), *(s for start in sorted(starts) for s in self._beginning(start))]
+        return (
+            np.concatenate([np.arange(span.start, span.stop) for span in spans]),
+            np.concatenate([self._letters[span] for span in spans]),
+            np.concatenate([self.log_frequency[span] for span in spans]),
+        )
 
     def search(self, typed: str) -> Ids:
         """A shortlist of words that share most of their letters, or their sound, with `typed`."""
@@ -133,7 +141,7 @@ class Speller:
             return self._sounding_like(typed)
         if len(ids) > _BY_LETTER_SET:
             ids = ids[top(log_frequency + letter_likeness(letters, typed), _BY_LETTER_SET)]
-        choices = self.keys.take(ids.tolist())
+        choices = self.keys.take(ids)
         shared = process.cdist([typed], choices, scorer=LCSseq.similarity, dtype=np.float32)[0]
         unshared = np.minimum(np.fromiter(map(len, choices), np.float32) - shared, 6)
         promise = 3.5 * shared - 0.8 * unshared + 0.5 * self.log_frequency[ids]
@@ -161,22 +169,22 @@ class Speller:
         plain = bare(typed)
         if not keys or not 2 <= len(plain) <= _MAX_LENGTH:
             return Mistakes(costs, sounds, sounds, sounds > 0)
-        words = [key if key.isalpha() and key.isascii() else bare(key) for key in keys]
+        words = bare("\n".join(keys)).split("\n")
         table, lengths = align(plain, words, self._key_rows)
         table += np.float32(_UNFINISHED_COST) * (np.arange(len(table))[:, None] != lengths)
         table[:2] = np.where(lengths == 1, table[:2], np.inf)
         matched, edits = table.argmin(0), table.min(0)
         if plain != typed:
             # To drop an accent or apostrophe that the writer did type is an ordinary mistake.
-            edits += np.float32(LEAST_COST) * np.array([bare(key) == key for key in keys])
+            edits += np.float32(LEAST_COST) * np.array([*map(eq, words, keys)])
         is_unfinished = matched != lengths
         least = np.where(edits > _UNFINISHED_COST, edits + _MISTAKE_COST, _MARKS_ONLY_COST)
         best = (least < np.minimum(budgets, _MAX_COST)).nonzero()[0]
         best = best[top((budgets - edits)[best], _SOUNDED_OUT)]
         if len(best):
             pairs = zip(best.tolist(), matched[best].tolist(), strict=True)
-            starts = sounds_of(words[row][:length] for row, length in pairs)
-            sounds[best] = process.cdist([sound_of(plain)], starts, scorer=Levenshtein.distance)[0]
+            own, *starts = sounds_of([plain, *[words[row][:length] for row, length in pairs]])
+            sounds[best] = [Levenshtein.distance(own, start) for start in starts]
             costs[best] = least[best] + _SOUND_COST * sounds[best]
             costs[costs > _MAX_COST] = np.inf
         return Mistakes(costs, edits - _UNFINISHED_COST * is_unfinished, sounds, is_unfinished)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nplm_keyboard.model.vocabulary import UNKNOWN_ID, AllKeys, Lexicon, Vocabulary, prefix_range
+from nplm_keyboard.model.vocabulary import UNKNOWN_ID, AllKeys, Lexicon, Vocabulary
 from nplm_keyboard.system.arrays import Ids
 
 
@@ -33,8 +33,8 @@ class Words:
         self._others.clear()
 
     def find(self, key: str) -> int | None:
-        if key in self.vocabulary:
-            return self.vocabulary.id_of(key)
+        if (word := self.vocabulary.find(key)) is not None:
+            return word
         if (word := self._others.get(key)) is not None:
             return word
         rare = self.lexicon.index_of(key)
@@ -54,7 +54,7 @@ class Words:
 
     def starting_with(self, prefix: str) -> tuple[range, range]:
         """The ids of such words in the vocabulary, and in the lexicon."""
-        rare, offset = prefix_range(self.lexicon.keys, prefix), self.first_rare
+        rare, offset = self.lexicon.keys.starting_with(prefix), self.first_rare
         return self.vocabulary.starting_with(prefix), range(rare.start + offset, rare.stop + offset)
 
     def known(self, ids: Ids) -> Ids:

@@ -3,6 +3,7 @@
 import os
 import sys
 
+from nplm_keyboard.frontends.widgets.binding import load_binding
 from nplm_keyboard.system.anywhere.windows import RunningMark
 
 
@@ -12,6 +13,7 @@ def main() -> None:
         sys.exit("The floating assistant is running already.")
     # Before NumPy loads: one context's matrices are too small for threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    load_binding()
     from nplm_keyboard.frontends.windows.application import run_tray
 
     sys.exit(run_tray(mark))

@@ -1,7 +1,6 @@
 """What a written word, or pair of words, may stand for, whatever its context."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,8 @@ from nplm_keyboard.prediction.proofreading.search import Search, sound_code
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import bare
 
-_REMEMBERED = 20_000
+# Words whose candidates are kept: while a text is checked, and from one text to the next.
+_REMEMBERED, _KEPT = 20_000, 2000
 # Limits on the search: how many words are aligned, and how many of those are kept.
 _ALIGNED_FOR_KNOWN, _ALIGNED_FOR_UNKNOWN, _ALIGNED_FOR_PAIR = 20, 50, 3
 _KEPT_FOR_KNOWN, _KEPT_FOR_UNKNOWN = 12, 16
@@ -65,8 +65,7 @@ class Edit(NamedTuple):
     is_unnamed: float = 0  # stands for every word that is not on the list
 
 
-@dataclass(frozen=True)
-class Candidates:
+class Candidates(NamedTuple):
     meant: list[str]  # keys, with a space between two words
     edits: Floats  # an Edit a row
     form: Form | None = None  # of a single word
@@ -86,6 +85,11 @@ class CandidateFinder:
         if new := [key for key in wanted if key not in found]:
             found.update(self._describe(new))
         return {key: found[key] for key in wanted}
+
+    def let_go(self) -> None:
+        """Of all but the words met first, which the commonest are among, and those met last."""
+        if len(found := [*self._found.items()]) > _KEPT:
+            self._found = dict(found[: _KEPT // 2] + found[-_KEPT // 2 :])
 
     def may_be_one_word(self, first: str, second: str) -> bool:
         return (

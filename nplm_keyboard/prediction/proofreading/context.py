@@ -1,5 +1,6 @@
 """How well some words fit at a place in a text, by the words on both sides."""
 
+import random
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +32,8 @@ class ContextScorer:
     def __init__(self, mixture: Mixture) -> None:
         self.ngram, self._network = mixture.ngram, mixture.general_network
         self._behind = max(_BEHIND, self._network.design.near)
-        self._mixers = np.random.default_rng(0).integers(1, 2**62, self._behind + _WIDTH)
+        draw = random.Random(0)  # NumPy's generators take 2 MB to load
+        self._mixers = np.array([draw.getrandbits(62) for _ in range(self._behind + _WIDTH)])
 
     def by_ngram(self, ids: Ids, trials: Trials) -> Floats:
         behind = self.ngram.order - 1

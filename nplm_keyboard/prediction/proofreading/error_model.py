@@ -29,6 +29,7 @@ LONGEST_FRAGMENT = 3
 _PAIRS_AT_ONCE = 1000
 _STEPS = 10  # to a nat, so that a cost fits in a byte
 _NEVER = 255
+_PIECE = 64
 
 #: What is meant, then what is written for it, then the cost.
 Costs = dict[str, dict[str, float]]
@@ -129,19 +130,27 @@ class ErrorModel:
             keys = np.zeros(len(codes), np.intp)
             for column in codes.T:
                 keys = np.where(column > 0, keys * SIZE + column, keys)
-            used = np.union1d(keys, range(SIZE))
+            used = sorted({*keys.tolist(), *range(SIZE)})
             numbers = np.ones(SIZE**LONGEST_FRAGMENT, np.int16)
             numbers[used[1:]] = np.arange(2, len(used) + 1)
             numbers[0] = 0
             self._numbers.append(numbers)
             places.append(numbers[keys])
-        self._table = np.full([n.max() + 1 for n in self._numbers], _NEVER, np.uint8)
+        table = np.full([n.max() + 1 for n in self._numbers], _NEVER, np.uint8)
         letters = slice(2, SIZE + 1)
-        self._table[letters, letters] = _steps(slips.substitution)
-        self._table[0, letters] = _steps(slips.addition)
-        self._table[letters, 0] = _steps(slips.omission)
-        np.minimum.at(self._table, tuple(places), np.array([*map(_steps, costs)], np.uint8))
-        np.fill_diagonal(self._table[letters, letters], 0)
+        table[letters, letters] = _steps(slips.substitution)
+        table[0, letters] = _steps(slips.addition)
+        table[letters, 0] = _steps(slips.omission)
+        np.minimum.at(table, tuple(places), np.array([*map(_steps, costs)], np.uint8))
+        np.fill_diagonal(table[letters, letters], 0)
+        self._added = table[0].copy()
+        # Few pairs have a rule, so rows are cut into pieces, and all empty pieces are the first.
+        table = np.pad(table, ((0, 0), (0, -table.shape[1] % _PIECE)), constant_values=_NEVER)
+        pieces = table.reshape(len(table), -1, _PIECE)
+        is_used = (pieces != _NEVER).any(-1)
+        self._pieces = np.append(np.full(_PIECE, _NEVER, np.uint8), pieces[is_used])
+        starts = is_used.cumsum().reshape(is_used.shape) * is_used * _PIECE
+        self._piece_starts = starts.astype(np.int32)
 
     def confusions(self, written: str) -> dict[str, float]:
         """The words that this real word is often written for."""
@@ -176,15 +185,18 @@ class ErrorModel:
         # (length of fragment)(where it starts, pairs)
         rows = [self._numbers[0][runs(source, n).T].astype(np.intp) for n in lengths]
         columns = [self._numbers[1][runs(target, n).T].astype(np.intp) for n in lengths]
-        table, width = self._table.ravel(), self._table.shape[1]
+        starts, width = self._piece_starts.ravel(), self._piece_starts.shape[1]
+        parts = [np.divmod(column, _PIECE) for column in columns]
         added = np.zeros((target.shape[1] + 1, len(written)), np.float32)
-        np.cumsum(table[columns[1]], dtype=np.float32, axis=0, out=added[1:])
+        np.cumsum(self._added[columns[1]], dtype=np.float32, axis=0, out=added[1:])
         best = np.full((source.shape[1] + 1, *added.shape), np.inf, np.float32)
         best[0] = added
         for end in range(1, len(best)):
             row = best[end]
             for taken, given in product(lengths[1 : end + 1], lengths):
-                step = table.take(rows[taken][end - taken] * width + columns[given])
+                piece, within = parts[given]
+                places = starts.take(rows[taken][end - taken] * width + piece) + within
+                step = self._pieces.take(places)
                 np.minimum(row[given:], best[end - taken, : len(step)] + step, out=row[given:])
             if end > 1:
                 swapped = target.T[:-1] == source[:, end - 1]

@@ -8,14 +8,15 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from nplm_keyboard.model.format import Model
-from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID, prefix_range
+from nplm_keyboard.model.packed import SortedPacked, as_lines
+from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, mark_ends, runs
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.language import Language
 
 _LETTER_SAMPLE = 20_000
 _SHORTEST_PART = 3
-_REMEMBERED = 20_000
+_REMEMBERED = 4096
 _SHORTEST_STEM, _LONGEST_ENDING, _ANALOGIES = 4, 4, 16
 
 
@@ -37,16 +38,20 @@ class KnownWords:
         self._log_frequency = np.log(frequency + 1e-12)
         self.log_unknown: float = self._log_frequency.item(UNKNOWN_ID)
         ranked = np.argsort(-frequency[FIRST_WORD_ID:], kind="stable") + FIRST_WORD_ID
-        self.commonest: list[str] = [model.vocabulary.keys[i] for i in ranked[:_LETTER_SAMPLE]]
-        self._backwards = sorted(key[::-1] for key in self.commonest)
-        self.alphabet = Alphabet(self.commonest)
-        codes = self.alphabet.encode([mark_ends(key) for key in self.commonest])
+        self._ranked = ranked[:_LETTER_SAMPLE].copy()
+        commonest = self.commonest()
+        self._backwards = SortedPacked(as_lines(sorted(key[::-1] for key in commonest)))
+        self.alphabet = Alphabet(commonest)
+        codes = self.alphabet.encode([mark_ends(key) for key in commonest])
         triples = np.bincount(runs(codes, 3).ravel(), minlength=SIZE**3).reshape(SIZE, SIZE, SIZE)
         triples[..., 0] = 0
         pairs = triples.sum(0) + 0.1
         smoothed = triples + 2 * pairs / pairs.sum(-1, keepdims=True)
         self._letter_logs = np.log(smoothed / smoothed.sum(-1, keepdims=True)).astype(np.float32)
         self._letter_logs[..., 0] = 0
+
+    def commonest(self, count: int = _LETTER_SAMPLE) -> list[str]:
+        return self._vocabulary.keys.take(self._ranked[:count])
 
     def _get(self, key: str) -> Entry | None:
         """A known word with a clitic, such as a possessive, is known too."""
@@ -70,8 +75,7 @@ class KnownWords:
 
     def _listed(self, key: str) -> Entry | None:
         vocabulary = self._vocabulary
-        if key in vocabulary:
-            index = vocabulary.id_of(key)
+        if (index := vocabulary.find(key)) is not None:
             log_frequency = self._log_frequency.item(index)
             is_name = vocabulary.is_name(index)
             return Entry(vocabulary.spellings[index], index, 0, log_frequency, is_name)
@@ -122,7 +126,7 @@ class KnownWords:
 
     def _find_swappable(self, ending: str, other: str) -> float:
         """The share of the words with one ending that are known with the other too."""
-        span = prefix_range(self._backwards, ending[::-1])
+        span = self._backwards.starting_with(ending[::-1])
         sample = [self._backwards[index] for index in span[:: len(span) // _ANALOGIES + 1]]
         stems = [word[len(ending) :][::-1] for word in sample]
         return sum(self._listed(stem + other) is not None for stem in stems) / (len(stems) + 2)

@@ -112,6 +112,10 @@ class Proofreader:
                 findings.append(self._finding(lattice, place, offered, may_offer))
         return findings
 
+    def let_go(self) -> None:
+        """Of most that was remembered to check a long text."""
+        self._finder.let_go()
+
     def _weigh(self, witness: Witness) -> Floats:
         """Each edit's probability. Words beside an error are judged again once it is mended."""
         lattice, (screen, judge) = witness.lattice, self._judges
@@ -130,7 +134,7 @@ class Proofreader:
             mended = lattice.reading_with(np.flatnonzero(is_best & (doubts[lattice.places] > 0.5)))
             changed = np.flatnonzero(mended != reading)
             beside = changed[:, None] + [step for step in range(1 - AHEAD, AHEAD) if step]
-            reading, is_wanted = mended, np.isin(np.arange(len(reading)), beside)
+            reading, is_wanted = mended, np.isin(np.arange(len(reading)), beside, kind="table")
         return chances
 
     def _finding(

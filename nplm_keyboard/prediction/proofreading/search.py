@@ -1,6 +1,5 @@
 """The known words that look or sound like what was written."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -8,8 +7,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from nplm_keyboard.model.packed import SortedPacked, as_lines
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
-from nplm_keyboard.prediction.spelling import Speller, sound_of
+from nplm_keyboard.prediction.spelling import Speller, sound_of, sounds_of
 from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.casing import bare
 
@@ -22,7 +22,7 @@ _SHORTEST_PARTED = 6
 _LETTER_WEIGHT, _SOUND_WEIGHT, _FREQUENCY_WEIGHT = 3, 2, 0.7
 
 
-@lru_cache(4 * _COMMON_WORDS)
+@lru_cache(2048)
 def sound_code(key: str) -> str:
     """Its Metaphone code or, in an alphabet that has none, its plain letters."""
     return sound_of(key) or bare(key)
@@ -31,30 +31,30 @@ def sound_code(key: str) -> str:
 class Search:
     def __init__(self, speller: Speller, words: KnownWords) -> None:
         self._speller = speller
-        self._common = words.commonest[:_COMMON_WORDS]
+        self._common = words.commonest(_COMMON_WORDS)
         self._sounds = [sound_code(key) for key in self._common]
         # A word's frequency falls about as its rank rises.
         self._priors = -_FREQUENCY_WEIGHT * np.log1p(np.arange(len(self._common), dtype=np.float32))
-        self._finishes: dict[str, list[str]] = defaultdict(list)
-        for key in self._common[:_UNFINISHED_WORDS]:
-            for cut in range(max(len(key) - _MOST_LEFT_OFF, 1), len(key)):
-                self._finishes[key[:cut]].append(key)
-        self._by_sound: dict[str, list[str]] = defaultdict(list)
-        for key, sound in zip(self._common, self._sounds, strict=True):
-            if len(key) >= _SHORTEST_PARTED:
-                self._by_sound[sound].append(key)
+        ranks = range(min(_UNFINISHED_WORDS, len(self._common)))
+        self._ranks = sorted(ranks, key=self._common.__getitem__)
+        self._unfinished = SortedPacked(as_lines(self._common[rank] for rank in self._ranks))
+        pairs = zip(self._sounds, self._common, strict=True)
+        long = (f"{sound}\t{key}" for sound, key in pairs if len(key) >= _SHORTEST_PARTED)
+        self._by_sound = SortedPacked(as_lines(sorted(long)))
 
     def finishes(self, key: str) -> list[str]:
         """The commonest words that it would be with a few more letters."""
-        return self._finishes.get(key, [])[:_FINISHES]
+        span = self._unfinished.starting_with(key)
+        words = (self._common[rank] for rank in sorted(self._ranks[span.start : span.stop]))
+        return [word for word in words if 0 < len(word) - len(key) <= _MOST_LEFT_OFF][:_FINISHES]
 
     def sounds_like_one_word(self, first: str, second: str) -> bool:
         """As `all ways` does, though it is not spelt like one."""
         joined = first + second
-        return any(
-            word not in (first, second) and OSA.distance(word, joined) <= 1
-            for word in self._by_sound.get(sound_code(joined), ())
-        )
+        start = sound_code(joined) + "\t"
+        lines = self._by_sound.within(self._by_sound.starting_with(start))
+        words = (line.removeprefix(start) for line in lines)
+        return any(w not in (first, second) and OSA.distance(w, joined) <= 1 for w in words)
 
     def common_words(self, keys: Sequence[str], count: int) -> list[list[str]]:
         """For each key. Any of their letters may differ, the first included."""
@@ -73,8 +73,8 @@ class Search:
 
     def any_words(self, key: str) -> list[str]:
         """However rare."""
-        choices = {self._speller.keys[index] for index in self._speller.search(key).tolist()}
+        choices = set(self._speller.keys.take(self._speller.search(key)))
         near = process.extract(key, sorted(choices), scorer=OSA.distance, limit=_RARE_CHOICES)
-        return [word for word, _, _ in near] + [
-            w for w in choices if sound_code(w) == sound_code(key)
-        ]
+        sounded, own = zip(choices, sounds_of(choices), strict=True), sound_code(key)
+        alike = [word for word, sound in sounded if (sound or bare(word)) == own]
+        return [word for word, _, _ in near] + alike

@@ -52,7 +52,8 @@ class Surroundings:
             "is_upper": passage.shapes == Shape.UPPER,
             "opens_sentence": passage.opens_sentence,
             "is_attached": passage.is_attached,
-            "is_named_elsewhere": np.isin(numbers, numbers[by_choice]) & passage.opens_sentence,
+            "is_named_elsewhere": np.isin(numbers, numbers[by_choice], kind="table")
+            & passage.opens_sentence,
             "capital_before": np.roll(by_choice, 1),
             "capital_after": np.roll(by_choice, -1),
             "unknown_before": np.roll(is_unknown, 1),

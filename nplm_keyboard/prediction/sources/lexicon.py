@@ -5,7 +5,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from nplm_keyboard.model.vocabulary import prefix_range
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.system.arrays import Floats, top
@@ -38,7 +37,7 @@ class _LexiconReading(Reading):
         likelier = np.count_nonzero(common > source.best_share * forecast.unknown)
         if likelier >= max(_ENOUGH, query.size // 2) and query.typed.islower():
             return ()
-        span = prefix_range(source.words.lexicon.keys, query.prefix)
+        span = source.words.lexicon.keys.starting_with(query.prefix)
         best = top(
             source.shares[span.start : span.stop], max(_ENOUGH, query.size // 2 - len(common))
         )

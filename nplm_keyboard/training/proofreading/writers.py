@@ -37,8 +37,9 @@ class Writers:
     def __init__(self, words: KnownWords, language: Language, lists: Lists, habits: Habits) -> None:
         self._words, self._habits, self._endings = words, habits, lists.endings
         self._around, self._random = next_keys(language.key_rows), Random(0)
-        usual = len(words.commonest) // 12
-        self._unusual = [key for key in words.commonest[usual:] if key.isalpha() and len(key) > 2]
+        self._commonest = words.commonest()
+        usual = len(self._commonest) // 12
+        self._unusual = [key for key in self._commonest[usual:] if key.isalpha() and len(key) > 2]
         self._misspellings = defaultdict(list)
         for meant, written in pairs_of(lists.misspellings):
             self._misspellings[meant].append(written)
@@ -145,7 +146,7 @@ class Writers:
         return entry is not None and entry.log_frequency > _FUNCTION_WORD
 
     def _jargon(self) -> str:
-        one, other = self._random.sample(self._words.commonest, 2)
+        one, other = self._random.sample(self._commonest, 2)
         return one[: self._random.randint(3, 5)] + other[: self._random.randint(3, 5)]
 
     def _subject(self, key: str) -> str:

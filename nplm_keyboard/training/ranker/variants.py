@@ -22,7 +22,7 @@ def find_variants(model: Model) -> NDArray[np.int32]:
     pairs: dict[int, int] = {}
     taken: set[int] = set()
     for ours, theirs in model.language.spelling_variants:
-        for word, key in enumerate(vocabulary.keys[FIRST_WORD_ID:], FIRST_WORD_ID):
+        for word, key in enumerate([*vocabulary.keys][FIRST_WORD_ID:], FIRST_WORD_ID):
             start, found, end = key.rpartition(ours)
             if found and len(twin := start + theirs + end) >= _SHORTEST and twin in vocabulary:
                 other = vocabulary.id_of(twin)

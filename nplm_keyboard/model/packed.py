@@ -1,0 +1,101 @@
+"""Many words in one run of UTF-8, which takes a tenth of the memory of as many strings."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nplm_keyboard.model.word_table import KEYS_AT_ONCE
+from nplm_keyboard.system.arrays import Ids
+
+_STRIDE = 32  # of sorted words, one in this many is also kept apart, to be searched first
+
+
+def as_lines(words: Iterable[str]) -> str:
+    return "\n".join([*words, ""])
+
+
+class Packed(Sequence[str]):
+    def __init__(self, lines: str) -> None:
+        """Each word ends in a line break."""
+        # With one before the first as well, `find` can match whole words.
+        self._data = b"\n" + lines.encode()
+        self._bytes = np.frombuffer(self._data, np.uint8)
+        # Single items are several times quicker to read from a memoryview than from an array.
+        self._breaks = (self._bytes == ord("\n")).nonzero()[0].astype(np.int32).data
+
+    def __len__(self) -> int:
+        return len(self._breaks) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return (line for block in self.blocks() for line in block[:-1].split("\n"))
+
+    def __getitem__(self, index: int) -> str:  # type: ignore[override]
+        """`index` is not negative."""
+        return self._data[self._breaks[index] + 1 : self._breaks[index + 1]].decode()
+
+    def take(self, indexes: Ids) -> list[str]:
+        """Quicker than one by one, from a few dozen."""
+        breaks = np.asarray(self._breaks)
+        starts = breaks.take(indexes)
+        sizes = breaks.take(indexes + 1) - starts
+        places = (starts + sizes - sizes.cumsum()).repeat(sizes)
+        places += np.arange(len(places))
+        lines: bytes = self._bytes.take(places).tobytes()
+        return lines.decode().split("\n")[1:]
+
+    def within(self, span: range) -> list[str]:
+        lines = self._data[self._breaks[span.start] : self._breaks[span.stop]]
+        return lines.decode().split("\n")[1:]
+
+    def blocks(self, first: int = 0) -> Iterator[str]:
+        """Whole lines, a few thousand at a time."""
+        bounds = [*self._breaks[first:-1:KEYS_AT_ONCE], self._breaks[-1]]
+        return (self._data[start + 1 : end + 1].decode() for start, end in pairwise(bounds))
+
+    def beyond_ascii(self, or_with: str = "") -> Ids:
+        """The words that hold any other character, or this one."""
+        is_odd: NDArray[np.bool_] = self._bytes > 127
+        if or_with:
+            is_odd |= self._bytes == ord(or_with)
+        lines = np.asarray(self._breaks).searchsorted(is_odd.nonzero()[0].astype(np.int32))
+        distinct: Ids = lines[np.diff(lines, prepend=0) > 0] - 1
+        return distinct
+
+
+class SortedPacked(Packed):
+    def __init__(self, lines: str, first: int = 0) -> None:
+        """Only the words from `first` on need be in order, and only they are searched."""
+        super().__init__(lines)
+        data, breaks = self._data, self._breaks
+        later = breaks[first + _STRIDE : -1 : _STRIDE]
+        ends = breaks[first + _STRIDE + 1 :: _STRIDE]
+        #: The word that opens each stretch but the first.
+        self._heads = [data[start + 1 : end] for start, end in zip(later, ends, strict=True)]
+        self._edges = np.array([breaks[first], *later, breaks[-1]], np.int32).data
+        self._first = first
+
+    def _place(self, word: str) -> int:
+        if "\n" in word:
+            return -1
+        wanted, edges = word.encode("utf-8", "surrogatepass"), self._edges
+        stretch = bisect_right(self._heads, wanted)
+        return self._data.find(b"\n%b\n" % wanted, edges[stretch], edges[stretch + 1] + 1)
+
+    def __contains__(self, word: str) -> bool:  # type: ignore[override]
+        return self._place(word) >= 0
+
+    def find(self, word: str) -> int | None:
+        place = self._place(word)
+        return None if place < 0 else bisect_left(self._breaks, place)
+
+    def _count_before(self, wanted: bytes) -> int:
+        stretch = bisect_left(self._heads, wanted)
+        words = self._data[self._edges[stretch] : self._edges[stretch + 1]].split(b"\n")
+        return self._first + stretch * _STRIDE + bisect_left(words, wanted, 1) - 1
+
+    def starting_with(self, prefix: str) -> range:
+        wanted = prefix.encode("utf-8", "surrogatepass")
+        return range(self._count_before(wanted), self._count_before(wanted + b"\xff"))
