@@ -67,13 +67,14 @@ exe: wheel
 	$(BIN)/python packaging/windows.py
 
 # These two install, use, upgrade and remove what is in dist/. The first needs root.
+# With EARLIER=installer, they start from that build.
 test-deb:
 	@$(NEED) 'This test' debootstrap $(SCREEN_PACKAGES)
-	tests/packaging/debian.sh dist/*.deb
+	tests/packaging/debian.sh $(EARLIER) dist/*.deb
 
 test-exe:
 	@$(NEED) 'This test' wine wine64 binutils-mingw-w64-x86-64 $(SCREEN_PACKAGES)
-	tests/packaging/windows.sh dist/*.exe
+	tests/packaging/windows.sh $(EARLIER) dist/*.exe
 
 translations: setup
 	$(BIN)/python -m tests.catalogues

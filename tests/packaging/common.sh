@@ -54,6 +54,6 @@ fingerprint() { (cd "$1" && find . -type f -exec sha256sum {} + | sort); }
 
 PROBE='
 import os; os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-import onnx, onnx_ir, onnxruntime, psutil, ssl, tokenizers
+import onnx, onnx_ir, onnxruntime, onnxruntime_genai, psutil, ssl, tokenizers, transformers
 from PySide6.QtTextToSpeech import QTextToSpeech
 print("speech:", *QTextToSpeech.availableEngines())'

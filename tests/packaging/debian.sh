@@ -39,7 +39,7 @@ writing "$root$home/past.txt"
 expect 'new words' nplm learn past.txt
 expect Velmora nplm suggest 'Ask Velm'
 read -ra entry < <(sed -n 's/"//g; s/^Exec=\(.*\) %F/\1/p' "$root/usr/share/applications/nplm-keyboard.desktop")
-expect speechd as_typist "${entry[0]}" -c "$PROBE; import onnxruntime_genai, transformers"
+expect speechd as_typist "${entry[0]}" -c "$PROBE"
 
 step 'The editor suggests'
 as_typist "${entry[@]}" letter.txt &

@@ -10,7 +10,8 @@ step 'A clean system'
 shared=${WINDOWS_HOME:-$HOME/.cache/nplm-windows}
 [ -d "$shared/stand-ins" ] || "$project/tests/windows/wine.sh" setup
 export WINEPREFIX=$work/wine WINEDEBUG=-all
-export WINEDLLOVERRIDES='ucrtbase,mscms=n,b;mscoree,mshtml,winemenubuilder.exe=d'
+# With winedbg, a program that crashed would wait for ever behind its dialog.
+export WINEDLLOVERRIDES='ucrtbase,mscms=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d'
 export KMP_AFFINITY=disabled # torch would ask which cores are where, which Wine 8 cannot say
 rm -rf "$work" && mkdir -p "$work"
 start_screen
@@ -34,7 +35,6 @@ wine "$first" /S
 writing past.txt
 expect 'new words' nplm learn past.txt
 (cd "$program/bin" && expect Velmora wine cmd /c nplm-keyboard.cmd suggest Velm)
-expect sapi wine "$program/python.exe" -c "$PROBE"
 
 step 'The editor suggests, from the Start menu'
 wine start /unix "$shortcut" edit 'C:\letter.txt'
@@ -56,8 +56,9 @@ wine "$second" /S
 soon is_suggesting
 expect Velmora nplm suggest 'Ask Velm'
 
-step 'Fine-tuning'
-nplm fine-tune
+step 'Fine-tuning, and the libraries for speech and the large model'
+expect held-out nplm fine-tune
+expect sapi wine "$program/python.exe" -c "$PROBE"
 
 step 'Remove'
 wine "$program/uninstall.exe" /S
