@@ -26,6 +26,21 @@ def test_the_readmes_command_prints_what_it_says():
     assert run("suggest", text, "-k", k).stdout == output
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    broken = []
+    for page in (p for where in ("*.md", "docs/*.md", "models/**/*.md") for p in ROOT.glob(where)):
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append((page.name, name, anchor))
+    assert broken == []
+
+
 def test_every_recipe_key_is_documented():
     manual, recipe = read("docs/training.md"), msgspec.to_builtins(Recipe())
     names = [n for key, value in recipe.items() for n in (value if type(value) is dict else [key])]
