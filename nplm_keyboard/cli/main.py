@@ -37,3 +37,5 @@ def main() -> None:
         app(prog_name="nplm-keyboard", windows_expand_args=False)
     except UserError as error:
         sys.exit(str(error))
+    finally:
+        gc.freeze()  # or the collector would go through everything once more on the way out

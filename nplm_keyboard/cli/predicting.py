@@ -4,7 +4,6 @@ import codecs
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import mean
 from typing import Annotated
 
 import msgspec
@@ -109,7 +108,7 @@ def evaluate(
         ([_cell(getattr(one, field), style) for _, field, style in _COLUMNS] for one in reports),
     )
     for group in by_model:
-        savings = mean(one.keystroke_savings for one in group)
+        savings = sum(one.keystroke_savings for one in group) / len(group)
         whose = f" of {group[0].model}" * (len(by_model) > 1)
         typer.echo(f"Mean keystroke savings{whose}: {savings:.2f}%")
     typer.echo(

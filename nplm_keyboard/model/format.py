@@ -10,12 +10,17 @@ from zlib import crc32
 
 import msgspec
 import numpy as np
-import safetensors.numpy
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from nplm_keyboard.model.architectures import Architecture, Design
-from nplm_keyboard.model.tensor_file import Contents, map_file, read_file, view_tensors
+from nplm_keyboard.model.tensor_file import (
+    Contents,
+    map_file,
+    pack_tensors,
+    read_file,
+    view_tensors,
+)
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import Lexicon, Vocabulary
 from nplm_keyboard.model.weights import Weights, pack_network, unpack_network
@@ -104,9 +109,7 @@ class Model:
 def _pack_blend(model: Model) -> bytes:
     ranker = model.ranker.tensors if model.ranker else {}
     tensors = {_RANKER + name: tensor for name, tensor in ranker.items()}
-    return safetensors.numpy.save(
-        tensors | {"ngram_share": model.ngram_shares, "variants": model.variants}
-    )
+    return pack_tensors(tensors | {"ngram_share": model.ngram_shares, "variants": model.variants})
 
 
 def _tensor(blend: dict[str, NDArray[Any]], name: str) -> NDArray[Any]:
@@ -135,7 +138,7 @@ def write_model(folder: Path, model: Model) -> None:
     files = {
         _WORDS: msgspec.json.encode(words),
         _NETWORK: pack_network(model.network),
-        _NGRAM: safetensors.numpy.save(model.ngram),
+        _NGRAM: pack_tensors(model.ngram),
         _BLEND: _pack_blend(model),
     }
     checksums = {name: crc32(data) for name, data in files.items()}

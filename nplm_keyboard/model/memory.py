@@ -241,7 +241,7 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     goes_on = np.array([flag for _, _, flag in forms.numbers])
 
     places = (sentence_ids >= 0).nonzero()[0].astype(np.int32)
-    document_count = len(np.unique(documents))
+    document_count = len(np.unique_counts(documents).values)  # plain `unique` loads numpy.ma
     codes = _codes(stream, places, hashes)
     places = places[codes.argsort(kind="stable")]
     codes.sort()

@@ -27,9 +27,8 @@ class _Level:
         self._children = children.data
         # An offset for every parent would take half as much memory again as the whole n-gram.
         whole = children[: len(children) // _STRIDE * _STRIDE].reshape(-1, _STRIDE)
-        self._offsets = (
-            np.append(np.int32(0), whole.sum(1, dtype=np.int32)).cumsum(dtype=np.int32).data
-        )
+        sizes = sum(whole.T[1:], whole.T[0].astype(np.int32))  # quicker than along each row
+        self._offsets = np.append(np.int32(0), sizes).cumsum(dtype=np.int32).data
 
     def children_of(self, parent: int) -> slice:
         group = parent // _STRIDE

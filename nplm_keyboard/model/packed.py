@@ -13,18 +13,23 @@ from nplm_keyboard.system.arrays import Ids
 _STRIDE = 32  # of sorted words, one in this many is also kept apart, to be searched first
 
 
-def as_lines(words: Iterable[str]) -> str:
-    return "\n".join([*words, ""])
-
-
 class Packed(Sequence[str]):
-    def __init__(self, lines: str) -> None:
-        """Each word ends in a line break."""
-        # With one before the first as well, `find` can match whole words.
-        self._data = b"\n" + lines.encode()
+    def __init__(self, words: Iterable[str] | bytes) -> None:
+        # Each lies between two line breaks, so that `find` can match whole words.
+        self._data = words if isinstance(words, bytes) else "\n".join(["", *words, ""]).encode()
         self._bytes = np.frombuffer(self._data, np.uint8)
         # Single items are several times quicker to read from a memoryview than from an array.
         self._breaks = (self._bytes == ord("\n")).nonzero()[0].astype(np.int32).data
+
+    def lowered(self, first: int = 0) -> "SortedPacked":
+        """The same words in lower case, in which they must be in order from `first` on."""
+        # Little by little, since text that is all ASCII is lowered many times more quickly.
+        bounds = pairwise([*self._breaks[::_STRIDE], len(self._data)])
+        parts = [self._data[start:end].decode().lower().encode() for start, end in bounds]
+        keys = SortedPacked(b"".join(parts), first)
+        if np.array_equal(keys._breaks, self._breaks):
+            self._breaks = keys._breaks
+        return keys
 
     def __len__(self) -> int:
         return len(self._breaks) - 1
@@ -66,9 +71,9 @@ class Packed(Sequence[str]):
 
 
 class SortedPacked(Packed):
-    def __init__(self, lines: str, first: int = 0) -> None:
+    def __init__(self, words: Iterable[str] | bytes, first: int = 0) -> None:
         """Only the words from `first` on need be in order, and only they are searched."""
-        super().__init__(lines)
+        super().__init__(words)
         data, breaks = self._data, self._breaks
         later = breaks[first + _STRIDE : -1 : _STRIDE]
         ends = breaks[first + _STRIDE + 1 :: _STRIDE]

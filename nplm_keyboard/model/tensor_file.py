@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 Contents = bytes | mmap.mmap
 _BLOCK = 1 << 18
 _LENGTH_BYTES = 8
+_NOTES = "__metadata__"
 _TYPES = {
     f"{kind}{bits}": f"<{kind.lower()}{bits // 8}" for kind in "FIU" for bits in (8, 16, 32, 64)
 }
@@ -44,6 +45,12 @@ def map_file(path: Path) -> tuple[Contents, int]:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), checksum
 
 
+def pack_tensors(tensors: dict[str, NDArray[Any]], notes: dict[str, str] | None = None) -> bytes:
+    import safetensors.numpy  # it takes a megabyte, and typing never writes
+
+    return safetensors.numpy.save(tensors, notes)
+
+
 def drop_pages(tensor: NDArray[Any]) -> None:
     """Stop holding what was read of the mapped file that it lies in, until that is read again."""
     owner: object = tensor
@@ -53,11 +60,21 @@ def drop_pages(tensor: NDArray[Any]) -> None:
         owner.madvise(mmap.MADV_DONTNEED)
 
 
+def _table(data: Contents) -> tuple[dict[str, msgspec.Raw], int]:
+    """And where the tensors start."""
+    start = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
+    return msgspec.json.decode(data[_LENGTH_BYTES:start], type=dict[str, msgspec.Raw]), start
+
+
+def read_notes(data: Contents) -> dict[str, str]:
+    return msgspec.json.decode(_table(data)[0][_NOTES], type=dict[str, str])
+
+
 def view_tensors(data: Contents) -> dict[str, NDArray[Any]]:
     """Raises ValueError if `data` is not such a file."""
-    start = _LENGTH_BYTES + int.from_bytes(data[:_LENGTH_BYTES], "little")
     try:
-        entries = msgspec.json.decode(data[_LENGTH_BYTES:start], type=dict[str, _Entry])
+        table, start = _table(data)
+        entries = {n: msgspec.json.decode(table[n], type=_Entry) for n in table if n != _NOTES}
         return {
             name: np.frombuffer(
                 data, _TYPES[entry.dtype], prod(entry.shape), start + entry.data_offsets[0]

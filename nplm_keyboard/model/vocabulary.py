@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from nplm_keyboard.model.packed import Packed, SortedPacked, as_lines
+from nplm_keyboard.model.packed import Packed
 from nplm_keyboard.system.arrays import Floats, Ids
 from nplm_keyboard.text.casing import bare
 from nplm_keyboard.text.segmenting import is_unspaced
@@ -19,7 +19,7 @@ LINE_ID = SYMBOLS.index(LINE)
 CODE_ID = SYMBOLS.index(CODE)
 FIRST_WORD_ID = len(SYMBOLS)
 _SYMBOL_IDS = {symbol: index for index, symbol in enumerate(SYMBOLS)}
-_TAKEN_SINGLY = 100
+_TAKEN_SINGLY = 30
 
 
 def prefix_range(keys: Sequence[str], prefix: str) -> range:
@@ -36,10 +36,9 @@ class Vocabulary:
     """
 
     def __init__(self, words: Iterable[str], also_lower: Iterable[str] = ()) -> None:
-        lines = as_lines(SYMBOLS) + as_lines(words)
-        self.spellings = Packed(lines)
+        self.spellings = Packed([*SYMBOLS, *words])
         # Stored spellings are normalised already, so lower case makes keys of them.
-        self.keys = keys = SortedPacked(lines.lower(), FIRST_WORD_ID)
+        self.keys = keys = self.spellings.lowered(FIRST_WORD_ID)
         self.also_lower = frozenset(also_lower)
         self._all_unspaced = all(map(is_unspaced, islice(keys, FIRST_WORD_ID, None)))
         late = range(keys.starting_with("\u3400").start, len(keys))
@@ -95,9 +94,9 @@ class Lexicon:
     """Correct words too rare for the vocabulary, in key order, each with a relative weight."""
 
     def __init__(self, spellings: list[str], weights: list[int]) -> None:
-        lines = as_lines(spellings)
-        self.spellings, self.keys = Packed(lines), SortedPacked(lines.lower())
-        self.weights = np.array(weights, np.int32)
+        self.spellings = Packed(spellings)
+        self.keys = self.spellings.lowered()
+        self.weights = np.fromiter(weights, np.int32, len(weights))
         #: Each word's part of the weight of all.
         self.shares: Floats = (self.weights / max(self.weights.sum(), 1)).astype(np.float32)
 
@@ -130,9 +129,15 @@ class AllKeys(Sequence[str]):
         if len(ids) <= _TAKEN_SINGLY:
             return [self[word] for word in ids]
         ids = np.asarray(ids, np.intp)
-        is_rarer = ids >= self.first_rare
-        keys = self._common.take(np.where(is_rarer, 0, ids))
-        places = is_rarer.nonzero()[0]
-        for place, word in zip(places.tolist(), ids.take(places).tolist(), strict=True):
-            keys[place] = self[word]
+        rarer = (ids >= self.first_rare).nonzero()[0]
+        if not len(rarer):
+            return self._common.take(ids)
+        keys = self._common.take(ids % self.first_rare)
+        rest = ids.take(rarer)
+        if len(rest) > _TAKEN_SINGLY and rest.max() < self.first_other:
+            found = self._rare.take(rest - self.first_rare)
+        else:
+            found = [self[word] for word in rest.tolist()]
+        for place, key in zip(rarer.tolist(), found, strict=True):
+            keys[place] = key
         return keys

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-import safetensors.numpy
 from numpy.typing import NDArray
 
 from nplm_keyboard.model.architectures import Design
-from nplm_keyboard.model.tensor_file import Contents, view_tensors
+from nplm_keyboard.model.tensor_file import Contents, pack_tensors, view_tensors
 from nplm_keyboard.system.arrays import Floats
 
 Weights = dict[str, NDArray[Any]]  # as `quantise` leaves them
@@ -34,7 +33,7 @@ def dequantise(weights: Weights) -> dict[str, Floats]:
 
 def pack_network(weights: Weights) -> bytes:
     halved = {n: w.astype(np.float16) for n, w in weights.items() if n not in _KEPT_AS_THEY_ARE}
-    return safetensors.numpy.save(weights | halved)
+    return pack_tensors(weights | halved)
 
 
 def unpack_network(data: Contents, design: Design, vocabulary_size: int) -> Weights:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from nplm_keyboard.model.packed import SortedPacked, as_lines
+from nplm_keyboard.model.packed import SortedPacked
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, AllKeys, Lexicon, Vocabulary
 from nplm_keyboard.model.word_table import (
     letter_likeness,
@@ -48,7 +48,7 @@ def _sound_lines(lines: str) -> str:
 
 
 def sounds_of(keys: Iterable[str]) -> list[str]:
-    return _sound_lines(as_lines(keys)).split("\n")[:-1]
+    return _sound_lines("\n".join([*keys, ""])).split("\n")[:-1]
 
 
 def sound_of(key: str) -> str:
@@ -82,13 +82,13 @@ class Speller:
         self._reachable = text_cache(4, self._find_reachable)  # the same for a word's later letters
 
     @cached_property
-    def _sounds(self) -> tuple[NDArray[np.bytes_], Ids]:
+    def _sounds(self) -> tuple[NDArray[np.bytes_], NDArray[np.int32]]:
         """The vocabulary's Metaphone codes in order, and the word of each."""
         blocks = map(_sound_lines, self._vocabulary.keys.blocks(FIRST_WORD_ID))
         parts = (np.array(block.encode().split(b"\n")[:-1], _CODE) for block in blocks)
         codes = np.concatenate([np.empty(0, _CODE), *parts])
-        order = codes.view(">u8").argsort(kind="stable")
-        return codes[order], order + FIRST_WORD_ID
+        order = codes.view(">u8").astype(np.uint64).argsort(kind="stable")
+        return codes.take(order), order.astype(np.int32) + FIRST_WORD_ID
 
     @cached_property
     def _letters(self) -> NDArray[np.uint32]:
@@ -101,10 +101,10 @@ class Speller:
         rare = self._lexicon.keys.beyond_ascii() + self.keys.first_rare
         ids = np.concatenate([self._vocabulary.keys.beyond_ascii(), rare])
         keys = self.keys.take(ids)
-        triples = zip(bare(as_lines(keys)).split("\n"), ids.tolist(), keys, strict=False)
+        triples = zip(bare("\n".join(keys)).split("\n"), ids.tolist(), keys, strict=False)
         marked = sorted(triple for triple in triples if triple[0] != triple[2])
         words = np.array([word for _, word, _ in marked], np.intp)
-        return SortedPacked(as_lines(plain for plain, _, _ in marked)), words
+        return SortedPacked(plain for plain, _, _ in marked), words
 
     def with_accents(self, plain: str, count: int) -> Ids:
         """The commonest words that start with `plain` once their accents are left out."""
@@ -151,7 +151,7 @@ class Speller:
         """The commonest of the vocabulary's words that have the same code."""
         codes, words = self._sounds
         code = np.array(sound_of(typed).encode(), codes.dtype)
-        ids = words[codes.searchsorted(code) : codes.searchsorted(code, "right")]
+        ids = words[codes.searchsorted(code) : codes.searchsorted(code, "right")].astype(np.intp)
         return ids[top(self.log_frequency.take(ids), count)] if code.item() else ids[:0]
 
     def _sounding_like(self, typed: str) -> Ids:
@@ -160,7 +160,7 @@ class Speller:
             return np.empty(0, np.intp)
         codes, words = self._sounds
         start, stop = codes.searchsorted(np.array([code, code + b"\xff"], codes.dtype))
-        ids = words[start:stop]
+        ids = words[start:stop].astype(np.intp)
         promise = self.log_frequency[ids] + 4 * (codes[start:stop] == code)
         return ids[top(promise, _BY_SOUND)]
 

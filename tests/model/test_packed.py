@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nplm_keyboard.model.packed import SortedPacked, as_lines
+from nplm_keyboard.model.packed import SortedPacked
 
 WORDS = st.text("ab'é中𠀀", max_size=4)
 
@@ -12,7 +12,7 @@ WORDS = st.text("ab'é中𠀀", max_size=4)
 @given(st.sets(WORDS, max_size=150), st.integers(0, 2), WORDS)
 def test_words_are_found_as_in_a_list(distinct, first, asked):
     words = ["z"] * first + sorted(distinct)
-    packed = SortedPacked(as_lines(words), first)
+    packed = SortedPacked(words, first)
     assert [*packed] == [packed[n] for n in range(len(words))] == words
     assert packed.take(np.arange(len(words))[::-1]) == words[::-1]
     assert [*map(packed.find, words[first:])] == [*range(first, len(words))]
@@ -25,7 +25,7 @@ def test_words_are_found_as_in_a_list(distinct, first, asked):
 
 def test_many_words_and_odd_questions():
     words = sorted(map(str, range(10_000)))
-    packed = SortedPacked(as_lines(words))
+    packed = SortedPacked(words)
     assert [*packed] == words
     assert [*map(packed.find, words)] == [*range(len(words))]
     assert packed.starting_with("") == range(len(words))

@@ -7,9 +7,8 @@ about. The judge sees all of it.
 from pathlib import Path
 
 import numpy as np
-import safetensors.numpy
-from safetensors import safe_open
 
+from nplm_keyboard.model.tensor_file import pack_tensors, read_notes, view_tensors
 from nplm_keyboard.prediction.proofreading.evidence import Evidence
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.system.atomic import write_atomically
@@ -40,9 +39,7 @@ class Judge:
         tensors: dict[str, Floats] = {}
         for number, (weight, bias) in enumerate(self._layers):
             tensors |= {f"{number}.weight": weight, f"{number}.bias": bias}
-        write_atomically(
-            path, safetensors.numpy.save(tensors, {"features": " ".join(self._features)})
-        )
+        write_atomically(path, pack_tensors(tensors, {"features": " ".join(self._features)}))
 
 
 def shortlist(evidence: Evidence, chances: Floats) -> Evidence:
@@ -53,9 +50,6 @@ def shortlist(evidence: Evidence, chances: Floats) -> Evidence:
 
 
 def read_judge(path: Path) -> Judge:
-    with safe_open(path, "numpy") as stored:
-        layers = [
-            (stored.get_tensor(f"{number}.weight"), stored.get_tensor(f"{number}.bias"))
-            for number in range(len(stored.keys()) // 2)
-        ]
-        return Judge(stored.metadata()["features"].split(), layers)
+    tensors = view_tensors(data := path.read_bytes())
+    layers = [(tensors[f"{n}.weight"], tensors[f"{n}.bias"]) for n in range(len(tensors) // 2)]
+    return Judge(read_notes(data)["features"].split(), layers)

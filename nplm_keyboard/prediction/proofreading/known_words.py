@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Prefix
 
 from nplm_keyboard.model.format import Model
-from nplm_keyboard.model.packed import SortedPacked, as_lines
+from nplm_keyboard.model.packed import SortedPacked
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, mark_ends, runs
 from nplm_keyboard.system.arrays import Floats
@@ -34,13 +34,13 @@ class KnownWords:
         self._language = language
         self.get = lru_cache(_REMEMBERED)(self._get)
         self._swappable = lru_cache(_REMEMBERED)(self._find_swappable)
-        self._log_shares = np.log(model.lexicon.shares)
+        self._best_log_share = np.log(model.lexicon.shares.max(initial=1e-30))
         self._log_frequency = np.log(frequency + 1e-12)
         self.log_unknown: float = self._log_frequency.item(UNKNOWN_ID)
         ranked = np.argsort(-frequency[FIRST_WORD_ID:], kind="stable") + FIRST_WORD_ID
-        self._ranked = ranked[:_LETTER_SAMPLE].copy()
+        self._ranked = ranked[:_LETTER_SAMPLE].astype(np.int32)
         commonest = self.commonest()
-        self._backwards = SortedPacked(as_lines(sorted(key[::-1] for key in commonest)))
+        self._backwards = SortedPacked(sorted(key[::-1] for key in commonest))
         self.alphabet = Alphabet(commonest)
         codes = self.alphabet.encode([mark_ends(key) for key in commonest])
         triples = np.bincount(runs(codes, 3).ravel(), minlength=SIZE**3).reshape(SIZE, SIZE, SIZE)
@@ -51,7 +51,7 @@ class KnownWords:
         self._letter_logs[..., 0] = 0
 
     def commonest(self, count: int = _LETTER_SAMPLE) -> list[str]:
-        return self._vocabulary.keys.take(self._ranked[:count])
+        return self._vocabulary.keys.take(self._ranked[:count].astype(np.intp))
 
     def _get(self, key: str) -> Entry | None:
         """A known word with a clitic, such as a possessive, is known too."""
@@ -60,7 +60,7 @@ class KnownWords:
         front, stem, back = self.cut_clitics(key)
         if stem == key or not (entry := self._listed(stem)):
             return None
-        log_share = min(entry.log_frequency, self.log_unknown) + self._log_shares.max()
+        log_share = min(entry.log_frequency, self.log_unknown) + self._best_log_share
         spelling = front + entry.spelling + back
         return Entry(spelling, UNKNOWN_ID, log_share, log_share + self.log_unknown, entry.is_name)
 
@@ -81,7 +81,10 @@ class KnownWords:
             return Entry(vocabulary.spellings[index], index, 0, log_frequency, is_name)
         if (rare := self._lexicon.index_of(key)) is None:
             return None
-        spelling, log_share = self._lexicon.spellings[rare], self._log_shares.item(rare)
+        spelling, log_share = (
+            self._lexicon.spellings[rare],
+            float(np.log(self._lexicon.shares[rare])),
+        )
         return Entry(spelling, UNKNOWN_ID, log_share, log_share + self.log_unknown, spelling != key)
 
     def is_in_vocabulary(self, key: str) -> bool:

@@ -7,14 +7,14 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from nplm_keyboard.model.packed import SortedPacked, as_lines
+from nplm_keyboard.model.packed import SortedPacked
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
 from nplm_keyboard.prediction.spelling import Speller, sound_of, sounds_of
 from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.casing import bare
 
 _COMMON_WORDS = 8000
-_KEYS_AT_ONCE = 64
+_KEYS_AT_ONCE = 32
 _RARE_CHOICES = 12
 _UNFINISHED_WORDS, _MOST_LEFT_OFF, _FINISHES = 2000, 3, 3
 _SHORTEST_PARTED = 6
@@ -37,10 +37,10 @@ class Search:
         self._priors = -_FREQUENCY_WEIGHT * np.log1p(np.arange(len(self._common), dtype=np.float32))
         ranks = range(min(_UNFINISHED_WORDS, len(self._common)))
         self._ranks = sorted(ranks, key=self._common.__getitem__)
-        self._unfinished = SortedPacked(as_lines(self._common[rank] for rank in self._ranks))
+        self._unfinished = SortedPacked(self._common[rank] for rank in self._ranks)
         pairs = zip(self._sounds, self._common, strict=True)
         long = (f"{sound}\t{key}" for sound, key in pairs if len(key) >= _SHORTEST_PARTED)
-        self._by_sound = SortedPacked(as_lines(sorted(long)))
+        self._by_sound = SortedPacked(sorted(long))
 
     def finishes(self, key: str) -> list[str]:
         """The commonest words that it would be with a few more letters."""
@@ -64,9 +64,9 @@ class Search:
             letters = process.cdist(part, self._common, scorer=OSA.distance, dtype=np.int16)
             codes = [sound_code(key) for key in part]
             sounds = process.cdist(codes, self._sounds, scorer=OSA.distance, dtype=np.int16)
-            promise = self._priors - (_LETTER_WEIGHT * letters + _SOUND_WEIGHT * sounds)
-            for key, row, distances in zip(part, promise, letters, strict=True):
-                best = top(row, count)
+            for key, distances, by_ear in zip(part, letters, sounds, strict=True):
+                costs = _LETTER_WEIGHT * distances + _SOUND_WEIGHT * by_ear
+                best = top(self._priors - costs, count)
                 near = best[distances[best] <= 2 + len(key) // 3]
                 found.append([self._common[index] for index in near.tolist()])
         return found
