@@ -6,6 +6,7 @@ import os
 import sys
 
 from nplm_keyboard.system.errors import UserError
+from nplm_keyboard.system.memory import do_without_openssl
 
 
 def _set_up_streams() -> None:
@@ -27,9 +28,12 @@ def main() -> None:
     _set_up_streams()
     # Imports make much that lasts and little rubbish, so the collector need never look at it.
     gc.disable()
+    command = sys.argv[1] if sys.argv[1:] else "edit"
+    if command in ("edit", "suggest"):
+        do_without_openssl()
     from nplm_keyboard.cli.commands import make_app
 
-    app = make_app(sys.argv[1] if sys.argv[1:] else "edit")
+    app = make_app(command)
     gc.freeze()
     gc.enable()
     try:

@@ -19,7 +19,7 @@ from nplm_keyboard.text.casing import Shape
 _COMMON_WORDS = 2048
 _TOPICAL = 2e-4  # a word commoner than this says little about the subject
 _ROWS_AT_ONCE = 512  # widened to floats, these still fit the processor's cache
-_CONTEXTS_AT_ONCE = 96  # likewise
+_CONTEXTS_AT_ONCE = 48  # likewise
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
-"""Key-to-paint time by document size, and the editor's memory. Needs a display or Xvfb."""
+"""Key-to-paint time by document size, and the editor's memory. Needs Linux, and a display."""
 
+import json
+import os
 import sys
+import textwrap
 import time
 from statistics import median, quantiles
 
@@ -16,7 +19,9 @@ from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.frontends.editor.window import MainWindow
 from nplm_keyboard.frontends.widgets.loop import QtLoop
 from nplm_keyboard.system.reading import read_text
+from nplm_keyboard.text.segmenting import UNSPACED_RUN
 from tests.benchmarks.common import arguments, empty_home, show
+from tests.frontends.ibus.desktop import Desktop
 from tests.helpers import COMMAND, write
 
 SENTENCE = "Thank you for the photos, which I did not recieve until today."
@@ -120,37 +125,61 @@ def time_long_lines(window, home, clock):
 
 
 def wakes(process):
-    """Of all its threads, where the system tells them apart."""
-    threads = [psutil.Process(one.id) for one in process.threads()] if psutil.LINUX else [process]
+    threads = [psutil.Process(one.id) for one in process.threads()]
     return sum(thread.num_ctx_switches().voluntary for thread in threads)
 
 
-def weigh(name, text, **settings):
-    """The command itself, with a document open, once its list and underlines have come."""
-    with empty_home() as home:
+def weigh(name, text, typed, **settings):
+    """The command itself on a desktop: with a document open, while typed into, and afterwards."""
+    with Desktop() as desktop:
+        desktop.env["QT_IM_MODULE"] = "compose"
+        os.environ["NPLM_KEYBOARD_HOME"] = desktop.env["NPLM_KEYBOARD_HOME"]
         Preferences().change(learning="on", hint_dismissed=True, **settings)
-        process = psutil.Popen([*COMMAND, "edit", write(home / "note.txt", text)])
-        time.sleep(25)  # by then the caret has stopped blinking
+        file = write(desktop.home / "note.txt", text)
+        process = psutil.Process(desktop.start(*COMMAND, "edit", file).pid)
+        desktop.activate("note.txt")
+        time.sleep(5)
+        desktop.run("xdotool", "key", "ctrl+End")
+        sizes = [process.memory_info().rss]
+        for part in textwrap.wrap(typed, 40, drop_whitespace=False):
+            desktop.run("xdotool", "type", "--delay", "40", "--", part)
+            for _ in range(6):  # a pause, in which what was typed is checked
+                time.sleep(0.1)
+                sizes.append(process.memory_info().rss)
+        desktop.run("xdotool", "key", "ctrl+s")
+        time.sleep(20)  # by then the caret has stopped blinking
+        assert len(read_text(file)) > len(text) + len(typed) // 2, "the keys did not arrive"
         before = wakes(process)
         time.sleep(IDLE_SECONDS)
         memory, woken = process.memory_info(), wakes(process) - before
-        process.terminate()
-        process.wait()
-    figures = {"resident MB": memory.rss / 1e6, "wakes a second": woken / IDLE_SECONDS}
-    show(name, figures | {"of which files, MB": getattr(memory, "shared", 0) / 1e6})
+    megabytes = {"open": sizes[0], "most while typing": max(sizes), "afterwards": memory.rss}
+    megabytes["of which files"] = memory.shared
+    show(f"{name}, resident MB", {when: size / 1e6 for when, size in megabytes.items()})
+    show(f"{name}, idle", {"wakes a second": woken / IDLE_SECONDS})
+
+
+def weigh_all(evaluation, prose, keys):
+    pupils = json.loads((evaluation / "spelling" / "essays.json").read_bytes())
+    misspelt = " ".join(essay["text"] for essay in pupils)
+    english = prose[3000 : 3000 + keys // 2] + misspelt[: keys // 2]
+    han = "".join(UNSPACED_RUN.findall(read_text(evaluation / "zh" / "messages.txt")))
+    chinese = "。".join(textwrap.wrap(han[:3000], 15))
+    some = chinese[1000 : 1000 + keys // 4]
+    weigh("English", prose[:3000], english)
+    weigh("Chinese", chinese[:1000], some, opening_language="zh")
+    weigh("Both", prose[:3000], f"{english[: keys // 4]}\n{some}")
 
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=["keys", "memory"])
     parser.add_argument("--processor-time", action="store_true", help="of the window's thread")
+    parser.add_argument("--keys", type=int, default=3000, help="typed while memory is watched")
     options = parser.parse_args()
     clock = time.thread_time if options.processor_time else time.perf_counter
     prose = read_text(options.evaluation / "author" / "past.txt")
     if options.only != "keys":
-        weigh("English", prose[:3000])
-        weigh("English, no underlines", prose[:3000], underline_errors=False)
-        weigh("Chinese", HAN, opening_language="zh")
+        weigh_all(options.evaluation, prose, options.keys)
     if options.only != "memory":
         with empty_home() as home:
             _, window = open_window()

@@ -18,7 +18,6 @@ from nplm_keyboard.frontends.editor.window import MainWindow
 from nplm_keyboard.frontends.widgets.localisation import follow_locale
 from nplm_keyboard.frontends.widgets.loop import QtLoop
 from nplm_keyboard.frontends.widgets.plain import APP_NAME, show_error
-from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog
 from nplm_keyboard.frontends.widgets.theme import apply_theme
 from nplm_keyboard.system.bundled import RESOURCES
 from nplm_keyboard.system.errors import ModelError
@@ -82,6 +81,8 @@ def run_editor(files: list[Path], model: Path | None) -> int:
 
 
 def run_settings() -> None:
+    from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog
+
     _application, jobs = _start(None)
     dialog = SettingsDialog(None, jobs, {})
     jobs.told.connect(lambda message: show_error(dialog, message))

@@ -23,10 +23,8 @@ from nplm_keyboard.frontends.editor.status_bar import StatusBar
 from nplm_keyboard.frontends.editor.tab import Tab
 from nplm_keyboard.frontends.editor.text_area import dropped_files
 from nplm_keyboard.frontends.editor.workspace import Workspace
-from nplm_keyboard.frontends.widgets.keys_dialog import KeysDialog
 from nplm_keyboard.frontends.widgets.notices import Notices
 from nplm_keyboard.frontends.widgets.plain import APP_NAME, message_box, present
-from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog
 from nplm_keyboard.frontends.widgets.strip import Strip
 from nplm_keyboard.frontends.widgets.theme import apply_theme, text_font
 from nplm_keyboard.keyboard.presence import Presence
@@ -185,9 +183,13 @@ class MainWindow(QMainWindow):
         stops[following % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def show_settings(self) -> None:
+        from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog
+
         present(SettingsDialog(self, self.jobs, self.menus.commands, self.reading.speaker))
 
     def show_keys(self) -> None:
+        from nplm_keyboard.frontends.widgets.keys_dialog import KeysDialog
+
         present(KeysDialog(self, self.preferences, self.menus.commands))
 
     def show_savings(self) -> None:

@@ -1,6 +1,5 @@
 """Showing the writer's words and file names as plain text, where Qt would read markup."""
 
-import html
 import re
 
 from PySide6.QtCore import Qt
@@ -30,7 +29,8 @@ def command_name(title: str) -> str:
 
 def tooltip_text(text: str) -> str:
     """Only text that Qt may take for markup is marked up, as screen readers read that out."""
-    return f"<qt>{html.escape(text)}</qt>" if re.search("[<&]", text) else text
+    escaped = text.replace("&", "&amp;").replace("<", "&lt;")  # `html` takes 0.7 MB to import
+    return text if escaped == text else f"<qt>{escaped}</qt>"
 
 
 def announce(widget: QWidget, text: str) -> None:

@@ -188,6 +188,8 @@ class CandidateFinder:
 
     def _entries(self, meant: str) -> list[Entry]:
         """Empty unless all of its words are known."""
+        if " " not in meant:
+            return [entry] if (entry := self._words.get(meant)) else []
         parts = [entry for word in meant.split() if (entry := self._words.get(word))]
         return parts if len(parts) > meant.count(" ") else []
 

@@ -14,6 +14,7 @@ from nplm_keyboard.text.casing import Shape
 AHEAD = 3
 _BEHIND = 48  # the network reads more, but gains little from it here
 _WIDTH = 2 + AHEAD
+_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ class ContextScorer:
         behind = self.ngram.order - 1
         rows = _spliced(ids, trials, trials.ids, behind, PADDING)
         firsts, copies = self._distinct(rows)
-        logs = np.log(self.ngram.probabilities_along(rows[firsts]) + 1e-12)[copies, behind:]
+        parts = np.array_split(firsts, len(firsts) // _ROWS_AT_ONCE + 1)
+        chances = np.concatenate([self.ngram.probabilities_along(rows[part]) for part in parts])
+        logs = np.log(chances[:, behind:] + 1e-12)[copies]
         return _by_column(np.where(rows[:, behind:] == PADDING, 0, logs), trials)
 
     def by_network(self, ids: Ids, shapes: Ids, trials: Trials) -> Floats:

@@ -26,7 +26,7 @@ from nplm_keyboard.text.language import Language
 ERRORS_FILE = "errors.json"
 SLIPS_PATH = RESOURCES / "proofreading" / "slips.json"
 LONGEST_FRAGMENT = 3
-_PAIRS_AT_ONCE = 1000
+_PAIRS_AT_ONCE = 500
 _STEPS = 10  # to a nat, so that a cost fits in a byte
 _NEVER = 255
 _PIECE = 64

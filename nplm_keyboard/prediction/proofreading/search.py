@@ -28,11 +28,16 @@ def sound_code(key: str) -> str:
     return sound_of(key) or bare(key)
 
 
+def _sound_codes(keys: list[str]) -> list[str]:
+    """Of words that are not worth remembering."""
+    return [sound or bare(key) for key, sound in zip(keys, sounds_of(keys), strict=True)]
+
+
 class Search:
     def __init__(self, speller: Speller, words: KnownWords) -> None:
         self._speller = speller
         self._common = words.commonest(_COMMON_WORDS)
-        self._sounds = [sound_code(key) for key in self._common]
+        self._sounds = _sound_codes(self._common)
         # A word's frequency falls about as its rank rises.
         self._priors = -_FREQUENCY_WEIGHT * np.log1p(np.arange(len(self._common), dtype=np.float32))
         ranks = range(min(_UNFINISHED_WORDS, len(self._common)))
@@ -73,8 +78,7 @@ class Search:
 
     def any_words(self, key: str) -> list[str]:
         """However rare."""
-        choices = set(self._speller.keys.take(self._speller.search(key)))
-        near = process.extract(key, sorted(choices), scorer=OSA.distance, limit=_RARE_CHOICES)
-        sounded, own = zip(choices, sounds_of(choices), strict=True), sound_code(key)
-        alike = [word for word, sound in sounded if (sound or bare(word)) == own]
-        return [word for word, _, _ in near] + alike
+        choices = sorted(set(self._speller.keys.take(self._speller.search(key))))
+        near = process.extract(key, choices, scorer=OSA.distance, limit=_RARE_CHOICES)
+        sounded, own = zip(choices, _sound_codes(choices), strict=True), sound_code(key)
+        return [word for word, _, _ in near] + [word for word, sound in sounded if sound == own]

@@ -165,7 +165,7 @@ def test_a_files_name_is_never_markup(start, tmp_path):
     writer = start(tmp_path / "<b>&x[*].txt")
     assert writer.window.windowHandle().title().startswith("<b>&x[*].txt ")
     assert writer.window.workspace.tabText(0) == "<b>&&x[*].txt"
-    assert "&lt;b&gt;&amp;x" in writer.window.workspace.tabToolTip(0)
+    assert "&lt;b>&amp;x" in writer.window.workspace.tabToolTip(0)
 
 
 def test_an_unreadable_file_is_explained(start, path):
