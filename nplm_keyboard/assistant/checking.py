@@ -17,7 +17,7 @@ from nplm_keyboard.prediction.source import knowledge_of
 from nplm_keyboard.profile.words import WordChoices
 from nplm_keyboard.text.detection import opening_language
 from nplm_keyboard.text.language import Language, installed_languages, languages_in_use
-from nplm_keyboard.text.tokeniser import tokenise
+from nplm_keyboard.text.tokeniser import Kind, tokenise
 
 
 class Checker:
@@ -51,6 +51,8 @@ class Checker:
                 masked[block.start : block.stop], languages, first.code if first else ""
             )
             for language, part in parts.items():
+                if len(parts) > 1 and language != first and _is_one_word(part):
+                    continue  # most likely misjudged, and not worth loading a model for
                 if language in in_use and (proofreader := self._proofreader(language)):
                     findings += [
                         replace(one, start=one.start + block.start, end=one.end + block.start)
@@ -79,6 +81,10 @@ class Checker:
         if not knowledge.model.lexicon.keys:
             return None
         return Proofreader(knowledge, language, read_habits(folder))
+
+
+def _is_one_word(text: str) -> bool:
+    return sum(token.kind is Kind.WORD for token in tokenise(text)) < 2
 
 
 def _may_offer(language: Language, choices: WordChoices, key: str) -> bool:

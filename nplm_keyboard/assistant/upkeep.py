@@ -2,14 +2,15 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from nplm_keyboard.model.format import read_words
+from nplm_keyboard.model.format import read_keys
 from nplm_keyboard.profile.checkpoints import CheckpointInfo
 from nplm_keyboard.profile.forgetting import Forgetting, deletions
 from nplm_keyboard.profile.locations import profile_folder
@@ -32,12 +33,23 @@ Tell = Callable[[str], None]
 LOG = logging.getLogger("nplm_keyboard")
 
 
-def _real_words() -> set[str]:
-    words: set[str] = set()
-    for name in installed_languages():
-        with suppress(ModelError):  # a damaged model must not stand in the way of forgetting
-            words |= read_words(MODELS / name)
-    return words
+class _RealWords(Collection[str]):
+    """The keys of all bundled models. As a set they would take over 100 MB."""
+
+    def __init__(self) -> None:
+        self._lists: list[Collection[str]] = []
+        for name in installed_languages():
+            with suppress(ModelError):  # a damaged model must not stand in the way of forgetting
+                self._lists += read_keys(MODELS / name)
+
+    def __contains__(self, key: object) -> bool:
+        return any(key in keys for keys in self._lists)
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self._lists)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._lists))
 
 
 class Upkeep:
@@ -132,7 +144,7 @@ class Upkeep:
 
     def forget_words(self, words: str | Iterable[str]) -> Forgetting:
         """Never offer them again, and take them out of everything stored."""
-        return self.profile.forget(words, _real_words())
+        return self.profile.forget(words, _RealWords())
 
     def forget(self, word: str) -> Forgetting:
         gone = self.forget_words(word)

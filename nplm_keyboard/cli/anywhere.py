@@ -10,9 +10,6 @@ from nplm_keyboard.system import anywhere
 from nplm_keyboard.system.errors import UserError
 from nplm_keyboard.system.launching import module_command
 
-#: What one thread frees serves the others, and a large array goes back to the system.
-_THRIFTY_MALLOC = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(128 << 10)}
-
 group = typer.Typer(name="anywhere", help="Suggestions in other programs.", no_args_is_help=True)
 
 
@@ -43,7 +40,7 @@ def ibus(at_login: Annotated[bool, typer.Option("--at-login", hidden=True)] = Fa
     select = ["--select"] if at_login and prepare_login() else []
     # It runs all day, so it starts afresh, without the memory that the other commands take.
     command = module_command("nplm_keyboard.frontends.ibus", *select)
-    os.execve(command[0], command, os.environ | _THRIFTY_MALLOC)
+    os.execv(command[0], command)
 
 
 def tray() -> None:

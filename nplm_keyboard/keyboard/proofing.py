@@ -1,5 +1,6 @@
 """What proofreading has found in the part of a field that is on show."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -22,6 +23,8 @@ _PAUSE_SECONDS = 0.4
 # In characters: how far an edit can change a verdict, what is read on each side of the text that
 # is judged, and how much is judged ahead of scrolling or searching.
 _REACH, _CONTEXT, _AHEAD = 100, 300, 2000
+_FIRST_SCRAP = re.compile(r".{0,40}?(?:[.!?]\s|\n)")
+_LAST_SCRAP = re.compile(r"(?<=[.!?\n])[^.!?\n]{1,40}\Z")
 _FENCE, _FENCE_SEARCH = "\n```", 200_000
 
 
@@ -112,6 +115,11 @@ class Proofing:
         self._turn += 1
         turn, start = self._turn, max(0, span.start - _CONTEXT)
         text = self._between(start, span.stop + _CONTEXT)
+        # A few words cut from their sentence may pass for another language, and load its model.
+        if len(text) == span.stop + _CONTEXT - start:
+            text = _LAST_SCRAP.sub("", text)
+        if start and (scrap := _FIRST_SCRAP.match(text)):
+            start, text = start + scrap.end(), text[scrap.end() :]
         in_code = start < _FENCE_SEARCH and ("\n" + self._between(0, start)).count(_FENCE) % 2
         lead = (_FENCE + "\n") * in_code
 

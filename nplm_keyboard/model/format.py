@@ -14,6 +14,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from nplm_keyboard.model.architectures import Architecture, Design
+from nplm_keyboard.model.packed import Packed, SortedPacked
 from nplm_keyboard.model.tensor_file import (
     Contents,
     map_file,
@@ -183,11 +184,11 @@ def model_bytes(folder: Path) -> int:
     return sum((folder / name).stat().st_size for name in MODEL_FILES if name != LOSS_PLOT)
 
 
-def read_words(folder: Path) -> set[str]:
-    """The keys of its vocabulary and its lexicon."""
+def read_keys(folder: Path) -> list[SortedPacked]:
+    """Those of its vocabulary, and those of its lexicon."""
     with _reading(folder):
         words = msgspec.json.decode(_checked(folder, _read_manifest(folder), _WORDS), type=_Words)
-    return {word.lower() for word in (*words.words, *words.lexicon)}
+    return [Packed(spellings).lowered() for spellings in (words.words, words.lexicon)]
 
 
 def read_ranker(folder: Path) -> RankerWeights | None:

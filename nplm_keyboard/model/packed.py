@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +35,7 @@ class Packed(Sequence[str]):
         return len(self._breaks) - 1
 
     def __iter__(self) -> Iterator[str]:
-        return (line for block in self.blocks() for line in block[:-1].split("\n"))
+        return chain.from_iterable(block[:-1].split("\n") for block in self.blocks())
 
     def __getitem__(self, index: int) -> str:  # type: ignore[override]
         """`index` is not negative."""

@@ -62,7 +62,7 @@ def _quoted(words: list[str]) -> str:
 
 
 def _folded(text: str) -> str:
-    return caseless(key_of(text)).casefold()
+    return text.lower() if text.isascii() else caseless(key_of(text)).casefold()
 
 
 def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> Forgetting:

@@ -148,7 +148,7 @@ class Forgotten:
     def add(self, connection: Connection, words: Iterable[str], lexicon: Collection[str]) -> None:
         """`lexicon` has the keys of real words, which go only if they are named themselves."""
         salt = self._salts[0] if self._salts else secrets.token_bytes(16)
-        elisions = [key for key in lexicon if "'" in key[: _LONGEST_ELISION + 1]]
+        elisions = [key for key in lexicon if "'" in key and key.index("'") <= _LONGEST_ELISION]
         entries = [entry for word in words for entry in _entries(word, lexicon)]
         entries += [_SPARED + key for key in elisions if key.partition("'")[2] in entries]
         rows = [(salt, _hash(caseless(entry), salt)) for entry in entries]

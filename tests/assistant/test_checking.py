@@ -39,6 +39,13 @@ def test_an_error_is_found_and_mended(english, text, written, meant, kind):
     assert finding.message
 
 
+def test_one_foreign_looking_word_loads_no_other_model(monkeypatch):
+    assistant = Assistant.open(use_profile=False)
+    monkeypatch.delattr("nplm_keyboard.assistant.checking.read_model")
+    text = "den.\nThe house is white, and I did not recieve the key to it."
+    assert found(assistant, text) == [("recieve", "receive")]
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -142,13 +142,15 @@ def weigh(name, text, typed, **settings):
         desktop.run("xdotool", "key", "ctrl+End")
         sizes = [process.memory_info().rss]
         for part in textwrap.wrap(typed, 40, drop_whitespace=False):
-            desktop.run("xdotool", "type", "--delay", "40", "--", part)
+            # For a Han character it borrows a key, and only for half of the delay.
+            desktop.run("xdotool", "type", "--delay", "40" if part.isascii() else "300", "--", part)
             for _ in range(6):  # a pause, in which what was typed is checked
                 time.sleep(0.1)
                 sizes.append(process.memory_info().rss)
         desktop.run("xdotool", "key", "ctrl+s")
         time.sleep(20)  # by then the caret has stopped blinking
-        assert len(read_text(file)) > len(text) + len(typed) // 2, "the keys did not arrive"
+        arrived = len(read_text(file)) - len(text)
+        assert arrived > len(typed) // 2, f"only {arrived} keys arrived"
         before = wakes(process)
         time.sleep(IDLE_SECONDS)
         memory, woken = process.memory_info(), wakes(process) - before
@@ -164,9 +166,10 @@ def weigh_all(evaluation, prose, keys):
     english = prose[3000 : 3000 + keys // 2] + misspelt[: keys // 2]
     han = "".join(UNSPACED_RUN.findall(read_text(evaluation / "zh" / "messages.txt")))
     chinese = "。".join(textwrap.wrap(han[:3000], 15))
-    some = chinese[1000 : 1000 + keys // 4]
+    some = chinese[1000 : 1000 + keys // 10]
     weigh("English", prose[:3000], english)
     weigh("Chinese", chinese[:1000], some, opening_language="zh")
+    weigh("Chinese after opening in English", chinese[:1000], some)
     weigh("Both", prose[:3000], f"{english[: keys // 4]}\n{some}")
 
 

@@ -28,6 +28,19 @@ def test_evaluate_drives_the_assistant(english, tmp_path):
     assert "Mean keystroke savings" in run("evaluate", tmp_path / "a.txt").stdout
 
 
+def test_evaluate_counts_the_words_in_a_terminal_only(tmp_path):
+    file = tmp_path / "a.txt"
+    file.write_text("Thank you for the menu.\n\nSee you soon.", encoding="utf-8")
+    in_terminal, in_log = (
+        run("evaluate", file, "--json", env=os.environ | {"TTY_COMPATIBLE": flag, "TERM": "xterm"})
+        for flag in "10"
+    )
+    assert "Typing" in in_terminal.stderr
+    assert "8/8" in in_terminal.stderr
+    assert json.loads(in_terminal.stdout)[0]["words"] == 8
+    assert not in_log.stderr.strip()
+
+
 def test_failures_are_one_sentence(tiny_model, tmp_path):
     assert_plain_failure(run("suggest", "a", "--model", tmp_path / "no"), "no model", tmp_path)
     damaged = shutil.copytree(tiny_model, tmp_path / "model")

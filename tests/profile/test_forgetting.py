@@ -9,12 +9,12 @@ from nplm_keyboard.system.errors import ProfileError
 from tests.helpers import run, stored_bytes, words
 from tests.profile.probes import add_checkpoint, learn_file, prose, texts, uses
 
-REAL_WORDS = cache(upkeep_module._real_words)
+REAL_WORDS = cache(upkeep_module._RealWords)
 
 
 @pytest.fixture(autouse=True)
 def read_the_lexicons_once(monkeypatch):
-    monkeypatch.setattr(upkeep_module, "_real_words", REAL_WORDS)
+    monkeypatch.setattr(upkeep_module, "_RealWords", REAL_WORDS)
 
 
 def test_every_form_goes_from_every_file(assistant, open_assistant, home, tmp_path):
@@ -55,7 +55,7 @@ def test_any_letter_case_goes_in_any_language(upkeep, named, text):
     assert texts(upkeep) == ["□, □"]
 
 
-def test_a_compound_goes_with_its_own_names_but_not_its_real_words(upkeep):
+def test_a_compound_goes_with_its_own_names_but_not_its_RealWords(upkeep):
     upkeep.learn("Ask Smith-Jonezz. Ask Smith. Ask Jonezz. A well-known man is well in New York.")
     upkeep.forget_words(["Smith-Jonezz", "well-known", "new york"])
     upkeep.learn("It is well-known, and new.")

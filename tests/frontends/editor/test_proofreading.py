@@ -3,6 +3,7 @@ from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
+from nplm_keyboard import Assistant
 from nplm_keyboard.frontends.widgets.theme import TINTS
 
 Key = Qt.Key
@@ -66,6 +67,18 @@ def test_one_key_goes_to_the_next_finding_however_far_and_round_the_end(reader):
         reader.accept(replacement)
     reader.press(Key.Key_F7)
     reader.wait(lambda: reader.window.status.currentMessage() == "No errors were found.")
+
+
+def test_only_whole_sentences_around_an_edit_are_read(reader, monkeypatch):
+    texts, check = [], Assistant.check
+    monkeypatch.setattr(Assistant, "check", lambda own, t: texts.append(t) or check(own, t))
+    reader.put(f"{PLAIN * 12}It is nesesery to ‸\n{PLAIN * 12}")
+    wait_for_underlines(reader, "nesesery")
+    reader.type("recieve it.")
+    wait_for_underlines(reader, "nesesery", "recieve")
+    first, *_, last = texts[-1].splitlines()
+    assert first == last == PLAIN.strip()
+    assert texts[-1].count(PLAIN) < 24
 
 
 def test_f7_gives_way_to_a_list_of_seven(writer):
