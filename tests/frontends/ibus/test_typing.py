@@ -92,7 +92,7 @@ def test_a_program_keeps_its_keys(session, kind):
     window.type("{F1}")
     assert session.look() == []
     window.type("m")
-    assert "much" in session.look()
+    until(lambda: "much" in session.look())  # F1 may have moved the caret, so the text is told anew
     window.type("{ctrl+3}")
     assert {F1, THREE} <= set(window.state()["keys"])
     assert window.text.startswith("Thank you very m")
