@@ -18,7 +18,13 @@ _PROSE = frozenset(
 )
 #: Their commands would all be taken for misspellings.
 _TYPESETTING = frozenset({"tex", "latex", "plaintex", "typst", ".tex", ".typ"})
-_AFTER_LINE_END = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)")
+
+
+def _split_lines(text: str) -> list[str]:
+    """The last has no line end, and may be empty."""
+    end = max(text.rfind("\n"), text.rfind("\r")) + 1
+    return [*_LINE.findall(text, 0, end), text[end:]]
 
 
 class ProseDocument(TextDocument):
@@ -26,7 +32,7 @@ class ProseDocument(TextDocument):
 
     def __init__(self, item: types.TextDocumentItem, codec: PositionCodec) -> None:
         super().__init__(item.uri, item.text, item.version, item.language_id, position_codec=codec)
-        self._split: tuple[str, list[str], list[int]] = ("", [""], [0, 0])
+        self._use_lines(_split_lines(item.text))
         language = str(getattr(item.language_id, "value", item.language_id))
         kinds = {language.lower().replace("-", ""), PurePosixPath(self.path).suffix.lower() or "."}
         self.is_prose = bool(kinds & (_PROSE | _TYPESETTING))
@@ -34,24 +40,31 @@ class ProseDocument(TextDocument):
         self.last_edit: int | None = None  # where it ended, which is where the writer is typing
 
     def apply_change(self, change: types.TextDocumentContentChangeEvent) -> None:
-        self.last_edit = None
+        self.last_edit, source, lines = None, change.text, self._lines
         if isinstance(change, types.TextDocumentContentChangePartial):
-            self.last_edit = self.offset_of(change.range.start) + len(change.text)
-        super().apply_change(change)
+            start, end = sorted(map(self.offset_of, (change.range.start, change.range.end)))
+            self.last_edit = start + len(change.text)
+            source = self.source[:start] + change.text + self.source[end:]
+            # Only the lines that it touches are cut anew, and the one before: a CR may gain an LF.
+            first, last = max(0, self._row_of(start) - 1), self._row_of(end) + 1
+            stop = self._starts[last] + len(source) - len(self.source)
+            changed = _split_lines(source[self._starts[first] : stop])
+            lines[first:last] = changed if last == len(lines) else changed[:-1]
+        else:
+            lines = _split_lines(source)
+        super().apply_change(types.TextDocumentContentChangeWholeDocument(source))
+        self._use_lines(lines)
 
-    def _lines_and_starts(self) -> tuple[list[str], list[int]]:
-        if self._split[0] != self.source:
-            lines = _AFTER_LINE_END.split(self.source)
-            self._split = self.source, lines, list(accumulate(map(len, lines), initial=0))
-        return self._split[1:]
+    def _use_lines(self, lines: list[str]) -> None:
+        self._lines, self._starts = lines, list(accumulate(map(len, lines), initial=0))
 
     @property
     def lines(self) -> Sequence[str]:
-        return self._lines_and_starts()[0]
+        return self._lines
 
     def offset_of(self, position: types.Position) -> int:
         """In code points. A place past the end of its line is that end."""
-        lines, starts = self._lines_and_starts()
+        lines, starts = self._lines, self._starts
         if position.line >= len(lines):
             return len(self.source)
         line, codec = lines[position.line].rstrip("\r\n"), self.position_codec
@@ -61,8 +74,10 @@ class ProseDocument(TextDocument):
     def range_of(self, start: int, end: int) -> types.Range:
         return types.Range(self._position_of(start), self._position_of(end))
 
+    def _row_of(self, offset: int) -> int:
+        return bisect_right(self._starts, offset, hi=len(self._lines)) - 1
+
     def _position_of(self, offset: int) -> types.Position:
-        lines, starts = self._lines_and_starts()
-        row = bisect_right(starts, offset, hi=len(lines)) - 1
-        head = lines[row][: offset - starts[row]]
+        row = self._row_of(offset)
+        head = self._lines[row][: offset - self._starts[row]]
         return types.Position(row, self.position_codec.client_num_units(head))

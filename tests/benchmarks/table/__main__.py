@@ -7,6 +7,7 @@ import os
 import sys
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # that it has no size hints
 
 from nplm_keyboard.system.reading import read_text
 from tests.benchmarks.common import arguments, empty_home
@@ -14,15 +15,15 @@ from tests.benchmarks.table import command, editor, python, servers  # noqa: F40
 from tests.benchmarks.table.trial import ROWS, Trial
 
 SCALE = 10
-NOISE = 1.15  # a row that is exactly linear measures up to this much more
+NOISE = 1.1  # a row that is exactly linear measures up to this much more
 FEATURES = ("suggest", "phrase", "check", "learn", "forget", "import", "fine-tune", "evaluate")
 
 
-def seconds(row, prose, words):
+def tried(row, prose, words):
     with empty_home() as home:
         trial = Trial.of(prose, words, home)
         row.run(trial)
-        return trial.seconds
+        return trial
 
 
 def place(row):
@@ -35,17 +36,19 @@ if __name__ == "__main__":
     parser.add_argument("--skip", action="append", default=[], help="likewise")
     options = parser.parse_args()
     prose = read_text(options.evaluation / "writers" / "a" / "past.txt")
-    print("| Feature | Through | Words | Seconds | Ten times the words | Growth |")
-    print("|---|---|---|---|---|---|")
+    print("| Feature | Through | Words | Seconds | Ten times the words | Input grew | Time grew |")
+    print("|---|---|---|---|---|---|---|")
     too_steep = []
     for row in sorted(ROWS, key=place):
         names = {FEATURES[place(row)], row.interface}
         if names.isdisjoint(options.only or names) or names.intersection(options.skip):
             continue
-        small, large = (seconds(row, prose, words) for words in (row.words, SCALE * row.words))
-        cells = row.feature, row.interface, f"{row.words:,}", f"{small:.2f}", f"{large:.2f}"
-        print("|", " | ".join(cells), f"| {large / small:.1f} |", flush=True)
-        if large / small > SCALE * NOISE:
+        small, large = (tried(row, prose, words) for words in (row.words, SCALE * row.words))
+        more_input, more_time = large.size / small.size, large.seconds / small.seconds
+        cells = row.feature, row.interface, f"{row.words:,}"
+        cells += f"{small.seconds:.2f}", f"{large.seconds:.2f}"
+        print("|", " | ".join(cells), f"| {more_input:.1f} | {more_time:.1f} |", flush=True)
+        if more_time > more_input * NOISE:
             too_steep.append(f"{row.feature} through {row.interface}")
     if too_steep:
         sys.exit(f"These grow faster than their input: {'; '.join(too_steep)}.")

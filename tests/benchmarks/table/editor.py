@@ -12,7 +12,7 @@ from nplm_keyboard.frontends.editor.importing import import_paths
 from nplm_keyboard.frontends.widgets.profile_dialog import ProfileDialog
 from tests.benchmarks.editor import close_unsaved, open_window
 from tests.benchmarks.table.trial import EXPECTED, NAME, TYPED, is_name_stored, row
-from tests.helpers import wait_for
+from tests.helpers import wait_for, write
 
 
 def until(condition):
@@ -67,15 +67,19 @@ def check(trial):
 @row("learn", "editor", 50)
 def learn(trial):
     """A word at a time, as from an input method."""
-    with editor() as window, trial.timed():
-        tab = window.workspace.current
-        for word in re.findall(r"\S+\s*", trial.text):
-            event = QInputMethodEvent()
-            event.setCommitString(word)
-            QApplication.sendEvent(tab, event)
-            until(lambda: not tab.keyboard.view.pending)
-        tab.keyboard.store()
-        until(is_name_stored)
+    typed = re.findall(r"\S+\s*", trial.text)
+    trial.size = len(typed)
+    with editor() as window:
+        tab = open_at_end(window, write(trial.home / "earlier.txt", trial.preface))
+        until(lambda: not tab.keyboard.view.pending)
+        with trial.timed():
+            for word in typed:
+                event = QInputMethodEvent()
+                event.setCommitString(word)
+                QApplication.sendEvent(tab, event)
+                until(lambda: not tab.keyboard.view.pending)
+            tab.keyboard.store()
+            until(is_name_stored)
 
 
 @row("forget", "editor", 3000)

@@ -2,7 +2,8 @@
 
 from nplm_keyboard import Assistant
 from nplm_keyboard.evaluation.report import evaluate as evaluate_texts
-from nplm_keyboard.evaluation.report import read_texts
+from nplm_keyboard.evaluation.report import read_texts, words_from
+from nplm_keyboard.evaluation.typist import type_texts
 from tests.benchmarks.table.trial import EXPECTED, NAME, SLIP, TYPED, is_name_stored, row
 from tests.helpers import words
 
@@ -97,6 +98,8 @@ def fine_tune(trial):
 
 @row("evaluate", "Python", 100)
 def evaluate(trial):
+    """Its input is the lists that the typist reads, since one text takes more than another."""
     assistant, texts = warm(), read_texts(trial.file)
+    trial.size = len(type_texts(texts, words_from(warm()), 5).seconds)
     with trial.timed():
         assert evaluate_texts(assistant, "bundled", "writing", texts, 5).keystroke_savings

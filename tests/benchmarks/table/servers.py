@@ -33,7 +33,7 @@ def ibus_suggest(trial):
 def ibus_learn(trial):
     open_upkeep().change_settings(learning="on", learning_programs=("benchmark",))
     with input_method(trial) as field:
-        field.begin()
+        field.begin(trial.preface)
         with trial.timed():
             for letter in " ".join(trial.text.encode("ascii", "ignore").decode().split()) + " ":
                 field.press(letter, patience=ibus.PAUSE)

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 
 from nplm_keyboard.assistant import open_upkeep, profile_folder
+from nplm_keyboard.text.caret import TAIL_CHARACTERS
 from tests.helpers import stored_bytes, write
 
 #: Every text ends with these: a name that no model knows, and a misspelling.
@@ -34,12 +35,15 @@ def processor_seconds():
 class Trial:
     text: str
     home: Path
+    preface: str  # a full context for rows that type, as a key costs more until that is full
+    size: int  # of the input: its characters, unless a row counts something else
     seconds: float | None = None
 
     @classmethod
     def of(cls, prose, words, home):
         end = [*re.finditer(r"\S+", prose)][words - len(ENDING.split()) - 1].end()
-        return cls(prose[:end] + ENDING, home)
+        text = prose[:end] + ENDING
+        return cls(text, home, prose[-TAIL_CHARACTERS:] + "\n", len(text))
 
     @property
     def file(self):
