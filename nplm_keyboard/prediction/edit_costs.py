@@ -51,7 +51,7 @@ def _codes(words: list[str], width: int) -> NDArray[np.uint32]:
     return np.array(words, dtype=f"U{width}").view(np.uint32).reshape(len(words), width)
 
 
-def _least_so_far(rows: Floats) -> None:
+def least_so_far(rows: NDArray[np.number]) -> None:
     """In place. `accumulate` goes column by column, which is slow where they are many."""
     if rows.shape[1] < _MANY_WORDS:
         np.minimum.accumulate(rows, out=rows)
@@ -90,7 +90,7 @@ def align(typed: str, words: list[str], key_rows: tuple[str, ...] = ()) -> tuple
             later = best[2:]
             np.minimum(later, before[:-2] + swapped[place - 1], out=later)
         best -= skipped
-        _least_so_far(best)  # any run of omitted letters
+        least_so_far(best)  # any run of omitted letters
         best += skipped
         before, row = row, best
     row += np.float32(_FIRST_LETTER) * differs[0, 0]

@@ -10,7 +10,7 @@ from nplm_keyboard.model.passes import PADDING
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID
 from nplm_keyboard.prediction.proofreading.error_model import ErrorModel
 from nplm_keyboard.prediction.proofreading.known_words import Entry, KnownWords
-from nplm_keyboard.prediction.proofreading.search import Search, sound_code
+from nplm_keyboard.prediction.proofreading.search import Search
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import bare
 
@@ -158,7 +158,7 @@ class CandidateFinder:
         kept = {word: parts for *_, word, parts in promising}
         meant = list(kept)[: _KEPT_FOR_KNOWN if entry else _KEPT_FOR_UNKNOWN]
         edits = [
-            _edit(key, word, kept[word], costs[word], word in confusions, word in endings)
+            self._edit(key, word, kept[word], costs[word], word in confusions, word in endings)
             for word in meant
         ]
         own = entry or Entry(key, UNKNOWN_ID, likeness, likeness + words.log_unknown, False)
@@ -183,7 +183,9 @@ class CandidateFinder:
         elif first not in self._errors.repeatable:
             costs[first] = 0.0
         kept = {word: parts for word in costs if (parts := self._entries(word))}
-        edits = [_edit(key, word, parts, costs[word] + _SPACE_COST) for word, parts in kept.items()]
+        edits = [
+            self._edit(key, word, parts, costs[word] + _SPACE_COST) for word, parts in kept.items()
+        ]
         return Candidates(list(kept), np.array(edits, np.float32).reshape(-1, len(Edit._fields)))
 
     def _entries(self, meant: str) -> list[Entry]:
@@ -193,35 +195,35 @@ class CandidateFinder:
         parts = [entry for word in meant.split() if (entry := self._words.get(word))]
         return parts if len(parts) > meant.count(" ") else []
 
+    def _edit(
+        self,
+        written: str,
+        meant: str,
+        parts: list[Entry],
+        cost: float,
+        is_confusion: bool = False,
+        is_ending: bool = False,
+    ) -> Edit:
+        one, other = written.replace(" ", ""), meant.replace(" ", "")
+        return Edit(
+            first=parts[0].id,
+            second=parts[1].id if len(parts) > 1 else PADDING,
+            span=written.count(" ") + 1,
+            log_share=parts[0].log_share,
+            cost=cost,
+            log_frequency=min(part.log_frequency for part in parts),
+            is_name=parts[0].is_name,
+            is_confusion=is_confusion,
+            is_ending=is_ending,
+            is_marks_only=bare(one) == bare(other),
+            is_doubling=written == f"{meant} {meant}",
+            letters_changed=OSA.distance(one, other),
+            sounds_changed=OSA.distance(*map(self._search.sound_code, (one, other))),
+            letters_gained=len(other) - len(one),
+            keeps_first_letter=one[0] == other[0],
+            is_finish=other != one and other.startswith(one),
+        )
+
 
 def _joined(first: str, second: str) -> tuple[str, str]:
     return first + second, f"{first}'{second}"
-
-
-def _edit(
-    written: str,
-    meant: str,
-    parts: list[Entry],
-    cost: float,
-    is_confusion: bool = False,
-    is_ending: bool = False,
-) -> Edit:
-    one, other = written.replace(" ", ""), meant.replace(" ", "")
-    return Edit(
-        first=parts[0].id,
-        second=parts[1].id if len(parts) > 1 else PADDING,
-        span=written.count(" ") + 1,
-        log_share=parts[0].log_share,
-        cost=cost,
-        log_frequency=min(part.log_frequency for part in parts),
-        is_name=parts[0].is_name,
-        is_confusion=is_confusion,
-        is_ending=is_ending,
-        is_marks_only=bare(one) == bare(other),
-        is_doubling=written == f"{meant} {meant}",
-        letters_changed=OSA.distance(one, other),
-        sounds_changed=OSA.distance(sound_code(one), sound_code(other)),
-        letters_gained=len(other) - len(one),
-        keeps_first_letter=one[0] == other[0],
-        is_finish=other != one and other.startswith(one),
-    )

@@ -14,6 +14,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
+from nplm_keyboard.prediction.edit_costs import least_so_far
 from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, mark_ends, runs
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.system.bundled import RESOURCES
@@ -29,6 +30,7 @@ LONGEST_FRAGMENT = 3
 _PAIRS_AT_ONCE = 500
 _STEPS = 10  # to a nat, so that a cost fits in a byte
 _NEVER = 255
+_UNREACHED = 1 << 30
 _PIECE = 64
 
 #: What is meant, then what is written for it, then the cost.
@@ -187,9 +189,9 @@ class ErrorModel:
         columns = [self._numbers[1][runs(target, n).T].astype(np.intp) for n in lengths]
         starts, width = self._piece_starts.ravel(), self._piece_starts.shape[1]
         parts = [np.divmod(column, _PIECE) for column in columns]
-        added = np.zeros((target.shape[1] + 1, len(written)), np.float32)
-        np.cumsum(self._added[columns[1]], dtype=np.float32, axis=0, out=added[1:])
-        best = np.full((source.shape[1] + 1, *added.shape), np.inf, np.float32)
+        added = np.zeros((target.shape[1] + 1, len(written)), np.int32)
+        np.cumsum(self._added[columns[1]], dtype=np.int32, axis=0, out=added[1:])
+        best = np.full((source.shape[1] + 1, *added.shape), _UNREACHED, np.int32)
         best[0] = added
         for end in range(1, len(best)):
             row = best[end]
@@ -202,10 +204,11 @@ class ErrorModel:
                 swapped = target.T[:-1] == source[:, end - 1]
                 swapped &= target.T[1:] == source[:, end - 2]
                 np.minimum(row[2:], best[end - 2, :-2] + self._swap, out=row[2:], where=swapped)
-            # Any run of added letters, in one pass.
-            row[:] = np.minimum.accumulate(row - added, axis=0) + added
+            row -= added
+            least_so_far(row)  # any run of added letters
+            row += added
         ends = np.count_nonzero(source, 1), np.count_nonzero(target, 1)
-        costs: Floats = best[*ends, np.arange(len(written))] / _STEPS
+        costs: Floats = best[*ends, np.arange(len(written))].astype(np.float32) / _STEPS
         return costs
 
 

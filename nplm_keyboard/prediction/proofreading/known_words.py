@@ -16,7 +16,7 @@ from nplm_keyboard.text.language import Language
 
 _LETTER_SAMPLE = 20_000
 _SHORTEST_PART = 3
-_REMEMBERED = 4096
+_REMEMBERED, _KEPT = 20_000, 4000  # while a text is checked, and from one text to the next
 _SHORTEST_STEM, _LONGEST_ENDING, _ANALOGIES = 4, 4, 16
 
 
@@ -49,6 +49,11 @@ class KnownWords:
         smoothed = triples + 2 * pairs / pairs.sum(-1, keepdims=True)
         self._letter_logs = np.log(smoothed / smoothed.sum(-1, keepdims=True)).astype(np.float32)
         self._letter_logs[..., 0] = 0
+
+    def let_go(self) -> None:
+        for remembered in (self.get, self._swappable):
+            if remembered.cache_info().currsize > _KEPT:
+                remembered.cache_clear()
 
     def commonest(self, count: int = _LETTER_SAMPLE) -> list[str]:
         return self._vocabulary.keys.take(self._ranked[:count].astype(np.intp))

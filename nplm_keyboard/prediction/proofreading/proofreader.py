@@ -115,6 +115,7 @@ class Proofreader:
     def let_go(self) -> None:
         """Of most that was remembered to check a long text."""
         self._finder.let_go()
+        self.words.let_go()
 
     def _weigh(self, witness: Witness) -> Floats:
         """Each edit's probability. Words beside an error are judged again once it is mended."""

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from nplm_keyboard.model.packed import SortedPacked
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
-from nplm_keyboard.prediction.spelling import Speller, sound_of, sounds_of
+from nplm_keyboard.prediction.spelling import Speller, sounds_of
 from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.casing import bare
 
@@ -22,15 +22,14 @@ _SHORTEST_PARTED = 6
 _LETTER_WEIGHT, _SOUND_WEIGHT, _FREQUENCY_WEIGHT = 3, 2, 0.7
 
 
-@lru_cache(2048)
-def sound_code(key: str) -> str:
-    """Its Metaphone code or, in an alphabet that has none, its plain letters."""
-    return sound_of(key) or bare(key)
-
-
 def _sound_codes(keys: list[str]) -> list[str]:
-    """Of words that are not worth remembering."""
+    """Each one's Metaphone code or, in an alphabet that has none, its plain letters."""
     return [sound or bare(key) for key, sound in zip(keys, sounds_of(keys), strict=True)]
+
+
+@lru_cache(1024)
+def _sound_code(key: str) -> str:
+    return _sound_codes([key])[0]
 
 
 class Search:
@@ -38,6 +37,7 @@ class Search:
         self._speller = speller
         self._common = words.commonest(_COMMON_WORDS)
         self._sounds = _sound_codes(self._common)
+        self._common_sounds = dict(zip(self._common, self._sounds, strict=True))
         # A word's frequency falls about as its rank rises.
         self._priors = -_FREQUENCY_WEIGHT * np.log1p(np.arange(len(self._common), dtype=np.float32))
         ranks = range(min(_UNFINISHED_WORDS, len(self._common)))
@@ -46,6 +46,9 @@ class Search:
         pairs = zip(self._sounds, self._common, strict=True)
         long = (f"{sound}\t{key}" for sound, key in pairs if len(key) >= _SHORTEST_PARTED)
         self._by_sound = SortedPacked(sorted(long))
+
+    def sound_code(self, key: str) -> str:
+        return self._common_sounds.get(key) or _sound_code(key)
 
     def finishes(self, key: str) -> list[str]:
         """The commonest words that it would be with a few more letters."""
@@ -56,7 +59,7 @@ class Search:
     def sounds_like_one_word(self, first: str, second: str) -> bool:
         """As `all ways` does, though it is not spelt like one."""
         joined = first + second
-        start = sound_code(joined) + "\t"
+        start = _sound_code(joined) + "\t"
         lines = self._by_sound.within(self._by_sound.starting_with(start))
         words = (line.removeprefix(start) for line in lines)
         return any(w not in (first, second) and OSA.distance(w, joined) <= 1 for w in words)
@@ -67,7 +70,7 @@ class Search:
         for first in range(0, len(keys), _KEYS_AT_ONCE):
             part = keys[first : first + _KEYS_AT_ONCE]
             letters = process.cdist(part, self._common, scorer=OSA.distance, dtype=np.int16)
-            codes = [sound_code(key) for key in part]
+            codes = [*map(self.sound_code, part)]
             sounds = process.cdist(codes, self._sounds, scorer=OSA.distance, dtype=np.int16)
             for key, distances, by_ear in zip(part, letters, sounds, strict=True):
                 costs = _LETTER_WEIGHT * distances + _SOUND_WEIGHT * by_ear
@@ -80,5 +83,5 @@ class Search:
         """However rare."""
         choices = sorted(set(self._speller.keys.take(self._speller.search(key))))
         near = process.extract(key, choices, scorer=OSA.distance, limit=_RARE_CHOICES)
-        sounded, own = zip(choices, _sound_codes(choices), strict=True), sound_code(key)
+        sounded, own = zip(choices, _sound_codes(choices), strict=True), _sound_code(key)
         return [word for word, _, _ in near] + [word for word, sound in sounded if sound == own]
