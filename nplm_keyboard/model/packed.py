@@ -96,11 +96,12 @@ class SortedPacked(Packed):
         place = self._place(word)
         return None if place < 0 else bisect_left(self._breaks, place)
 
-    def _count_before(self, wanted: bytes) -> int:
-        stretch = bisect_left(self._heads, wanted)
-        words = self._data[self._edges[stretch] : self._edges[stretch + 1]].split(b"\n")
-        return self._first + stretch * _STRIDE + bisect_left(words, wanted, 1) - 1
-
     def starting_with(self, prefix: str) -> range:
-        wanted = prefix.encode("utf-8", "surrogatepass")
-        return range(self._count_before(wanted), self._count_before(wanted + b"\xff"))
+        low = prefix.encode("utf-8", "surrogatepass")
+        bounds, seen, words = [], -1, []
+        for wanted in (low, low + b"\xff"):
+            if (stretch := bisect_left(self._heads, wanted)) != seen:
+                seen, start, stop = stretch, self._edges[stretch], self._edges[stretch + 1]
+                words = self._data[start:stop].split(b"\n")
+            bounds.append(self._first + stretch * _STRIDE + bisect_left(words, wanted, 1) - 1)
+        return range(*bounds)

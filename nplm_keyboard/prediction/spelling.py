@@ -141,9 +141,16 @@ class Speller:
             return self._sounding_like(typed)
         if len(ids) > _BY_LETTER_SET:
             ids = ids[top(log_frequency + letter_likeness(letters, typed), _BY_LETTER_SET)]
-        choices = self.keys.take(ids)
-        shared = process.cdist([typed], choices, scorer=LCSseq.similarity, dtype=np.float32)[0]
-        unshared = np.minimum(np.fromiter(map(len, choices), np.float32) - shared, 6)
+        # The vocabulary's words apart from the lexicon's, since each are unpacked in one step.
+        is_common = ids < self.keys.first_rare
+        common, rare = is_common.nonzero()[0], (~is_common).nonzero()[0]
+        choices = self._vocabulary.keys.take(ids.take(common))
+        choices += self._lexicon.keys.take(ids.take(rare) - self.keys.first_rare)
+        places = np.concatenate([common, rare])
+        shared, lengths = np.empty((2, len(ids)), np.float32)
+        shared[places] = process.cdist([typed], choices, scorer=LCSseq.similarity)[0]
+        lengths[places] = np.fromiter(map(len, choices), np.intp, len(choices))
+        unshared = np.minimum(lengths - shared, 6)
         promise = 3.5 * shared - 0.8 * unshared + 0.5 * self.log_frequency[ids]
         return np.concatenate([ids[top(promise, _BY_LETTERS)], self._sounding_like(typed)])
 
