@@ -5,10 +5,12 @@ The part `speed` needs a display or Xvfb, and Linux to keep to one core.
 
 import os
 import time
+from collections import Counter, defaultdict
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from statistics import mean
+from types import SimpleNamespace
 
 import psutil
 
@@ -56,21 +58,42 @@ def unseen(_):
     compare("unseen text", {"unseen": read_texts(UNSEEN)})
 
 
-def phrases(_):
-    texts = read_texts(UNSEEN)
-    for name, assistant in without_and_with():
-        outcomes = []
-        keys = sum(keys_with_phrases(assistant, text, outcomes) for text in texts)
-        figures = {"savings": 100 - 100 * keys / sum(map(len, texts)), "shown": len(outcomes)}
-        show(f"phrases on unseen text, {name}", figures | {"% right": 100 * mean(outcomes)})
-
-
 @contextmanager
 def new_profile():
     with empty_home():
         large_model_folder().symlink_to(INSTALLED)
         with Assistant.open() as assistant:
             yield assistant
+
+
+def with_phrases_of(source, assistant):
+    """As on screen, a phrase counts only if it carries on the first word of the list."""
+
+    def suggest_phrase(text):
+        first, phrase = assistant.suggest(text)[:1], source.suggest_phrase(text)
+        return phrase if phrase and first and phrase.word.startswith(first[0].word) else None
+
+    return SimpleNamespace(suggest=assistant.suggest, suggest_phrase=suggest_phrase)
+
+
+def phrases(options):
+    """Every second message of the writers'. The lists have the model's help in both rows."""
+    outcomes, saved, characters = defaultdict(list), Counter(), 0
+    for folder in sorted((options.evaluation / "writers").glob("*/")):
+        with new_profile() as assistant, Assistant.open(large_model=False) as plain:
+            for message in read_texts(folder / "past.txt"):
+                assistant.learn(message)
+            for number, text in enumerate(read_texts(folder / "later.txt")[: options.messages]):
+                if number % 2 == 0:
+                    characters += len(text)
+                    keys = len(text) - type_texts([text], words_from(assistant), 5).keys_saved
+                    for name, source in (("without", plain), ("with", assistant)):
+                        typist = with_phrases_of(source, assistant)
+                        saved[name] += keys - keys_with_phrases(typist, text, outcomes[name])
+                assistant.learn(text)
+    for name, shown in outcomes.items():
+        figures = {"shown": len(shown), "% right": 100 * mean(shown or [0])}
+        show(f"phrases, {name}", figures | {"add": 100 * saved[name] / characters})
 
 
 def writers(options):
