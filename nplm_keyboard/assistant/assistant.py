@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 from nplm_keyboard.assistant.abbreviations import expand
 from nplm_keyboard.assistant.engines import Engines, Loader, load_predictor
 from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
-from nplm_keyboard.assistant.large_model import LargeModelUse
+from nplm_keyboard.assistant.large_model import LargeModelUse, own_large_model
 from nplm_keyboard.assistant.upkeep import LOG, AnyPath, Tell, Upkeep
 from nplm_keyboard.assistant.word_list import WordEntry, word_entries
 from nplm_keyboard.prediction.phrases import THRESHOLD
@@ -125,14 +126,22 @@ class Assistant(Upkeep):
         return Checker(lambda code: self._engines.loaded.get(code))
 
     def check(
-        self, text: str, progress: Callable[[int, int], None] = lambda done, total: None
+        self,
+        text: str,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+        *,
+        thorough: bool = False,
     ) -> list[Finding]:
-        """The likely errors in a text, in order. Suggestions go on meanwhile."""
+        """The likely errors in a text, in order. Suggestions go on meanwhile.
+
+        `thorough` asks the large model too, which is many times slower.
+        """
         settings = self.settings()
         codes = self._languages or settings.languages
-        return self._checker.check(
-            text, self.word_choices(), codes, settings.opening_language, progress
-        )
+        with own_large_model() if thorough else nullcontext() as large_model:
+            return self._checker.check(
+                text, self.word_choices(), codes, settings.opening_language, progress, large_model
+            )
 
     def word_probability(self, text: str, word: str) -> tuple[float, float] | None:
         """That `word` comes next, by the ranker and by the network alone; None if it is unknown."""

@@ -5,8 +5,10 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nplm_keyboard.model.format import MANIFEST, read_model
+from nplm_keyboard.model.large.folder import LANGUAGE
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.proofreading.blocks import blocks, by_language
 from nplm_keyboard.prediction.proofreading.error_model import read_habits
@@ -18,6 +20,9 @@ from nplm_keyboard.profile.words import WordChoices
 from nplm_keyboard.text.detection import opening_language
 from nplm_keyboard.text.language import Language, installed_languages, languages_in_use
 from nplm_keyboard.text.tokeniser import Kind, tokenise
+
+if TYPE_CHECKING:
+    from nplm_keyboard.model.large.connection import LargeModel
 
 
 class Checker:
@@ -36,6 +41,7 @@ class Checker:
         codes: Collection[str],
         opening: str,
         progress: Callable[[int, int], None],
+        large_model: "LargeModel | None" = None,
     ) -> list[Finding]:
         """Sentences in languages other than `codes` are left alone. With no codes, none are."""
         languages = tuple(installed_languages().values())
@@ -54,10 +60,11 @@ class Checker:
                 if len(parts) > 1 and language != first and _is_one_word(part):
                     continue  # most likely misjudged, and not worth loading a model for
                 if language in in_use and (proofreader := self._proofreader(language)):
+                    helper = large_model if language.code == LANGUAGE else None
                     findings += [
                         replace(one, start=one.start + block.start, end=one.end + block.start)
                         for one in proofreader.check(
-                            part, own, partial(_may_offer, language, choices)
+                            part, own, partial(_may_offer, language, choices), helper
                         )
                     ]
         for proofreader in filter(None, [*self._proofreaders.values()]):

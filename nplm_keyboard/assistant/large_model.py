@@ -2,7 +2,8 @@
 
 import time
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,22 @@ if TYPE_CHECKING:
 #: How long a list waits for the large model. With the drawing, it is then shown within 50 ms.
 DEADLINE_SECONDS = 0.032
 _PICKS_FORESEEN = 3
+
+
+@contextmanager
+def own_large_model() -> Iterator["LargeModel"]:
+    """For a job that waits for every answer, and so must not share the process that lists use."""
+    from nplm_keyboard.model.large.installing import status
+
+    if not (installed := status()).is_usable:
+        raise ModelError(installed.message)
+    from nplm_keyboard.model.large.connection import LargeModel, NoAnswerError
+
+    try:
+        with closing(LargeModel(large_model_folder(), lambda _: None)) as model:
+            yield model
+    except NoAnswerError as error:
+        raise ModelError("The large model has stopped, or memory is too short for it.") from error
 
 
 class LargeModelUse:

@@ -14,7 +14,7 @@ from nplm_keyboard.assistant import Assistant, FindingKind
 from nplm_keyboard.cli.common import JsonOption, print_json, tell
 from nplm_keyboard.cli.paths import paths_argument
 from nplm_keyboard.documents.importers import kinds
-from nplm_keyboard.system.errors import DocumentError
+from nplm_keyboard.system.errors import DocumentError, ModelError
 from nplm_keyboard.system.reading import MAX_DOCUMENT_BYTES, MEGABYTE, plain_text, read_text
 
 _STANDARD_INPUT = Path("-")
@@ -39,6 +39,9 @@ class Located(Struct):
 def check(
     paths: Annotated[list[Path], paths_argument("Files or folders; - for standard input.")],
     as_json: JsonOption = False,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="Ask the large model too. It is much slower.")
+    ] = False,
 ) -> None:
     """Find misspellings and wrong words. Exits with 1 if there are any, or 2 for a bad file."""
     from nplm_keyboard.cli.progress import progress_bar
@@ -54,12 +57,16 @@ def check(
         for path in files:
             try:
                 with progress_bar("Checking") as show:
-                    located = list(_check_file(assistant, path, show))
+                    located = list(_check_file(assistant, path, show, thorough))
             except DocumentError as error:
                 problems.append(str(error))
                 # A folder may well hold pictures and the like.
                 is_unreadable |= path in paths or kinds.suffix_of(path) in kinds.SUFFIXES
                 continue
+            except ModelError as error:  # whose usual exit status would mean that errors were found
+                problems.append(str(error))
+                is_unreadable = True
+                break
             found += located
             for one in () if as_json else located:
                 typer.echo(str(one))
@@ -90,7 +97,7 @@ def _read(path: Path) -> tuple[str, str]:
 
 
 def _check_file(
-    assistant: Assistant, path: Path, progress: Callable[[int, int], None]
+    assistant: Assistant, path: Path, progress: Callable[[int, int], None], thorough: bool
 ) -> Iterator[Located]:
     from nplm_keyboard.documents.places import SourceMap
 
@@ -98,7 +105,7 @@ def _check_file(
     places = None if source is text else SourceMap(text, source)
     line_starts = [0, *(end.end() for end in re.finditer("\n", source))]
     name = typer.format_filename(path)
-    for one in assistant.check(text, progress):
+    for one in assistant.check(text, progress, thorough=thorough):
         start, end = places.span(one.start, one.end) if places else (one.start, one.end)
         line = bisect_right(line_starts, start)
         column, written = start - line_starts[line - 1] + 1, text[one.start : one.end].split()

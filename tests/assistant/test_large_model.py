@@ -11,8 +11,8 @@ from nplm_keyboard.model.large import folder, installing
 from nplm_keyboard.model.large.ranker import read_large_ranker
 from nplm_keyboard.prediction.helped import HelpedPredictor
 from nplm_keyboard.prediction.sources.large_model import LargeModelSource
-from nplm_keyboard.system.errors import TrainingError
-from tests.helpers import ENGLISH_MODEL, invoke, wait_for, words
+from nplm_keyboard.system.errors import ModelError, TrainingError
+from tests.helpers import ENGLISH_MODEL, invoke, run, wait_for, words
 from tests.model.large.tiny import Tiny, processes
 
 DOG = "The old dog eats zo"
@@ -90,6 +90,36 @@ def test_its_words_pass_the_same_filters(helped):
 def test_it_offers_no_piece_of_a_password_from_the_text(helped):
     assert "zorblax" in words(helped, f"Plonkit#91!q\n{DOG}rbl", 20)
     assert "zorblax" not in words(helped, f"Zorblax#91!q\n{DOG}rbl", 20)
+
+
+def test_a_thorough_check_asks_it_about_doubtful_words(helped, english):
+    text = "We sailed to Quenthir at dxwn."
+    [plain] = helped.check(text)
+    assert [plain] == english.check(text)
+    assert processes() == []
+    [thorough] = helped.check(text, thorough=True)
+    assert (thorough.start, thorough.end) == (plain.start, plain.end)
+    assert "down" in plain.replacements
+    assert thorough.replacements == ("dawn",)
+
+
+@pytest.mark.parametrize("text", ["", "Das ist ein Fehlr, glaube ich.", "At nigt 🙂😀🙂😀🙂😀 we"])
+def test_a_thorough_check_leaves_alone_what_it_cannot_read(helped, english, text):
+    assert helped.check(text, thorough=True) == english.check(text)
+
+
+def test_a_thorough_check_says_why_it_cannot_be_made(tiny, tmp_path, assistant):
+    (path := tmp_path / "note.txt").write_text("We sailed at dxwn.")
+    refused = run("check", "--thorough", path)
+    assert (refused.returncode, refused.stderr) == (2, "The large model is not installed.\n")
+    tiny.place()
+
+    def kill(*_):
+        wait_for(processes)
+        processes()[0].kill()
+
+    with pytest.raises(ModelError, match="has stopped"):
+        assistant.check(path.read_text(), kill, thorough=True)
 
 
 def test_other_languages_go_on_without_it(helped, english):

@@ -3,6 +3,7 @@
 The part `speed` needs a display or Xvfb, and Linux to keep to one core.
 """
 
+import json
 import os
 import time
 from collections import Counter, defaultdict
@@ -21,6 +22,7 @@ from nplm_keyboard.model.large.folder import large_model_folder
 from nplm_keyboard.model.large.installing import status
 from tests.benchmarks.common import arguments, empty_home, english_texts, show
 from tests.benchmarks.learning import savings_while_learning
+from tests.benchmarks.proofreading import score
 from tests.benchmarks.quality import keys_with_phrases
 
 #: Model-written for this benchmark, after both models were trained.
@@ -107,6 +109,25 @@ def writers(options):
             gains[folder.name] = savings_while_learning(assistant, later) - empty.savings
         show(f"writer {folder.name}", {"words": empty.words, "empty profile": empty.savings})
     show("learning adds", gains | {"mean": mean(gains.values())})
+
+
+def proofreading(options):
+    """The first 700 characters of every third passage, as the whole would take many minutes."""
+    essays = json.loads((options.evaluation / "spelling" / "essays.json").read_bytes())
+    sample = []
+    for essay in essays[1::3]:
+        end = (essay["text"] + " ").rfind(" ", 0, 700)
+        errors = [error for error in essay["errors"] if error[1] <= end]
+        sample.append({"text": essay["text"][:end], "errors": errors})
+    words = sum(len(one["text"].split()) for one in sample)
+    with Assistant.open(use_profile=False) as assistant:
+        for name, thorough in (("without", False), ("with", True)):
+
+            def check(text, thorough=thorough):
+                found = assistant.check(text, thorough=thorough)
+                return [(one.start, one.end, one.replacements) for one in found]
+
+            show(f"proofreading {words:,} words, {name}", score(sample, check))
 
 
 def _processes():
@@ -200,7 +221,9 @@ def speed(options):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (savings, unseen, phrases, writers, speed)}
+    parts = {
+        part.__name__: part for part in (savings, unseen, phrases, writers, proofreading, speed)
+    }
     parser = arguments(__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     parser.add_argument("--messages", type=int, help="how many of each writer's to type")

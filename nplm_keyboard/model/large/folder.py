@@ -11,6 +11,7 @@ from nplm_keyboard.system.errors import ModelError, reason
 from nplm_keyboard.system.home import data_home
 from nplm_keyboard.system.translation import tr
 
+LANGUAGE = "en"
 MANIFEST = "installed.json"
 GRAPH, WEIGHTS, SIZES = "model.onnx", "model.onnx.data", "genai_config.json"
 TOKENISER, WORD_STARTS = "tokenizer.json", "word_starts.json"

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Container, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -29,6 +30,9 @@ from nplm_keyboard.prediction.source import Knowledge
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import Shape, reshape
 from nplm_keyboard.text.language import Language
+
+if TYPE_CHECKING:
+    from nplm_keyboard.model.large.connection import LargeModel
 
 # A good speller minds a false alarm, and a weak one needs the help. So the bar for marking a word
 # falls to the language's own as the share of wrong words nearby rises between these.
@@ -91,14 +95,23 @@ class Proofreader:
         return Witness(lattice, self._scorer, self._traits)
 
     def check(
-        self, text: str, added: Container[str], may_offer: Callable[[str], bool]
+        self,
+        text: str,
+        added: Container[str],
+        may_offer: Callable[[str], bool],
+        large_model: "LargeModel | None" = None,
     ) -> list[Finding]:
         """`added` holds the keys of the writer's own words, and `may_offer` takes a key."""
         witness = self.examine(text, added)
         if witness is None:
             return []
-        lattice = witness.lattice
-        chances = _sparing_names(lattice, self._weigh(witness))
+        lattice, chances = witness.lattice, self._weigh(witness)
+        if large_model:
+            from nplm_keyboard.prediction.proofreading.second_opinion import SecondOpinion
+
+            write = partial(self._replacement, lattice)
+            chances = SecondOpinion(large_model, witness, chances, write).chances()
+        chances = _sparing_names(lattice, chances)
         edits = np.flatnonzero(
             _is_marked(witness, chances, self._bars)[lattice.places] & (chances > 0)
         )
@@ -145,11 +158,7 @@ class Proofreader:
         edits = [e for e in edits if all(map(may_offer, lattice.meant[e].split()))]
         span = int(spans[edits[0]]) if edits else 1
         start, end = passage.starts[place], passage.end(place + span - 1)
-        replacements = [
-            self._write(lattice.meant[edit], passage.text[start:end], Shape(passage.shapes[place]))
-            for edit in edits
-            if spans[edit] == span
-        ]
+        replacements = [self._replacement(lattice, edit) for edit in edits if spans[edit] == span]
         if span > 1:
             is_doubling = lattice.edits["is_doubling"][edits[0]]
             kind = FindingKind.DOUBLED_WORD if is_doubling else FindingKind.EXTRA_SPACE
@@ -159,8 +168,10 @@ class Proofreader:
             kind = FindingKind.SPELLING if lattice.is_unknown[place] else FindingKind.WRONG_WORD
         return Finding(start, end, kind, tuple(replacements[:_MOST_REPLACEMENTS]))
 
-    def _write(self, meant: str, written: str, shape: Shape) -> str:
-        text = " ".join(self._spellings(meant))
+    def _replacement(self, lattice: Lattice, edit: int) -> str:
+        passage, place = lattice.passage, lattice.places.item(edit)
+        written = passage.text[passage.starts[place] : lattice.end(edit)]
+        text, shape = " ".join(self._spellings(lattice.meant[edit])), Shape(passage.shapes[place])
         if shape is Shape.UPPER:
             text = reshape(text, shape)
         elif shape is Shape.CAPITAL and text.split()[0].islower():
