@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from nplm_keyboard.prediction.helped import HelpedPredictor
 
 #: How long a list waits for the large model. With the drawing, it is then shown within 50 ms.
-DEADLINE_SECONDS = 0.032
+DEADLINE_SECONDS = 0.030
 _PICKS_FORESEEN = 3
 
 

@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from statistics import median
 
 import msgspec
 import numpy as np
@@ -21,6 +22,9 @@ from nplm_keyboard.system.translation import tr
 _FREE_TO_START, _FREE_TO_GO_ON = 600_000_000, 100_000_000  # bytes of memory
 _HUNG_SECONDS = 180
 _REMEMBERED = 32
+_PACES_KEPT = 15
+# What a pass costs beside its tokens, in tokens; and the share of the time left that it may take.
+_OVERHEAD, _USABLE_TIME = 1.4, 0.85
 _FORGET = Request(())
 
 
@@ -42,6 +46,7 @@ class LargeModel:
         self._guesses: deque[str] = deque()
         self._forgetting = False
         self._answers: dict[Request, Surprises] = {}
+        self._paces: deque[float] = deque([0], _PACES_KEPT)  # seconds a token, in recent passes
         self._thread = threading.Thread(
             target=self._run, args=[folder], name="large-model", daemon=True
         )
@@ -66,6 +71,14 @@ class LargeModel:
                 self._wait(lambda: request in self._answers)
             self._answers[request] = rows = self._answers.pop(request)  # now the newest
             return rows
+
+    def has_time_for(self, paths: int) -> bool:
+        """Whether a pass over so many is likely to meet the deadline."""
+        if self.deadline is None:
+            return True
+        with self._changed:
+            needed = median(self._paces) * _cost(paths)
+        return needed <= (self.deadline - time.monotonic()) * _USABLE_TIME
 
     def work_ahead(self, texts: Iterable[str]) -> None:
         """Use the time until the next key on the settled texts that it may leave."""
@@ -130,10 +143,11 @@ class LargeModel:
             self._pieces = pieces
             self._changed.notify_all()
         while request := self._next(pieces):
+            began = time.monotonic()
             send(process.stdin, msgspec.msgpack.encode(request))
             if data := receive(process.stdout):
                 rows = np.frombuffer(data, np.uint8).reshape(len(request.paths) or 1, -1)
-                self._keep(Request(request.context, request.paths), rows)
+                self._keep(Request(request.context, request.paths), rows, time.monotonic() - began)
 
     def _next(self, pieces: Pieces) -> Request | None:
         with self._changed:
@@ -152,8 +166,9 @@ class LargeModel:
                     return Request(context, is_guess=True)
         return None
 
-    def _keep(self, request: Request, rows: Surprises) -> None:
+    def _keep(self, request: Request, rows: Surprises, seconds: float) -> None:
         with self._changed:
+            self._paces.append(seconds / _cost(len(request.paths)))
             if self._forgetting:
                 return
             self._answers[request] = rows
@@ -162,6 +177,10 @@ class LargeModel:
             if self._wanted == request:
                 self._wanted = None
             self._changed.notify_all()
+
+
+def _cost(paths: int) -> float:
+    return _OVERHEAD + max(2, paths)  # no pass reads fewer than two tokens
 
 
 def _stopped() -> str:

@@ -1,7 +1,6 @@
 """From tokens to whole words: which ways of going on to try, and what each word's chance is."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from nplm_keyboard.model.large.connection import LargeModel, NoAnswerError
@@ -36,8 +35,12 @@ class _Node(NamedTuple):
     ends: float  # the chance that the word stops here
 
 
+def _with_parents(paths: list[Tokens]) -> tuple[Tokens, ...]:
+    return tuple(sorted({path[: n + 1] for path in paths for n in range(len(path))}))
+
+
 class WordSearch:
-    """Of the words that start as typed. A late pass leaves more of it to estimates."""
+    """Of the words that start as typed. Lack of time leaves more of it to estimates."""
 
     def __init__(
         self, model: LargeModel, context: Tokens, first: Surprises, lead: str, typed: str
@@ -48,22 +51,26 @@ class WordSearch:
         self._nodes: dict[Tokens, _Node] = {}
         self._leaves: dict[Tokens, float] = {}
         self._covered = 0.0
-        self.is_complete = False
+        self.is_complete = True
         self._open((), 1.0, first)
         spelt = pieces.encode(lead + tidy(typed))[:-1]
         forced = [spelt] if 1 < len(spelt) <= _LONGEST_TYPED else []
-        with suppress(NoAnswerError):
+        try:
             for count, share in _PASSES:
                 least = share * self.mass
                 doubts = {path: self._doubt(path) for path in self._leaves}
                 ranked = sorted(doubts, key=doubts.__getitem__, reverse=True)[:count]
-                if chosen := forced + [path for path in ranked if doubts[path] > least]:
-                    self._read(model, context, chosen)
+                chosen = forced + [path for path in ranked if doubts[path] > least]
+                while chosen and not model.has_time_for(len(_with_parents(chosen))):
+                    chosen.pop()
+                    self.is_complete = False
+                if chosen:
+                    self._read(model, context, _with_parents(chosen))
                 forced = []
-            self.is_complete = True
+        except NoAnswerError:
+            self.is_complete = False
 
-    def _read(self, model: LargeModel, context: Tokens, chosen: list[Tokens]) -> None:
-        paths = tuple(sorted({path[: n + 1] for path in chosen for n in range(len(path))}))
+    def _read(self, model: LargeModel, context: Tokens, paths: tuple[Tokens, ...]) -> None:
         for path, row in zip(paths, model.following(context, paths), strict=True):
             if path not in self._nodes:
                 parent = self._nodes[path[:-1]]

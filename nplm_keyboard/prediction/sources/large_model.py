@@ -29,7 +29,7 @@ class LargeModelSource:
 
     def __init__(self, knowledge: Knowledge, model: LargeModel) -> None:
         self.words, self.frequency, self.model = knowledge.words, knowledge.mixture.frequency, model
-        #: Set when a search misses the deadline, so that its lists are not kept.
+        #: Set when a search lacks the time to finish, so that its lists are not kept.
         self.was_cut_short = False
 
     def read(self, context: Context) -> Reading:

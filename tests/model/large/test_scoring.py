@@ -1,4 +1,6 @@
 import random
+import time
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -69,6 +71,22 @@ def test_a_whole_word_is_scored_and_not_only_its_first_token(search, typed):
     assert found.estimate("zorblax", 0).chance > 0.8 * found.mass
     assert found.estimate("zor", 0).chance < 0.05
     assert "zorblax" in [ending.word for ending in found.endings() if ending.is_whole]
+
+
+def test_a_search_asks_for_no_more_than_there_is_time_for(tiny):
+    with closing(LargeModel(tiny.folder, pytest.fail)) as model:
+        context, lead = model.pieces.context("The old dog eats ")
+        first = model.following(context)[0]
+
+        def search(seconds_a_token):
+            model._paces.extend([seconds_a_token] * 100)
+            model.deadline = time.monotonic() + 600
+            found = WordSearch(model, context, first, lead, "zo")
+            return found.is_complete, found.estimate("zorblax", 0).unread
+
+        assert search(1000) == (False, 2)
+        assert [request.paths for request in model._answers] == [()]
+        assert search(1) == (True, 0)
 
 
 def test_a_small_letter_finds_a_capital_but_not_the_reverse(search):
