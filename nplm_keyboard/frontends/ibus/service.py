@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sys
+import time
 import traceback
 from itertools import count
 from typing import Any
@@ -30,6 +31,7 @@ from nplm_keyboard.system.bundled import RESOURCES
 from nplm_keyboard.system.errors import UserError
 
 _RESTART_SECONDS = 30  # for `ibus restart`; after that, the writer has logged out
+_EXIT_SECONDS = 3  # a daemon that is ending destroys its engine first, as a switch of engine does
 _BUGS_SURVIVED = 5
 _PROPERTIES = {"FocusId": ("b", True), "ActiveSurroundingText": ("b", False)}
 
@@ -44,6 +46,7 @@ class _Service:
         self._engines: dict[str, Engine] = {}
         self._numbers = count(1)
         self._link: Link | None = None
+        self._destroyed_at = -float("inf")
         self.quitting = False
         shared.jobs.preferences.changed.connect(self._show_menus)
 
@@ -60,10 +63,11 @@ class _Service:
             link.send(new_method_call(IBUS, "SetGlobalEngine", "s", (ENGINE_NAME,)))
         await link.lost.wait()
         engines, self._engines = self._engines, {}
+        was_selected = bool(engines) or time.monotonic() - self._destroyed_at < _EXIT_SECONDS
         for engine in engines.values():
             engine.leave()
         link.close()
-        return bool(engines)
+        return was_selected
 
     def _answer(self, link: Link, call: Message) -> None:
         fields = call.header.fields
@@ -87,6 +91,7 @@ class _Service:
         elif engine and method != "Get":
             if method == "Destroy":
                 self._engines.pop(path).leave()
+                self._destroyed_at = time.monotonic()
             elif notice := engine.notices.get(method):
                 notice(*call.body)
             link.reply(call)

@@ -34,6 +34,10 @@ def test_enabling_logging_in_and_disabling():
             assert "are on" in command("enable")
             assert desktop.daemon.selected() == "nplm-keyboard"
 
+            desktop.run("ibus", "restart")
+            until(lambda: not desktop.daemon.runs_engine())  # the old daemon has gone
+            until(lambda: desktop.run("ibus", "engine") == "nplm-keyboard")
+
             desktop.end(desktop.daemon_process)
             desktop.start_daemon()
             until(lambda: desktop.daemon.selected() == "nplm-keyboard")  # it found the new daemon
