@@ -18,7 +18,6 @@ class Verdict(StrEnum):
     KEPT = "kept"
     TOO_LITTLE = "too little"
     NO_BETTER = "no better"
-    DRIFTED = "drifted"
     OUTDATED = "outdated"
     UNSUITED = "unsuited"
 
@@ -50,7 +49,6 @@ class Outcome(Struct, frozen=True):
                 *(self.words, self.sentences, MIN_WORDS),
             ),
             Verdict.NO_BETTER: tr("Not kept, as it was no better: {0}.", figures),
-            Verdict.DRIFTED: tr("Not kept, as it lost too much of the general language."),
             Verdict.OUTDATED: tr("Not kept, as text was removed from the profile meanwhile."),
             Verdict.UNSUITED: tr("Only a neural model of words can be fine-tuned."),
         }[self.verdict]

@@ -37,10 +37,10 @@ class Follower:
 
     def _load_network(self, predictor: Predictor, checkpoint: int | None) -> None:
         model = predictor.model
-        weights, new_words = model.network, []
+        weights, new_words = None, []
         if checkpoint and (tuned := self._profile.snapshots.network(model.identity)):
             try:
                 weights, new_words = tuned.weights(model), tuned.new_words
             except ValueError:
                 self._profile.checkpoints.discard(checkpoint)
-        predictor.use_network(weights, new_words)
+        predictor.use_tuned(weights, new_words)

@@ -6,7 +6,7 @@ takes about a third of the time. Rounding moves a logit by a few hundredths.
 
 from typing import Any
 
-import numkong
+import numkong as _numkong
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,6 +15,24 @@ from nplm_keyboard.system.arrays import Floats
 
 #: Below this many numbers, rounding the vector costs more time than it saves.
 LARGE = 50_000
+# Its stubs give every result as one of several types, whatever the arguments.
+numkong: Any = _numkong
+
+
+class ByteVector:
+    """NumKong's calls cost a third of NumPy's, and at these sizes the calls are all the cost."""
+
+    def __init__(self, vector: Floats) -> None:
+        least, _, most, _ = numkong.minmax(vector) or (0, 0, 0, 0)
+        self.step = max(-least, most) / 127 + 1e-20
+        self.row = numkong.scale(vector, alpha=1 / self.step).astype("int8").reshape(1, len(vector))
+
+    def times(self, rows: NDArray[np.int8], scales: Floats, plus: Floats) -> Floats:
+        """Its product with each of these scaled rows, and that row's entry in `plus`."""
+        if not len(rows):
+            return plus
+        sums = numkong.cdist(self.row, rows, metric="dot", out_dtype="float32").flatten()
+        return np.frombuffer(numkong.fma(sums, scales, plus, alpha=self.step), np.float32)
 
 
 class ByteMatrix:
@@ -26,14 +44,10 @@ class ByteMatrix:
         """As an array's `dot`: of one vector, or of each column of a matrix."""
         if vector.ndim > 1:
             return self._dot_each(vector.T).T
-        sizes = np.abs(vector)
-        step = sizes.item(sizes.argmax()) / 127 + 1e-20
-        rounded = np.rint(vector * (1 / step)).astype(np.int8)
-        sums = np.frombuffer(numkong.dots_packed(rounded[None], self._packed), np.int32)
-        product: Floats = sums.astype(np.float32)
-        product *= self._scales
-        product *= step
-        return product
+        rounded, scales = ByteVector(vector), self._scales
+        sums = numkong.dots_packed(rounded.row, self._packed).astype("float32").flatten()
+        product = numkong.fma(sums, scales, scales, alpha=rounded.step, beta=0.0)
+        return np.frombuffer(product, np.float32)
 
     def _dot_each(self, vectors: Floats) -> Floats:
         rounded, steps = byte_rows(np.ascontiguousarray(vectors))

@@ -14,7 +14,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model.word_table import Arrays, WordTable, encode_keys, table_arrays
+from nplm_keyboard.model.word_table import Arrays, Keys, WordTable, encode_keys, table_arrays
 from nplm_keyboard.system.arrays import top
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import Shape, Usage, shape_of, tidy
@@ -40,7 +40,7 @@ _LAST_CODE = (1 << 64) - 1
 _SHARED = np.array([1 << shift for shift in reversed(_SHIFTS)], np.uint64)
 # Stored text has one stand-in for all of these.
 _AS_STORED = dict.fromkeys((ONE, YEAR, ORDINAL), NUMBER)
-#: The columns of a word's counts. Each Shape's is of its uses where a capital was a choice.
+#: The columns of a word's counts. Each Shape's leaves out the capitals that open sentences.
 USES, DOCUMENTS, LAST_SENTENCE, SHAPES = 0, 1, 2, slice(3, 3 + len(Shape))
 _COUNTS = SHAPES.stop
 _TOKENS_AT_ONCE = 1 << 18  # which bounds the working memory of indexing
@@ -134,13 +134,21 @@ class Memory:
         rows = rows + self.first_rows.repeat([len(part[0]) for part in parts])
         return Matches(rows, _match_lengths(codes, np.uint64(code)), *rest)
 
+    def count(self, keys: Keys, column: int = USES) -> NDArray[np.int32]:
+        total = np.zeros(len(keys), np.int32)
+        for segment in self.segments:
+            total += segment.counts[segment.words.rows(keys), column]
+        return total
+
     def word(self, key: str) -> OwnWord:
         uses, usage, wanted = 0, Usage(), encode_keys([key])
         for segment in self.segments:
             if (row := segment.words.rows(wanted).item()) >= 0:
                 counts = segment.counts[row].tolist()
-                chosen = sum(counts[SHAPES])
-                usage.add(segment.words.spelling(row), chosen > 0, chosen or counts[USES])
+                spelling = segment.words.spelling(row)
+                chosen = counts[SHAPES][shape_of(spelling)]
+                usage.add(spelling, True, chosen)
+                usage.add(spelling, False, counts[USES] - chosen)
                 uses += counts[USES]
         return OwnWord(key, uses, usage)
 
@@ -246,7 +254,7 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     places = places[codes.argsort(kind="stable")]
     codes.sort()
     sentence_ids, documents = sentence_ids[places], documents[places]
-    written, chosen = stream[places], goes_on[stream[places - 1]]
+    written, mid_sentence = stream[places], goes_on[stream[places - 1]]
     del stream, places
     rows, shapes = form_rows[written], form_shapes[written]
     repeated, again = _repeats(codes, rows, documents)
@@ -255,6 +263,7 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     counts[:, USES] = np.bincount(rows, minlength=len(counts))
     counts[:, DOCUMENTS] = counts[:, USES] - np.bincount(rows[again], minlength=len(counts))
     np.maximum.at(counts[:, LAST_SENTENCE], rows, sentence_ids)
+    chosen = mid_sentence | (shapes == Shape.LOWER)
     cells = rows[chosen] * len(Shape) + shapes[chosen]
     counts[:, SHAPES] = np.bincount(cells, minlength=len(counts) * len(Shape)).reshape(
         -1, len(Shape)
@@ -262,7 +271,7 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
 
     # A spelling that the writer chose outvotes any number that a sentence's start forced.
     votes = np.bincount(written, minlength=len(form_rows))
-    votes += len(codes) * np.bincount(written[chosen], minlength=len(form_rows))
+    votes += len(codes) * np.bincount(written[mid_sentence], minlength=len(form_rows))
     texts, spellings = [text for _, text, _ in forms.numbers], [""] * len(keys)
     for form in votes.argsort(kind="stable").tolist():
         spellings[form_rows[form]] = texts[form]

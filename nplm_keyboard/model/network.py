@@ -1,14 +1,13 @@
 """A network as typing uses it: one pass for a context, then scores for any words."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nplm_keyboard.model.architectures import Design
-from nplm_keyboard.model.matrices import for_products
-from nplm_keyboard.model.passes import BATCHED, BODIES, PADDING, fuse_gates, word_vectors
+from nplm_keyboard.model.matrices import ByteVector, for_products
+from nplm_keyboard.model.passes import BATCHED, BODIES, PADDING, prepare, word_vectors
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.model.weights import Weights
 from nplm_keyboard.system.arrays import Floats, Ids, top
@@ -22,13 +21,18 @@ _ROWS_AT_ONCE = 512  # widened to floats, these still fit the processor's cache
 _CONTEXTS_AT_ONCE = 48  # likewise
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
     """What the network has made of a context."""
 
-    query: Floats
+    rounded_query: ByteVector
+    #: What a word's vector is multiplied by, for the logit of each Shape and last for its own.
+    queries: Floats
     shape_logits: Floats
-    capital_query: Floats
+
+    @property
+    def query(self) -> Floats:
+        query: Floats = self.queries[-1]
+        return query
 
 
 def _for_passes(name: str, stored: NDArray[Any]) -> Any:
@@ -42,7 +46,7 @@ class Network:
     def __init__(self, design: Design, weights: Weights, frequency: Floats) -> None:
         self.design = design
         self._weights = weights = {
-            name: _for_passes(name, weight) for name, weight in fuse_gates(weights).items()
+            name: _for_passes(name, weight) for name, weight in prepare(weights).items()
         }
         self._words, self._bias = weights["words"], weights["word_bias"][:, 0]
         self._scales = weights["word_scales"][:, 0]
@@ -60,11 +64,10 @@ class Network:
         design, weights = self.design, self._weights
         window = slice(-design.n_step, None)
         hidden, query = BODIES[design.architecture](design, weights, ids[window], shapes[window])
-        return State(
-            query,
-            weights["to_shape.weight"].dot(hidden) + weights["to_shape.bias"],
-            weights["to_word_capital.weight"].dot(hidden),
-        )
+        queries = np.zeros((len(Shape) + 1, len(query)), np.float32)
+        queries[1:-1], queries[-1] = weights["to_word_capital.weight"].dot(hidden), query
+        shape_logits = weights["to_shape.weight"].dot(hidden) + weights["to_shape.bias"]
+        return State(ByteVector(query), queries, shape_logits)
 
     def log_probabilities(self, contexts: Ids, shapes: Ids, rows: Ids, ids: Ids) -> Floats:
         """Of each of `ids` after that row of `contexts`, which are filled on the left with PADDING.
@@ -94,15 +97,19 @@ class Network:
         rows = zip(contexts, shapes, contexts != PADDING, strict=True)
         return np.array([self.read(ids[real], shape[real]).query for ids, shape, real in rows])
 
-    def logits(self, state: State, ids: Ids | slice) -> Floats:
-        words = self._words[ids] if isinstance(ids, slice) else self._words.take(ids, 0)
-        logits = np.empty(len(words), np.float32)
-        for first in range(0, len(words), _ROWS_AT_ONCE):
+    def logits(self, state: State) -> Floats:
+        """Of every word, with no rounding of the query."""
+        logits = np.empty(len(self._words), np.float32)
+        for first in range(0, len(logits), _ROWS_AT_ONCE):
             rows = slice(first, first + _ROWS_AT_ONCE)
-            np.matmul(words[rows].astype(np.float32), state.query, out=logits[rows])
-        logits *= self._scales[ids]
-        logits += self._bias[ids]
+            np.matmul(self._words[rows].astype(np.float32), state.query, out=logits[rows])
+        logits *= self._scales
+        logits += self._bias
         return logits
+
+    def rough_logits(self, state: State, ids: Ids | slice) -> Floats:
+        words = self._words[ids] if isinstance(ids, slice) else self._words.take(ids, 0)
+        return state.rounded_query.times(words, self._scales[ids], self._bias[ids])
 
     def vectors(self, ids: Ids) -> Floats:
         return word_vectors(self._weights, ids)
@@ -113,18 +120,17 @@ class Network:
         centred /= np.sqrt(np.vecdot(centred, centred) + 1e-12)[:, None]
         return centred
 
-    def logits_of(self, state: State, vectors: Floats, ids: Ids) -> Floats:
-        """As `logits`, where the words' vectors are at hand."""
-        logits: Floats = vectors.dot(state.query) + self._bias[ids]
-        return logits
+    def logits_of(self, state: State, ids: Ids, vectors: Floats) -> tuple[Floats, Floats]:
+        """Of these words, whose vectors are at hand; and of their shapes, as (shapes, words)."""
+        products = state.queries.dot(vectors.T)
+        shapes = self._weights["word_shape_bias"].take(ids, 0)
+        shapes += state.shape_logits
+        return products[-1] + self._bias.take(ids), products[:-1] + shapes.T
 
     def common_logits(self, state: State) -> Floats:
         logits: Floats = self._common_words.dot(state.query) + self._common_bias
         return logits
 
-    def shape_logits(self, state: State, ids: Ids, vectors: Floats | None = None) -> Floats:
+    def shape_logits(self, state: State, ids: Ids) -> Floats:
         """(words,) -> (words, shapes)"""
-        logits: Floats = self._weights["word_shape_bias"].take(ids, 0) + state.shape_logits
-        vectors = self.vectors(ids) if vectors is None else vectors
-        logits[:, Shape.CAPITAL :] += vectors.dot(state.capital_query)[:, None]
-        return logits
+        return self.logits_of(state, ids, self.vectors(ids))[1].T

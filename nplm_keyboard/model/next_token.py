@@ -3,7 +3,7 @@
 import numpy as np
 
 from nplm_keyboard.model.format import Model
-from nplm_keyboard.model.mixture import Forecast, Mixture
+from nplm_keyboard.model.mixture import Mixture
 from nplm_keyboard.model.network import State
 from nplm_keyboard.model.vocabulary import START_ID
 from nplm_keyboard.system.arrays import Floats, softmax
@@ -26,7 +26,7 @@ class NextToken:
 
     def predict(self, tokens: Tokens) -> tuple[Floats, State]:
         ids, shapes = np.array(tokens[-self._reach :], np.intp).T
-        forecast = Forecast(self._mixture, ids, ids, shapes)
+        forecast = self._mixture.forecast(ids, shapes)
         return forecast.exact()[1], forecast.state
 
     def shape_chances(self, state: State, index: int) -> Floats:

@@ -1,8 +1,7 @@
 """Queries on a pruned, interpolated n-gram, stored as a trie of flat arrays."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +21,7 @@ class _Level:
     def __init__(self, arrays: dict[str, NDArray[Any]], n: int) -> None:
         # Single items are several times quicker to read from a memoryview than from an array.
         self.words, self.shares = arrays[f"{n}.words"].data, arrays[f"{n}.shares"].data
+        self._arrays = arrays[f"{n}.words"], arrays[f"{n}.shares"]
         self.backoffs = arrays[f"{n}.backoffs"].data
         children = arrays[f"{n}.children"]
         self._children = children.data
@@ -34,6 +34,10 @@ class _Level:
         group = parent // _STRIDE
         start = self._offsets[group] + sum(self._children[group * _STRIDE : parent])
         return slice(start, start + self._children[parent])
+
+    def entries(self, span: slice) -> tuple[Ids, Floats]:
+        words, shares = self._arrays
+        return words[span].astype(np.intp), _PROBABILITY.take(shares[span])
 
     def _children_of_each(self, parents: Ids) -> tuple[Ids, Ids]:
         """Where each one's start, and how many they are."""
@@ -58,8 +62,7 @@ class _Level:
         return np.where(is_found, low, -1), sizes > 0
 
 
-@dataclass(frozen=True)
-class NgramForecast:
+class NgramForecast(NamedTuple):
     probabilities: Floats  # of every token
     depth: int  # tokens of context that were found
     successors: Ids  # the likeliest words seen after the last token
@@ -77,14 +80,13 @@ class Ngram:
     def predict(self, ids: Ids) -> NgramForecast:
         context: list[int] = ids[-self.order :].tolist()
         found: list[tuple[Ids, Floats]] = []
-        weight = np.float32(1)
-        depth = 0
+        weight, depth = 1.0, 0
         for length in range(min(len(self._levels), len(context)), 0, -1):
             node, level = self._find(context[-length:]), self._levels[length - 1]
             if node is not None and (span := level.children_of(node)).start < span.stop:
-                shares = (_PROBABILITY * weight).take(np.asarray(level.shares[span]))
-                found.append((np.asarray(level.words[span]).astype(np.intp), shares))
-                weight *= _PROBABILITY[level.backoffs[node]]
+                words, shares = level.entries(span)
+                found.append((words, shares * weight if depth else shares))
+                weight *= _PROBABILITY.item(level.backoffs[node])
                 depth = max(depth, length)
         probabilities = self._unigram * weight
         for words, shares in found:

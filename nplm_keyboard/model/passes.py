@@ -6,6 +6,7 @@ The bodies in BATCHED also take many contexts, as rows that are filled on the le
 """
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -21,19 +22,28 @@ BATCHED = frozenset({Architecture.NPLM})
 
 
 def word_vectors(weights: Weights, ids: Ids) -> Floats:
-    vectors: Floats = weights["words"].take(ids, 0) * weights["word_scales"].take(ids, 0)
+    vectors: Floats = weights["words"].take(ids, 0).astype(np.float32)
+    vectors *= weights["word_scales"].take(ids, 0)
     return vectors
 
 
-def _normalise(values: Floats) -> Floats:
-    if values.ndim > 1:
-        width = values.shape[1]
-        rows: Floats = values - values.dot(np.full(width, 1 / width, np.float32))[:, None]
-        rows *= ((np.vecdot(rows, rows) / width + NORM_EPSILON) ** -0.5)[:, None]
-        return rows
-    centred: Floats = values - float(np.add.reduce(values)) / len(values)
-    centred *= (float(centred.dot(centred)) / len(values) + NORM_EPSILON) ** -0.5
-    return centred
+@cache
+def _evenly(width: int) -> Floats:
+    return np.full(width, 1 / width, np.float32)
+
+
+def _normalise(rows: Floats) -> Floats:
+    return _rescale(rows - rows.dot(_evenly(rows.shape[1]))[:, None])
+
+
+def _rescale(centred: Floats) -> Floats:
+    """What is left of normalising, where the mean is already zero."""
+    width = centred.shape[-1]
+    if centred.ndim > 1:
+        factors: Floats = (np.vecdot(centred, centred) / width + NORM_EPSILON) ** -0.5
+        return centred * factors[:, None]
+    rescaled: Floats = centred * (float(centred.dot(centred)) / width + NORM_EPSILON) ** -0.5
+    return rescaled
 
 
 def _tied_inputs(weights: Weights, ids: Ids, shapes: Ids) -> Floats:
@@ -62,13 +72,19 @@ def _sigmoid(values: Floats) -> Floats:
     return result
 
 
-def fuse_gates(weights: Weights) -> Weights:
-    """Stack the two matrices that read a block's input, as one product is quicker than two."""
-    fused = dict(weights)
+def prepare(weights: Weights) -> Weights:
+    """Do once what every pass of an `nplm` would do again."""
+    ready = dict(weights)
     for block in (name.removesuffix("gate.weight") for name in weights if ".gate." in name):
-        halves = [fused.pop(block + "gate.weight") / 2, fused.pop(block + "up.weight")]
-        fused[block + "gate_and_up.weight"] = np.concatenate(halves)
-    return fused
+        # One product is quicker than two.
+        halves = [ready.pop(block + "gate.weight") / 2, ready.pop(block + "up.weight")]
+        ready[block + "gate_and_up.weight"] = np.concatenate(halves)
+    if "pool_ages" in weights:
+        # Its state is only ever read less its mean, so nothing need add a mean to it.
+        for name in weights:
+            if name.startswith("entry.") or name.endswith(".down.weight"):
+                ready[name] = weights[name] - weights[name].mean(0, np.float32)
+    return ready
 
 
 def _nplm(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floats, Floats]:
@@ -80,11 +96,14 @@ def _nplm(design: Design, weights: Weights, ids: Ids, shapes: Ids) -> tuple[Floa
     joined = np.concatenate([_latest(inputs, design.near), pooled.reshape(*ids.shape[:-1], -1)], -1)
     hidden = weights["entry.weight"].dot(joined.T).T + weights["entry.bias"]
     for layer in range(design.layers):
-        both = weights[f"blocks.{layer}.gate_and_up.weight"].dot(_normalise(hidden).T)
+        both = weights[f"blocks.{layer}.gate_and_up.weight"].dot(_rescale(hidden).T)
         half_gate, up = both[: design.inner], both[design.inner :]
-        inner = half_gate * (1 + np.tanh(half_gate)) * up
+        up *= half_gate
+        inner = np.tanh(half_gate)
+        inner *= up
+        inner += up
         hidden += weights[f"blocks.{layer}.down.weight"].dot(inner).T
-    hidden = _normalise(hidden)
+    hidden = _rescale(hidden)
     query = weights["to_word.weight"].dot(hidden.T).T + weights["to_word.bias"]
     return hidden, query + np.add.reduce(pooled * weights["pool_direct"], -2)
 

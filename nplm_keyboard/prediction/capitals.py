@@ -30,14 +30,30 @@ class Place(NamedTuple):
         )
 
 
-def write(
-    spelling: str, is_name: bool, shapes: Sequence[float], typed: str, place: Place
-) -> tuple[str, float]:
+class Spelled(NamedTuple):
+    """A word as it is usually written."""
+
+    key: str
+    spelling: str
+    is_name: bool
+    is_fixed: bool = False  # as an address or a code is
+
+
+def write(word: Spelled, shapes: Sequence[float], typed: str, place: Place) -> tuple[str, float]:
     """The likeliest way to write it, and its probability, with that of the ways that it replaces.
 
     A name never loses its capital, and neither does what was typed.
     """
-    lower, capital, upper = shapes[: len(Shape)]
+    written, probability = _in_best_shape(word.spelling, word.is_name, shapes, typed, place)
+    # `march`, typed in full, has no other use for its place than to offer `March`.
+    is_confirmed = written == typed == word.key
+    return word.spelling if word.is_fixed or is_confirmed else written, probability
+
+
+def _in_best_shape(
+    spelling: str, is_name: bool, shapes: Sequence[float], typed: str, place: Place
+) -> tuple[str, float]:
+    lower, capital, upper, *_ = shapes
     total = lower + capital + upper
     if 2 * lower > total and not (is_name or any(place)) and typed == typed.lower():
         return spelling.lower(), lower  # as nearly always, and with none of the work below

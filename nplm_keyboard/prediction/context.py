@@ -27,7 +27,7 @@ _STRETCH = 400  # the most characters between cuts, on average
 _REMEMBERED_STRETCHES = 1500
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Tokens:
     """A text's tokens, from START on."""
 
@@ -58,6 +58,9 @@ class Tokens:
         """Empty for a token that is no word."""
         return self._spellings[self._spelling_numbers.item(place)]
 
+    def last_spellings(self, count: int) -> list[str]:
+        return [self._spellings[number] for number in self._spelling_numbers[-count:].tolist()]
+
 
 class Context:
     """What every source reads."""
@@ -66,22 +69,31 @@ class Context:
         self, text: str, tokens: Tokens, writer: Writer, words: Words, mixture: Mixture
     ) -> None:
         self.text, self.tokens, self.writer, self._words = text, tokens, writer, words
-        window = slice(-mixture.network.design.n_step, None)
-        rows = words.network_rows(tokens.ids[window], tokens.known_ids[window])
-        self.forecast = Forecast(mixture, tokens.known_ids, rows, tokens.shapes)
+        self._mixture = mixture
+        self.forecast = mixture.forecast(tokens.known_ids, tokens.shapes)
+
+    @cached_property
+    def tuned(self) -> Forecast | None:
+        """That of the writer's fine-tuned network, if they have one."""
+        if not (network := self._mixture.tuned):
+            return None
+        tokens, window = self.tokens, slice(-network.design.n_step, None)
+        rows = self._words.network_rows(tokens.ids[window], tokens.known_ids[window])
+        return Forecast(self._mixture, network, rows, tokens.shapes, self.forecast.ngram)
 
     @cached_property
     def last_keys(self) -> list[str]:
         """As many as a match in the writer's memory can have."""
-        tokens, keys = self.tokens, self._words.keys
-        places = range(max(0, len(tokens.ids) - LONGEST_MATCH), len(tokens.ids))
-        return [key_of(tokens.spelling_at(at)) or keys[tokens.ids.item(at)] for at in places]
+        keys = self._words.keys_of(self.tokens.ids[-LONGEST_MATCH:].tolist())
+        spellings = self.tokens.last_spellings(LONGEST_MATCH)
+        return [key_of(spelling) or key for spelling, key in zip(spellings, keys, strict=True)]
 
     @cached_property
     def out_of_vocabulary(self) -> dict[int, str]:
         """The key of each such word that the text holds, by id and in order of first use."""
-        ids, keys = self.tokens.ids, self._words.keys
-        return {word: keys[word] for word in dict.fromkeys(ids[ids >= keys.first_rare].tolist())}
+        ids = self.tokens.ids
+        found = dict.fromkeys(ids[ids >= self._words.first_rare].tolist())
+        return dict(zip(found, self._words.keys_of(found), strict=True))
 
 
 class TokenReader(dict[str, bytes]):

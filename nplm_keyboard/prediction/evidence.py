@@ -59,22 +59,21 @@ class Evidence:
 
     def describe(self, query: Query, proposed: list[int]) -> Floats:
         """(features, candidates)"""
-        words, ids = self._words, np.array(proposed, np.intp)
-        known, keys = words.known(ids), words.keys.take(proposed)
-        candidates = Candidates(ids, keys, known, words.network_rows(ids, known), self.context)
-        features = np.zeros((self._size, len(ids)), np.float32)
+        candidates = Candidates(proposed, self._words, self.context.forecast)
+        features = np.zeros((self._size, len(proposed)), np.float32)
         for reading, rows in self._readings:
             reading.describe(query, candidates, features[rows])
         return features
 
     def rank(self, query: Query, *, personal: bool = False) -> Ranking:
         """With `personal`, only the writer's own words are proposed."""
-        if (query, personal) not in self._rankings:
-            ranking = Ranking([], np.zeros((FORMS, 0), np.float32), 1.0)
+        if not (ranking := self._rankings.get((query, personal))):
             if ids := self.propose(query, personal=personal):
                 ranking = Ranking(ids, *self._ranker.probabilities(self.describe(query, ids)))
+            else:
+                ranking = Ranking([], np.zeros((FORMS, 0), np.float32), 1.0)
             self._rankings[query, personal] = ranking
-        return self._rankings[query, personal]
+        return ranking
 
     def chances(self, ids: list[int], *, marks: bool = False) -> Floats:
         """That each of these words comes next, whether or not it would be proposed."""
@@ -86,4 +85,4 @@ class Evidence:
     def usage(self, word: int) -> Usage | None:
         """How the sources that vouch for a word write it. One that knows it as a name prevails."""
         found = [usage for reading, _ in self._readings if (usage := reading.usage(word))]
-        return max(found, key=lambda usage: usage.is_name, default=None)
+        return max(found, key=lambda usage: (usage.is_name, usage.count), default=None)

@@ -2,12 +2,15 @@
 
 from bisect import insort
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
+from nplm_keyboard.model.memory import SHAPES
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
-from nplm_keyboard.prediction.capitals import write
+from nplm_keyboard.model.word_table import encode_keys
+from nplm_keyboard.prediction.capitals import Spelled, write
 from nplm_keyboard.prediction.evidence import Evidence, Ranking
 from nplm_keyboard.prediction.ranker import POSSESSIVE
 from nplm_keyboard.prediction.slips import Slips
@@ -16,8 +19,8 @@ from nplm_keyboard.text.casing import Shape, key_of, tidy
 
 # A word typed in full saves no key, and only confirms its spelling. It gives up its place to any
 # other word that is at least this likely beside it.
-_CONFIRMATION = 0.01
-_HABIT = 5  # stored uses
+_CONFIRMATION = 0.005
+_HABIT = 5  # stored uses in small letters
 # Whoever adds words one by one expects them, so from two letters on each is at least this likely.
 _HAND_MADE_LIST, _PROMISED = 1000, 0.1
 
@@ -31,10 +34,10 @@ class Offer(NamedTuple):
 def best_offers(offers: list[Offer], typed: str, k: int) -> list[Offer]:
     """The `k` that are most worth a place, each word once, likeliest first."""
     chosen: dict[str, Offer] = {}
-    for offer in sorted(offers, key=lambda offer: (-_worth(offer, typed), offer.key)):
+    for *_, offer in sorted([(-_worth(offer, typed), offer.key, offer) for offer in offers]):
         if len(chosen) < k:
             chosen.setdefault(offer.key, offer)
-    return sorted(chosen.values(), key=lambda offer: -offer.probability)
+    return sorted(chosen.values(), key=attrgetter("probability"), reverse=True)
 
 
 def _worth(offer: Offer, typed: str) -> float:
@@ -93,54 +96,52 @@ class Offers:
     def _promised(self, ranking: Ranking, typed: str) -> Iterator[Offer]:
         if len(typed) > 1 and 0 < len(self._added) <= _HAND_MADE_LIST:
             prefix = key_of(typed)
-            for place, key in enumerate(self._words.keys.take(ranking.ids)):
+            for place, key in enumerate(self._words.keys_of(ranking.ids)):
                 if key in self._added and key.startswith(prefix):
-                    offer = next(self._offers(ranking, place, typed))
+                    offer = self._offers(ranking, place, typed)[0]
                     yield offer._replace(probability=max(offer.probability, _PROMISED))
 
-    def spell(self, word: int) -> tuple[int, str, bool] | None:
-        """The word to offer for this one, its spelling, and whether it is a name."""
-        words, key = self._words, self._words.keys[word]
+    def spell(self, word: int) -> Spelled | None:
+        """The word to offer for this one."""
+        words, key = self._words, self._words.key_of(word)
         if added := self._added.get(key):
-            return word, added, added != key
+            return Spelled(key, added, added != key, not key.isalpha())
         # A model of text that came tokenised holds marks and numbers among its words.
         if word < FIRST_WORD_ID or not key[:1].isalpha():
             return None
         if word < words.first_rare:
-            return word, words.vocabulary.spellings[word], words.vocabulary.is_name(word)
+            spelling = words.vocabulary.spellings[word]
+            return Spelled(key, spelling, spelling != key and words.vocabulary.is_name(word))
         usage, listed = self.evidence.usage(word), words.spelling(word)
         if usage and self._slips and (meant := self._slips.meant_by(key, usage)) is not None:
             return self.spell(meant)
         if listed and not (usage and usage.is_name):
-            return word, listed, listed != key
-        if usage is None:
-            return None
-        return word, usage.spelling, usage.spelling != key
+            return Spelled(key, listed, listed != key)
+        return Spelled(key, usage.spelling, usage.spelling != key) if usage else None
 
-    def _offers(self, ranking: Ranking, place: int, typed: str) -> Iterator[Offer]:
-        if not (spelled := self.spell(ranking.ids[place])):
-            return
-        (word, spelling, is_name), forms = spelled, ranking.forms[:, place].tolist()
-        key = self._words.keys[word]
+    def _offers(self, ranking: Ranking, place: int, typed: str) -> list[Offer]:
+        if not (word := self.spell(ranking.ids[place])):
+            return []
+        key, forms = word.key, ranking.forms[:, place].tolist()
         # The ranker knows when a writer prefers a name small, but a slip or two must not teach it.
-        if is_name and forms[Shape.LOWER] > forms[Shape.CAPITAL] and self._is_kept_small(key):
-            spelling, is_name = key, False
-        written, probability = write(spelling, is_name, forms, typed, self.evidence.place)
-        if written == typed == key and spelling != key:
-            written = spelling  # `march`, typed in full, has no other use for its place
-        if key in self._added and not key.isalpha():
-            written = spelling  # an address or a code is right in one way only
-        yield Offer(key, written, probability)
+        if word.is_name and forms[Shape.LOWER] > forms[Shape.CAPITAL] and self._is_kept_small(key):
+            word = Spelled(key, key, False)
+        written, probability = write(word, forms, typed, self.evidence.place)
+        offer = Offer(key, written, probability)
         # The vocabulary has the possessives of common names only.
-        if is_name and len(typed) > 1 and self.may_own(key):
-            owning = forms[POSSESSIVE]
-            if len(typed) <= len(key):  # the name itself comes first
-                owning = min(owning, probability / 2)
-            yield Offer(key + self._possessive, written + self._possessive, owning)
+        if not (word.is_name and len(typed) > 1 and self.may_own(key)):
+            return [offer]
+        owning = Offer(key + self._possessive, written + self._possessive, forms[POSSESSIVE])
+        if len(typed) <= len(key):  # the name itself comes first
+            return [offer, owning._replace(probability=min(owning.probability, probability / 2))]
+        if owning.key.startswith(key_of(typed)):  # its apostrophe was no slip
+            return [owning._replace(probability=owning.probability + probability)]
+        return [offer, owning]
 
     def _is_kept_small(self, key: str) -> bool:
-        own = self.evidence.context.writer.memory.word(key)
-        return own.uses >= _HABIT and own.usage.spelling == key and key not in self._added
+        memory = self.evidence.context.writer.memory
+        uses = memory.count(encode_keys([key]), SHAPES.start + Shape.LOWER).item()
+        return key not in self._added and uses >= _HABIT
 
     def may_own(self, key: str) -> bool:
         """Whether its possessive is made by rule."""

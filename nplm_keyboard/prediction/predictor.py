@@ -71,9 +71,10 @@ class Predictor:
         self.writer = writer
         self._evidence.cache_clear()
 
-    def use_network(self, weights: Weights, tuned_words: Sequence[str] = ()) -> None:
-        self._knowledge.mixture.use_network(weights)
-        self.words.use_tuned(tuned_words)
+    def use_tuned(self, weights: Weights | None, new_words: Sequence[str] = ()) -> None:
+        """The fine-tuned network is heard beside the model's own."""
+        self._knowledge.mixture.use_tuned(weights)
+        self.words.use_tuned(new_words)
         self._evidence.cache_clear()
 
     def _read(self, settled: str) -> Evidence:
@@ -115,15 +116,16 @@ class Predictor:
         offers = self.offers(caret.settled, typed, own_only=own_only)
         query = query_for(typed, max(PROPOSALS, 2 * k))
         found = offers.first(query, k)
-        joined = joined_words(
-            self._knowledge,
-            lambda more: self.offers(caret.settled + more, typed, own_only=own_only),
-            tidy(typed),
-            offers.ranking(query).rest,
-            k,
-        )
-        if more := [offer for offer in joined if offers.allows(offer.key)]:
-            found = best_offers(found + more, tidy(typed), k)
+        if typed:
+            joined = joined_words(
+                self._knowledge,
+                lambda more: self.offers(caret.settled + more, typed, own_only=own_only),
+                tidy(typed),
+                offers.ranking(query).rest,
+                k,
+            )
+            if more := [offer for offer in joined if offers.allows(offer.key)]:
+                found = best_offers(found + more, tidy(typed), k)
         plain_kind = kinds.COMPLETION if typed else kinds.NEXT
         apostrophe = caret.apostrophe if any("'" in offer.word for offer in found) else "'"
         return [
@@ -145,7 +147,7 @@ class Predictor:
         if key not in vocabulary:
             return None
         evidence, index = self.evidence(settled), vocabulary.id_of(key)
-        neural, mixed = evidence.context.forecast.exact()
+        neural, mixed = (evidence.context.tuned or evidence.context.forecast).exact()
         ids, forms, rest = evidence.rank(query_for("", marks=True))
         if index in ids:
             return float(forms[:, ids.index(index)].sum()), neural.item(index)

@@ -1,5 +1,6 @@
 """The one place where evidence is weighed: a small network, fitted by replaying writers."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from nplm_keyboard.text.casing import Shape
 #: A candidate may be meant in each Shape, or as its possessive.
 POSSESSIVE = len(Shape)
 FORMS = POSSESSIVE + 1
+_ZERO = np.zeros((), np.float32)
 
 
 def columns_for(features: Sequence[str], fitted: Sequence[str], matrix: Floats) -> Floats:
@@ -33,9 +35,10 @@ class Ranker:
         """(features, candidates) -> (FORMS, candidates), each against no candidate being meant."""
         first = self._entry.dot(features)
         first += self._entry_bias
-        hidden = self._middle.dot(np.maximum(first[FORMS:], 0))
+        hidden = first[FORMS:]
+        hidden = self._middle.dot(np.maximum(hidden, _ZERO, out=hidden))
         hidden += self._middle_bias
-        odds: Floats = self._exit.dot(np.maximum(hidden, 0, out=hidden))
+        odds: Floats = self._exit.dot(np.maximum(hidden, _ZERO, out=hidden))
         odds += first[:FORMS]
         return odds
 
@@ -45,7 +48,7 @@ class Ranker:
         peak = max(0.0, odds.item(odds.argmax()))
         odds -= peak
         np.exp(odds, out=odds)
-        rest = float(np.exp(-peak))
+        rest = math.exp(-peak)
         total = float(np.add.reduce(odds, None)) + rest
         odds /= total
         return odds, rest / total

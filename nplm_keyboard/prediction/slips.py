@@ -6,18 +6,19 @@ from collections import Counter
 from functools import cached_property
 
 import numpy as np
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.prediction.source import Knowledge
 from nplm_keyboard.prediction.spelling import sounds_of
 from nplm_keyboard.system.arrays import top
 from nplm_keyboard.system.text_caches import text_cache
-from nplm_keyboard.text.casing import Usage, key_of
+from nplm_keyboard.text.casing import Usage, bare, key_of
 from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.slips import may_be_slip_for
 
-_COMMON = math.log(1.5e-6)  # of all tokens
+_COMMON, _EVERYDAY = math.log(1.5e-6), math.log(5e-5)  # of all tokens
+_MANY_USES = 6
 # A known word's log frequency, less the cost of the mistakes, plus this for each letter that they
 # explain, says how plainly a word is its misspelling.
 _FOR_A_LETTER, _TELLING_LETTERS = 1.5, 12
@@ -59,6 +60,8 @@ class Slips:
             if not (is_rare_name and usage.spelling == key):
                 return None
         meant = self._nearest(stem)
+        if meant is not None and usage.count >= _MANY_USES and not self._may_be_habit(stem, meant):
+            return None
         if meant is None or usage.spelling == key:
             return meant
         # Names are exempt, as one lies close to another. No one is called Wensday, though.
@@ -105,6 +108,22 @@ class Slips:
             if is_near and may_be_slip_for(key, keys[word], is_alike):
                 return int(word)
         return int(ranked[0]) if best > _LIKELY and not is_well_formed else None
+
+    def _may_be_habit(self, key: str, meant: int) -> bool:
+        """An accident is not repeated. A habit sounds right, or muddles or drops a letter."""
+        word = self._words.keys[meant]
+        if bare(word) == bare(key) or set(word) == set(key):
+            return True
+        syllables, its_syllables = (len(_SYLLABLE.findall(one)) for one in (key, word))
+        is_abbreviation = not syllables and len(key) < _SHORTEST_STEM
+        has_ending = key.startswith(word) and key != word + "e"
+        is_name = self._words.spelling(meant) != word and word not in self._proper
+        if is_abbreviation or has_ending or is_name or syllables > its_syllables:
+            return False
+        code, its_code = sounds_of([key, word])
+        is_everyday = self._speller.log_frequency.item(meant) > _EVERYDAY
+        drops_letter = Indel.distance(key, word) == len(word) - len(key) == 1
+        return is_everyday or code == its_code or drops_letter
 
     def _is_common(self, word: int) -> bool:
         return bool(self._speller.log_frequency[word] > _COMMON)

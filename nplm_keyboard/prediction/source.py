@@ -1,20 +1,20 @@
 """What a source of evidence about the next word must supply."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from nplm_keyboard.model.format import Model
-from nplm_keyboard.model.mixture import Mixture
+from nplm_keyboard.model.mixture import Forecast, Mixture
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.spelling import Speller
 from nplm_keyboard.prediction.words import Words
-from nplm_keyboard.system.arrays import Floats, Ids
+from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.casing import Usage
+
+_STEEPNESS, _ONE = np.array(8, np.float32), np.array(1, np.float32)
 
 
 class Knowledge(NamedTuple):
@@ -46,19 +46,17 @@ class Query(NamedTuple):
         return self.size * (4 if self.typed[:1].isupper() else 1)
 
 
-@dataclass
 class Candidates:
     """The words that any source proposed, in the views that several of them need."""
 
-    ids: Ids
-    keys: list[str]
-    known: Ids  # UNKNOWN_ID for those out of vocabulary
-    rows: Ids  # the network's
-    _context: Context
-
-    @cached_property
-    def vectors(self) -> Floats:
-        return self._context.forecast.network.vectors(self.rows)
+    def __init__(self, ids: list[int], words: Words, forecast: Forecast) -> None:
+        self.listed, self.ids, self.keys = ids, np.array(ids, np.intp), words.keys_of(ids)
+        #: The places of those that are out of vocabulary.
+        self.outside = [place for place, word in enumerate(ids) if word >= words.first_rare]
+        #: With UNKNOWN_ID at those places.
+        self.known = words.known(self.ids) if self.outside else self.ids
+        #: What the model's own network makes of them.
+        self.scores = forecast.scores(self.known)
 
 
 class Reading:
@@ -94,6 +92,8 @@ def named(source: str, names: str) -> tuple[str, ...]:
     return tuple(f"{source}.{name}" for name in names.split())
 
 
-def log_counts(counts: Floats, out: Floats) -> None:
-    """Zero for none, and steep enough near it that a faded use still shows."""
-    np.log1p(counts * np.float32(8), out=out)
+def take_logs(counts: Floats) -> None:
+    """In place. Zero for none, and steep enough near it that a faded use still shows."""
+    counts *= _STEEPNESS
+    counts += _ONE  # log1p is several times slower
+    np.log(counts, out=counts)

@@ -1,11 +1,14 @@
 """One numbering of words, which all sources share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID, AllKeys, Lexicon, Vocabulary
 from nplm_keyboard.system.arrays import Ids
+
+_REMEMBERED, _REMEMBERED_PREFIXES = 4096, 256
 
 
 class Words:
@@ -20,6 +23,10 @@ class Words:
         self.first_rare, self.first_other = self.keys.first_rare, self.keys.first_other
         self._others: dict[str, int] = {}
         self._tuned_rows: dict[str, int] = {}
+        # The model's words are packed, and the same few thousand are wanted again and again.
+        self.key_of = lru_cache(_REMEMBERED)(self.keys.__getitem__)
+        self.id_of = lru_cache(_REMEMBERED)(self._id_of)
+        self.starting_with = lru_cache(_REMEMBERED_PREFIXES)(self._starting_with)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -31,6 +38,11 @@ class Words:
     def drop_others(self) -> None:
         self.keys.others.clear()
         self._others.clear()
+        for cache in (self.key_of, self.id_of, self.starting_with):
+            cache.cache_clear()
+
+    def keys_of(self, ids: Iterable[int]) -> list[str]:
+        return [*map(self.key_of, ids)]
 
     def find(self, key: str) -> int | None:
         if (word := self.vocabulary.find(key)) is not None:
@@ -40,7 +52,7 @@ class Words:
         rare = self.lexicon.index_of(key)
         return None if rare is None else self.first_rare + rare
 
-    def id_of(self, key: str) -> int:
+    def _id_of(self, key: str) -> int:
         if (word := self.find(key)) is None:
             word = self._others[key] = len(self.keys)
             self.keys.others.append(key)
@@ -52,7 +64,7 @@ class Words:
             return self.vocabulary.spellings[word]
         return self.lexicon.spellings[word - self.first_rare] if word < self.first_other else None
 
-    def starting_with(self, prefix: str) -> tuple[range, range]:
+    def _starting_with(self, prefix: str) -> tuple[range, range]:
         """The ids of such words in the vocabulary, and in the lexicon."""
         rare, offset = self.lexicon.keys.starting_with(prefix), self.first_rare
         return self.vocabulary.starting_with(prefix), range(rare.start + offset, rare.stop + offset)

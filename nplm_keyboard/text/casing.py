@@ -86,6 +86,10 @@ class Usage:
         votes += Counter({tidy(written): count})  # drops a spelling whose count falls to 0
 
     @property
+    def count(self) -> int:
+        return self._free.total() + self._forced.total()
+
+    @property
     def spelling(self) -> str:
         return usual_spelling(self._free or self._forced)
 

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from math import log
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 from nplm_keyboard.system.errors import ModelError, reason
@@ -50,6 +51,19 @@ def _last_trigram(letters: str) -> str:
     return (EDGE * 2 + letters)[-3:]
 
 
+class Lookup(NamedTuple):
+    """Where to find a word's first letters, which is the same in every language's table."""
+
+    places: list[int]
+    check: int
+    trigram: int
+
+    @classmethod
+    def of(cls, letters: str) -> "Lookup":
+        code, trigram = _hash(letters), _hash(_last_trigram(letters)) % _TRIGRAMS
+        return cls(_places(code), _check(code), _TRIGRAMS_AT + trigram)
+
+
 class Fingerprint:
     def __init__(self, path: Path) -> None:
         try:
@@ -59,21 +73,19 @@ class Fingerprint:
         if not self._table.startswith(_HEADER) or len(self._table) != _TRIGRAMS_AT + _TRIGRAMS:
             raise ModelError(f"Cannot read {path}: it is damaged, or from another version.")
 
-    def extend(self, letters: str, cost: float, is_listed: bool) -> tuple[float, bool]:
+    def extend(self, letters: Lookup, cost: float, is_listed: bool) -> tuple[float, bool]:
         """The cost of `letters`, and whether they are listed, given both for all but the last."""
         if is_listed:
-            code = _hash(letters)
-            for place in _places(code):
+            for place in letters.places:
                 (slot,) = _SLOT.unpack_from(self._table, place)
                 found = (slot & _DEAREST) / _STEPS_IN_A_NAT
                 # Another word's entry may pass the check, but seldom costs no less than this start.
-                if slot >> _COST_BITS == _check(code) and found >= cost:
+                if slot >> _COST_BITS == letters.check and found >= cost:
                     return found, True
                 if not slot:
                     break
             cost += _LEAVING
-        steps = self._table[_TRIGRAMS_AT + _hash(_last_trigram(letters)) % _TRIGRAMS]
-        return cost + steps / _STEPS_IN_A_NAT, False
+        return cost + self._table[letters.trigram] / _STEPS_IN_A_NAT, False
 
 
 def _steps(probability: float, dearest: float) -> int:

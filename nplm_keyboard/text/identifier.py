@@ -11,7 +11,7 @@ import regex
 
 from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.fingerprint import EDGE
+from nplm_keyboard.text.fingerprint import EDGE, Lookup
 from nplm_keyboard.text.language import Language
 from nplm_keyboard.text.marks import SENTENCE_ENDS
 from nplm_keyboard.text.segmenting import UNSPACED
@@ -74,8 +74,9 @@ class Identifier:
         else:
             before = [(0.0 if one.writes(letters) else inf, True) for one in self._languages]
             before.append((0.0, True))
+        lookup = Lookup.of(letters)
         return [
-            known.extend(letters, cost, listed)
+            known.extend(lookup, cost, listed)
             if known and cost < inf
             else (cost + _ANY_LETTER, False)
             for known, (cost, listed) in zip(self._fingerprints, before, strict=True)

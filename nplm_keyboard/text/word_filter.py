@@ -74,7 +74,7 @@ class WordFilter:
             return True
         if verdict is self._sensitive:
             return not self._is_meant(key, key_of(typed))
-        if any(_ends_with(before, start) for start in self._threats.get(key, ())):
+        if key in self._threats and any(_ends_with(before, one) for one in self._threats[key]):
             return not _is_nearly_typed(key, key_of(typed), fewest=2)
         return False
 

@@ -30,7 +30,7 @@ def test_the_network_gives_padded_contexts_what_it_gives_each(english_model, tok
     singly = []
     for end in ends:
         words = np.union1d(network.common, [ids[end]])
-        logits = network.logits(network.read(ids[:end], shapes[:end]), words)
+        logits = network.logits(network.read(ids[:end], shapes[:end]))[words]
         singly.append(np.log(softmax(logits)[words == ids[end]][0]))
     places = ends[:, None] + np.arange(-len(ids), 0)
     contexts = np.where(places < 0, PADDING, ids[places])

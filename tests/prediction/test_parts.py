@@ -33,7 +33,9 @@ def test_numpy_equals_torch_and_the_previous_document_is_invisible(name, direct,
         word_logits = trained.word_logits(query).numpy()
         shape_logits = trained.shape_logits(hidden, torch.arange(60)).numpy()
     state = typing.read(tokens[0, -length:].numpy(), shapes[0, -length:].numpy())
-    np.testing.assert_allclose(typing.logits(state, slice(None)), word_logits, atol=1e-3)
+    np.testing.assert_allclose(typing.logits(state), word_logits, atol=1e-3)
+    rough = typing.rough_logits(state, np.arange(60))
+    np.testing.assert_allclose(rough, word_logits, atol=0.03 * np.abs(word_logits).max())
     np.testing.assert_allclose(typing.common_logits(state), word_logits, atol=1e-3)
     np.testing.assert_allclose(typing.shape_logits(state, np.arange(60)), shape_logits, atol=1e-3)
 

@@ -108,6 +108,36 @@ def test_names_and_jargon_are_offered_back(assistant, word):
     assert word in words(assistant, f"I asked about {word[:-2]}")
 
 
+@pytest.mark.parametrize("word", ["counterparty", "setoff", "prehearing", "backprop"])
+def test_jargon_that_looks_like_a_slip_is_offered_once_it_is_much_used(assistant, word):
+    use(assistant, word)
+    assert word not in words(assistant, f"I asked about {word[:-2]}", 50)
+    assistant.learn(f"Is {word} here? We need {word} today. Tell me about {word} soon.")
+    assert word in words(assistant, f"I asked about {word[:-2]}")
+
+
+@pytest.mark.parametrize("wrong", ["becuase", "nesesery", "goverment", "somefing", "tommorow"])
+def test_a_habitual_misspelling_is_held_back_however_much_it_is_used(assistant, wrong):
+    for name in NAMES:
+        assistant.learn(f"{name} saw {wrong} there. They like {wrong} a lot, says {name}.")
+    assert wrong not in words(assistant, f"They like {wrong[:-1]}", 50)
+
+
+def test_a_signature_in_small_letters_stays_so(assistant):
+    for name in NAMES:
+        for errand in ERRANDS:
+            assistant.learn(f"{name}, ask Jeff about the {errand}.\nThanks,\njeff")
+    assert words(assistant, "Gus, the order came.\nThanks,\n")[0] == "jeff"
+    assert "Jeff" in words(assistant, "Gus, ask ")
+
+
+def test_one_small_letter_does_not_take_a_signatures_capital(assistant):
+    for name in NAMES:
+        assistant.learn(f"{name}, it came.\nThanks,\nMarwenna")
+    assistant.learn("Gus, it came.\nThanks,\nmarwenna")
+    assert "Marwenna" in words(assistant, "Hal, it came.\nThanks,\n")
+
+
 def test_a_name_is_left_small_only_for_a_writer_who_keeps_it_so(assistant):
     assert "March" in words(assistant, "We go there in march")
     assistant.learn("Please call jeff about it. We met jeff there.")

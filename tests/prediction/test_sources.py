@@ -42,8 +42,9 @@ def followers(written, context):
     return [after.count(word) for word in WORDS]
 
 
-@given(TEXTS)
-def test_the_documents_tallies(predictor, written):
+@given(TEXTS, st.sampled_from([1, 40]))
+def test_the_documents_tallies(predictor, written, times):
+    written = written * times
     found = counts(predictor, " ".join(written), "document", WORDS)
     for length, name in enumerate(["uses", "after_last", "after_two", "after_three"]):
         assert found[name] == followers(written, written[len(written) - length :])
@@ -65,6 +66,38 @@ def test_the_memorys_tallies_however_it_is_cut_into_segments(predictor, past, wr
         assert found[uses] == each.sum(0).tolist()
         documents = f"documents_{length}" if length else "documents"
         assert found[documents] == (each > 0).sum(0).tolist()
+
+
+def features(predictor, text, name, keys=("the",)):
+    ids = [predictor.words.id_of(key) for key in keys]
+    return predictor.evidence(text).describe(query_for(""), ids)[predictor.features.index(name)]
+
+
+def test_likeness_tells_the_writers_subject_and_is_not_fooled_by_a_stored_draft(english_model):
+    predictor = Predictor(english_model)
+    own, other = "The turbine gasket leaks coolant ", "The violin sonata needs rehearsal "
+    stored = [Sentence(n, n, True, own) for n in range(5)] + [Sentence(5, 5, True, other)]
+    predictor.use_writer(Writer(Memory([build_segment(stored)])))
+    assert features(predictor, own, "likeness.whole") > 0
+    assert features(predictor, other, "likeness.whole") < 0
+
+
+def test_a_tuned_network_is_heard_beside_the_models_own(english_model):
+    predictor, text, keys = Predictor(english_model), "I would like some ", ["tea", "help"]
+    general, untuned = features(predictor, text, "general.network", keys), words_at(predictor, text)
+    bias = english_model.network["word_bias"].copy()
+    bias[predictor.words.id_of("tea")] += 4
+    predictor.use_tuned(english_model.network | {"word_bias": bias})
+    tea, help_ = features(predictor, text, "tuned.lead", keys)
+    assert tea - help_ == pytest.approx(4, abs=0.01)
+    assert features(predictor, text, "general.network", keys).tolist() == general.tolist()
+    assert "tea" in set(words_at(predictor, text)) - set(untuned)
+    predictor.use_tuned(None)
+    assert words_at(predictor, text) == untuned
+
+
+def words_at(predictor, text):
+    return [one.word for one in predictor.suggest(Caret(text, ""), 5)]
 
 
 @pytest.mark.parametrize("typed", ["", "t", "Zorb", "recie"])

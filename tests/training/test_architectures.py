@@ -92,7 +92,7 @@ def test_it_learns_fine_tunes_and_forgets(model):
     assistant.learn(story(300, seed=2, places=["Velmora", "the barn"]))
     is_ngram = loaded.design.architecture is Architecture.NGRAM
     verdict = fine_tune(loaded, assistant.profile, lambda _: None).verdict
-    assert verdict is Verdict.UNSUITED if is_ngram else verdict in (Verdict.KEPT, Verdict.DRIFTED)
+    assert verdict is (Verdict.UNSUITED if is_ngram else Verdict.KEPT)
     assert words(assistant, "Then the cat sleeps in V")[0] == "Velmora"
     assistant.forget("Velmora")
     assert "Velmora" not in words(assistant, "Then the cat sleeps in V")

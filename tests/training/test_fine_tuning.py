@@ -88,7 +88,6 @@ def test_new_words_get_rows_and_runs_go_on_from_the_last(writer, tune_here, tiny
     [
         ("_MIN_GAIN", 99, "no better"),
         ("noise", lambda _: -99, "no better"),
-        ("_MAX_DRIFT", 0, "general"),
     ],
 )
 def test_a_result_that_fails_a_check_is_dropped(writer, tune_here, monkeypatch, name, value, cause):

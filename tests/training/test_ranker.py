@@ -9,6 +9,7 @@ from nplm_keyboard.model.format import read_model
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.ranker import Ranker
 from nplm_keyboard.system.errors import TrainingError
+from nplm_keyboard.training.ranker import replay
 from nplm_keyboard.training.ranker.fitting import _Ranker, fit_weights
 from nplm_keyboard.training.ranker.replay import Choice, History, Replay
 from nplm_keyboard.training.ranker.typist import Typist
@@ -38,18 +39,34 @@ def test_fitting_learns_to_weigh_a_new_feature(english_model):
     assert forms[0, choices[0].meant] > 0.8
 
 
-def test_a_replayed_writer_remembers_only_earlier_documents(english_model):
-    predictor, draw = Predictor(english_model), random.Random(2)
-    replay = Replay(predictor, Typist(english_model, {}, draw), draw)
-    uses = predictor.features.index("memory.uses")
+def replayed(model, history, feature, **options):
+    """That feature of the word meant, in each list."""
+    predictor, draw = Predictor(model), random.Random(2)
+    choices = Replay(predictor, Typist(model, {}, draw), draw, **options).choices(history)
+    column = predictor.features.index(feature)
+    return [float(one.features[one.meant, column]) for one in choices if one.meant >= 0]
 
-    def known(number):
-        choices = replay.choices(History(["Many thanks."] * 3, {number: 1.0}))
-        return {
-            round(np.expm1(float(c.features[c.meant, uses])) / 8) for c in choices if c.meant >= 0
-        }
 
-    assert (known(0), known(2)) == ({0}, {2})
+@pytest.mark.parametrize(("number", "own", "uses"), [(0, 3, 0), (2, 3, 2), (2, 1, 1)])
+def test_a_replayed_writer_remembers_only_their_earlier_documents(english_model, number, own, uses):
+    history = History(["Many thanks."] * 3, {number: 1.0}, own=own)
+    found = replayed(english_model, history, "memory.uses")
+    assert {round(np.expm1(one) / 8) for one in found} == {uses}
+
+
+def test_a_draft_that_is_stored_as_typed_never_holds_the_word_to_come(english_model, monkeypatch):
+    monkeypatch.setattr(replay, "_STORED_AS_TYPED", 1)
+    monkeypatch.setattr(replay, "_LEAVES_MISTAKES", 0)
+    history = History(["Please send me that long report about our new office before noon"], {0: 1})
+    assert any(replayed(english_model, history, "memory.tokens"))
+    assert not any(replayed(english_model, history, "memory.uses"))
+
+
+def test_a_replayed_writer_may_fine_tune(tiny_model):
+    model, documents = read_model(tiny_model), [story(250, seed=4), story(3, seed=5)]
+    history = History(documents, {1: 1.0}, tuned_at=1)
+    assert set(replayed(model, history, "tuned.is_used", tunes=True)) == {1}
+    assert set(replayed(model, history, "tuned.is_used")) == {0}
 
 
 def test_variants_are_pairs_of_one_word(english_model):

@@ -31,7 +31,7 @@ class ContextScorer:
     """Scores are log probabilities: a column for a trial's own tokens, and one for each after."""
 
     def __init__(self, mixture: Mixture) -> None:
-        self.ngram, self._network = mixture.ngram, mixture.general_network
+        self.ngram, self._network = mixture.ngram, mixture.network
         self._behind = max(_BEHIND, self._network.design.near)
         draw = random.Random(0)  # NumPy's generators take 2 MB to load
         self._mixers = np.array([draw.getrandbits(62) for _ in range(self._behind + _WIDTH)])

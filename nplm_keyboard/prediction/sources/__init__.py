@@ -7,8 +7,10 @@ from nplm_keyboard.prediction.sources.document import DocumentSource
 from nplm_keyboard.prediction.sources.form import FormSource
 from nplm_keyboard.prediction.sources.general import GeneralSource
 from nplm_keyboard.prediction.sources.lexicon import LexiconSource
+from nplm_keyboard.prediction.sources.likeness import LikenessSource
 from nplm_keyboard.prediction.sources.memory import MemorySource
 from nplm_keyboard.prediction.sources.topic import TopicSource
+from nplm_keyboard.prediction.sources.tuned import TunedSource
 from nplm_keyboard.prediction.sources.variety import VarietySource
 
 SOURCES: tuple[SourceType, ...] = (
@@ -17,6 +19,8 @@ SOURCES: tuple[SourceType, ...] = (
     AddedSource,
     DocumentSource,
     MemorySource,
+    LikenessSource,
+    TunedSource,
     LexiconSource,
     TopicSource,
     VarietySource,

@@ -12,8 +12,6 @@ from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Readin
 from nplm_keyboard.prediction.words import Words
 from nplm_keyboard.system.arrays import Floats
 
-_SHORTEST_FITTED = 40  # the ranker has met no shorter list
-
 
 class AddedSource:
     # One word of a long list says less than one of a few.
@@ -42,7 +40,7 @@ class _AddedReading(Reading):
         return [*map(self._words.id_of, self._table.keys(np.arange(span.start, span.stop)))]
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        size = math.log(max(len(self._table), _SHORTEST_FITTED))
+        size = math.log(len(self._table))
         for place, key in enumerate(candidates.keys):
             if spelling := self._spellings.get(key):
                 out[:, place] = 1, size, spelling != key

@@ -98,11 +98,9 @@ class _CorrectionReading(Reading):
         seeks_own = floor < _OWN_CHANCE and len(bare(typed)) >= _TELLING_LETTERS
         own = dict.fromkeys(self._own_words(typed) if seeks_own else ())
         ids = [*(own | dict.fromkeys(self._shortlist(typed, floor)))]
-        others = {
-            word: key
-            for word, key in zip(ids, self._words.keys.take(ids), strict=True)
-            if word >= FIRST_WORD_ID and not key.startswith(typed)
-        }
+        ids = [word for word in ids if word >= FIRST_WORD_ID]
+        pairs = zip(ids, self._words.keys.take(ids), strict=True)
+        others = {word: key for word, key in pairs if not key.startswith(typed)}
         words, keys = [*others], [*others.values()]
         if not words:
             return
@@ -151,10 +149,10 @@ class _CorrectionReading(Reading):
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
         if self._found:
-            for place, word in enumerate(candidates.ids.tolist()):
+            for place, word in enumerate(candidates.listed):
                 if word in self._found:
                     out[:-1, place] = self._found[word]
-        out[-1] = query.prefix in self._words.vocabulary
+        out[-1] = bool(query.prefix) and query.prefix in self._words.vocabulary
 
     def usage(self, word: int) -> Usage | None:
         if word not in self._splits:

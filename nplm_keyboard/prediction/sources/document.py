@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.context import Context
-from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, log_counts, named
+from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named, take_logs
 from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import Shape, Usage
 from nplm_keyboard.text.secrets import secret_spans
@@ -22,10 +23,12 @@ _TALLIES = _SHAPED.stop
 # The weight of a use by its age in tokens, latest last, at three rates of fading.
 _FADING = np.exp(np.arange(-1000, 0) / np.array([[4], [30], [200]])).astype(np.float32)
 _FADING[_FADING < 1e-6] = 0  # smaller floats are slow to multiply
-_SHAPES = np.arange(len(Shape))[:, None]
+_SHAPES, _SMALL = np.arange(len(Shape))[:, None], Shape.LOWER.value
 # What each tally counts for in choosing the words to propose, of which the best are tried in place.
 _PROMISE = np.array([1, 0, 1, 1, 12, 1, 30, 0, 0, 0, 0], np.float32)
 _TRIED, _PROPOSED = 80, 10
+_SPARE = 4096  # ids
+_SHORT = 100  # tokens; so few are not worth sifting
 
 
 class DocumentSource:
@@ -38,26 +41,38 @@ class DocumentSource:
     )
 
     def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
+        self.words, self.frequency = knowledge.words, knowledge.mixture.frequency
+        self._table = np.zeros(0, np.int16)
 
     def read(self, context: Context) -> Reading | None:
-        return None if context.tokens.is_blank else _DocumentReading(self._knowledge, context)
+        return None if context.tokens.is_blank else _DocumentReading(self, context)
+
+    def look_up(self, wanted: Ids, ids: Ids, values: Ids | int) -> NDArray[np.int16]:
+        """The value of each of `wanted` at its last place among `ids`, or 0."""
+        # One table serves every call, as a new one would have to be fetched into the cache.
+        if len(self._table) < len(self.words):
+            self._table = np.zeros(len(self.words) + _SPARE, np.int16)
+        self._table[ids] = values
+        found = self._table.take(wanted)
+        self._table[ids] = 0
+        return found
 
 
 class _DocumentReading(Reading):
     is_personal = True
 
-    def __init__(self, knowledge: Knowledge, context: Context) -> None:
-        self._words, self._frequency = knowledge.words, knowledge.mixture.frequency
+    def __init__(self, source: DocumentSource, context: Context) -> None:
+        self._source, self._words, self._frequency = source, source.words, source.frequency
         self._context, tokens = context, context.tokens
         ids, length = tokens.ids, len(tokens.ids)
         marks = self._marks = np.zeros((_TALLIES, length), np.float32)
-        marks[_ALL] = 1
+        marks[_ALL].fill(1)
         marks[_FADED, -_FADING.shape[1] :] = _FADING[:, -length:]
-        marks[_AFTER_LAST, 1:] = ids[:-1] == ids[-1]
-        marks[_AFTER_SECOND_LAST, 2:] = ids[:-2] == ids[-2]
-        np.multiply(marks[_AFTER_LAST], marks[_AFTER_SECOND_LAST], out=marks[_AFTER_TWO])
-        marks[_AFTER_THREE, 3:] = marks[_AFTER_TWO, 3:] * (ids[:-3] == ids[-3:][0])
+        marks[_AFTER_LAST, 1:] = follows = ids[:-1] == ids.item(-1)
+        marks[_AFTER_SECOND_LAST, 2:] = ids[:-2] == ids.item(-2)
+        if np.count_nonzero(follows):
+            np.multiply(marks[_AFTER_LAST], marks[_AFTER_SECOND_LAST], out=marks[_AFTER_TWO])
+            marks[_AFTER_THREE, 3:] = marks[_AFTER_TWO, 3:] * (ids[:-3] == ids[-3:][0])
         marks[_SHAPED] = (tokens.shapes == _SHAPES) & tokens.mid_sentence[:-1]
 
         is_word = ids >= FIRST_WORD_ID
@@ -65,25 +80,23 @@ class _DocumentReading(Reading):
         capitals, totals = np.count_nonzero(starts), marks[_AFTER_LAST:].dot(marks[_ALL]).tolist()
         unknown = np.count_nonzero(tokens.known_ids == UNKNOWN_ID)
         # Small words that no list has are mostly misspellings, and tell of more to come.
-        slips = np.count_nonzero(tokens.shapes[ids >= self._words.first_other] == Shape.LOWER)
+        slips = unknown and tokens.shapes[ids >= self._words.first_other].tolist().count(_SMALL)
         counts = unknown, 10 * slips / (length + 10), len(starts) - capitals, capitals
         self._setting = length, totals[0], *totals[2:4], *counts
 
         # Each word stands for all its uses at the place of its last one.
-        last_use = np.empty(len(self._words), np.int16)
-        last_use[ids] = np.arange(length)
-        self._last_use, self._slots = last_use, last_use.take(ids).astype(np.intp)
-        promise = np.bincount(self._slots, _PROMISE.dot(marks), length)
+        last_uses = source.look_up(ids, ids, np.arange(length))
+        promise = np.bincount(last_uses, _PROMISE.dot(marks), length)
         promise *= is_word
         places = promise.nonzero()[0]
-        self._distinct, self._known = ids[places], tokens.known_ids[places]
-        self._promise = promise[places]
+        self._distinct, self._known = ids.take(places), tokens.known_ids.take(places)
+        self._promise = promise.take(places)
 
     def propose(self, query: Query) -> Sequence[int]:
         distinct, known, promise = self._distinct, self._known, self._promise
         room, oov = max(_PROPOSED, query.size // 3), []
         if query.prefix:
-            span = self._words.vocabulary.starting_with(query.prefix)
+            span, _ = self._words.starting_with(query.prefix)
             chosen = ((distinct >= span.start) & (distinct < span.stop)).nonzero()[0]
             others = self._context.out_of_vocabulary.items()
             oov = [word for word, key in others if key.startswith(query.prefix)][-room:]
@@ -96,22 +109,18 @@ class _DocumentReading(Reading):
             chosen = chosen[top(promise[chosen] * np.sqrt(fit), room)]
         return [*distinct[chosen].tolist(), *oov]
 
-    def _tallies(self, ids: Ids) -> Floats:
-        """(_TALLIES, words)"""
-        written = self._context.tokens.ids
-        # The entry of a word that the text lacks was never set, and points anywhere.
-        slots = self._last_use.take(ids, mode="clip")
-        is_wanted = np.zeros(len(written), bool)
-        is_wanted[slots[written.take(slots, mode="clip") == ids]] = True
-        places = is_wanted.take(self._slots).nonzero()[0]
-        matches = written.take(places)[:, None] == ids
-        tallies: Floats = self._marks.take(places, 1).dot(matches.astype(np.float32))
-        return tallies
+    def _tally(self, ids: Ids, out: Floats) -> None:
+        """Into (_TALLIES, words)"""
+        written, marks = self._context.tokens.ids, self._marks
+        if len(written) > _SHORT:
+            places = self._source.look_up(written, ids, 1).nonzero()[0]
+            written, marks = written.take(places), marks.take(places, 1)
+        marks.dot((written[:, None] == ids).astype(np.float32), out=out)
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        out[:_TALLIES] = self._tallies(candidates.ids)
+        self._tally(candidates.ids, out[:_TALLIES])
         out[_TALLIES:].T[:] = self._setting
-        log_counts(out, out)
+        take_logs(out)
 
     @cached_property
     def _secret_keys(self) -> set[str]:

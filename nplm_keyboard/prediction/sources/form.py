@@ -2,13 +2,11 @@
 
 from typing import ClassVar
 
-import numpy as np
-
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.system.arrays import Floats
-from nplm_keyboard.text.casing import Shape, shape_of
+from nplm_keyboard.text.casing import shape_of
 
 _LONG = 8
 
@@ -29,16 +27,17 @@ class FormSource:
 
 class _FormReading(Reading):
     def __init__(self, context: Context) -> None:
-        self._last, self._mid_sentence = context.tokens.ids[-1], context.tokens.ends_mid_sentence
+        self._last = context.tokens.ids.item(-1)
+        self._mid_sentence = context.tokens.ends_mid_sentence
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
         letters, keys = len(query.prefix), candidates.keys
         out[0], out[5] = min(letters, _LONG), self._mid_sentence
-        out[2 + (shape_of(query.typed) if letters else Shape.LOWER - 1)] = 1
-        lengths = np.fromiter(map(len, keys), np.float32, len(keys))
-        np.minimum(lengths - letters, _LONG, out=out[6])
+        out[2 + shape_of(query.typed) if letters else 1] = 1
+        out[6] = [left if (left := len(key) - letters) < _LONG else _LONG for key in keys]
         if letters and query.prefix in keys:
             out[7, keys.index(query.prefix)] = 1
-        out[8] = candidates.ids == self._last
+        if self._last in candidates.listed:
+            out[8, candidates.listed.index(self._last)] = 1
         if query.marks:
             out[9] = candidates.ids < FIRST_WORD_ID

@@ -19,7 +19,7 @@ class GeneralSource:
     # All but the last two are logs. `odds` is the word's share of all that start as typed.
     features: ClassVar = named(
         "general",
-        """odds network ngram frequency lower capital upper
+        """lower capital upper odds network ngram frequency
         prefix unknown proposed flatness last_frequency depth has_row marks""",
     )
 
@@ -33,7 +33,7 @@ class GeneralSource:
 class _GeneralReading(Reading):
     def __init__(self, context: Context, frequency: Floats) -> None:
         self._forecast, self._frequency = context.forecast, frequency
-        self._last_frequency = frequency.item(context.tokens.known_ids[-1])
+        self._last_frequency = frequency.item(context.tokens.known_ids.item(-1))
 
     def propose(self, query: Query) -> Sequence[int]:
         forecast = self._forecast
@@ -49,20 +49,19 @@ class _GeneralReading(Reading):
         return found
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        forecast, known, rows = self._forecast, candidates.known, candidates.rows
-        network = forecast.network
-        out[1] = forecast.neural(network.logits_of(forecast.state, candidates.vectors, rows))
-        has_row = rows != UNKNOWN_ID
-        # The n-gram's figure for all unknown words says nothing of one with a row of its own.
-        mixed = np.where(rows == known, forecast.mixed(out[1], known), out[1])
+        forecast, known, scores = self._forecast, candidates.known, candidates.scores
         _, chances, mass = forecast.completions(query.prefix, query.depth)
         # Only the scale of the odds depends on how much of the unknown is taken to start alike.
         whole = 1.0 if query.marks else mass + forecast.unknown * 0.1 ** len(query.prefix) + _TINY
-        np.multiply(mixed, 1 / whole, out=out[0])
-        out[2], out[3] = forecast.counted.take(known), self._frequency.take(known)
-        out[4:7] = softmax(network.shape_logits(forecast.state, rows, candidates.vectors)).T
         proposed = float(np.add.reduce(chances)) / whole
         setting = whole, forecast.unknown, 1.001 - min(1, proposed), forecast.flatness
         out[7:13].T[:] = *setting, self._last_frequency, 1 + forecast.depth
-        np.log(out[:13] + np.float32(_TINY), out=out[:13])
-        out[13], out[14] = has_row, query.marks
+        out[4], out[5] = scores.probabilities, forecast.counted.take(known)
+        out[6] = self._frequency.take(known)
+        np.multiply(forecast.mixed(scores.probabilities, known), 1 / whole, out=out[3])
+        logs = out[3:13]
+        logs += _TINY
+        np.log(logs, out=logs)
+        out[:3], out[13], out[14] = scores.shapes, 1, query.marks
+        for place in candidates.outside:
+            out[13, place] = 0

@@ -1,5 +1,6 @@
 """Correct words that are too rare for the vocabulary."""
 
+import math
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -37,18 +38,16 @@ class _LexiconReading(Reading):
         likelier = np.count_nonzero(common > source.best_share * forecast.unknown)
         if likelier >= max(_ENOUGH, query.size // 2) and query.typed.islower():
             return ()
-        span = source.words.lexicon.keys.starting_with(query.prefix)
-        best = top(
-            source.shares[span.start : span.stop], max(_ENOUGH, query.size // 2 - len(common))
-        )
-        found: list[int] = (best + (source.words.first_rare + span.start)).tolist()
+        _, span = source.words.starting_with(query.prefix)
+        shares = source.shares[span.start - source.words.first_rare :][: len(span)]
+        best = top(shares, max(_ENOUGH, query.size // 2 - len(common)))
+        found: list[int] = (best + span.start).tolist()
         return found
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        words, ids = self._source.words, candidates.ids
-        places = ((ids >= words.first_rare) & (ids < words.first_other)).nonzero()[0]
-        if len(places):
-            rare = ids[places] - words.first_rare
-            is_name = [not words.lexicon.spellings[index].islower() for index in rare.tolist()]
-            out[0, places], out[2, places] = 1, is_name
-            out[1, places] = np.log(self._source.shares[rare])
+        words = self._source.words
+        for place in candidates.outside:
+            if (word := candidates.listed[place]) < words.first_other:
+                share = self._source.shares.item(word - words.first_rare)
+                is_name = not words.lexicon.spellings[word - words.first_rare].islower()
+                out[0, place], out[1, place], out[2, place] = 1, math.log(share), is_name

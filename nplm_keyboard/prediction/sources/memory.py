@@ -15,7 +15,7 @@ from nplm_keyboard.model.memory import (
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.model.word_table import encode_keys
 from nplm_keyboard.prediction.context import Context
-from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, log_counts, named
+from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named, take_logs
 from nplm_keyboard.prediction.words import Words
 from nplm_keyboard.prediction.writer import MIN_USES
 from nplm_keyboard.system.arrays import Floats, top
@@ -25,7 +25,7 @@ _PLACES = 320  # the most that are read in a segment, so that its size costs not
 _LENGTHS = LONGEST_MATCH + 1
 _HALF_LIFE = 40  # the age, in sentences, at which a use counts half
 _PROMISE = 3 ** np.arange(LONGEST_MATCH + 1, dtype=np.float32)  # of a match of each length
-_BY_CONTEXT, _BY_USE = 5, 3
+_BY_CONTEXT, _BY_USE = 9, 10
 # The rows of features: tallies over the matches, a word's own counts, and the setting.
 _MATCHES, _RECENT, _TALLIES = slice(5), slice(10, 13), 16
 _COUNTS = slice(_TALLIES, _TALLIES + 6)
@@ -102,7 +102,7 @@ class _MemoryReading(Reading):
             if query.prefix:
                 uses = segment.counts[span.start : span.stop, USES]
                 keys += table.keys(span.start + top(uses, _BY_USE + more))
-        ids = [words.id_of(key) for key in dict.fromkeys(keys) if words.vocabulary.could_hold(key)]
+        ids = [*map(words.id_of, filter(words.vocabulary.could_hold, keys))]
         return ids if query.marks else [word for word in ids if word >= FIRST_WORD_ID]
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
@@ -122,7 +122,7 @@ class _MemoryReading(Reading):
             tallies *= is_follower.astype(np.float32)
             np.add.reduce(tallies, 1, out=out[:_TALLIES])
         out[_COUNTS.stop :].T[:] = self._setting
-        log_counts(out, out)
+        take_logs(out)
 
     def usage(self, word: int) -> Usage | None:
         own = self._memory.word(self._words.keys[word])

@@ -11,6 +11,7 @@ from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Readin
 from nplm_keyboard.system.arrays import Floats, Ids
 
 _WORDS, _REACH = 64, 800  # the most that are compared, and the tokens searched for them
+_SAME = np.array(0.9999, np.float32)
 # Two weighted means over those words, latest last: one even, and one that fades.
 _MEANS = np.stack([np.full(_WORDS, 1 / 16), np.exp(np.arange(-_WORDS, 0) / 6) / 4]).astype("f")
 
@@ -29,14 +30,13 @@ class TopicSource:
 
 class _TopicReading(Reading):
     def __init__(self, network: Network, topical: Ids) -> None:
-        self._network, self._ids = network, topical[:, None]
+        self._network, self._means = network, _MEANS[:, _WORDS - len(topical) :].copy()
         self._directions = network.directions(network.vectors(topical))
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        cosines = self._directions.dot(self._network.directions(candidates.vectors).T)
-        cosines *= self._ids != candidates.ids  # no word counts as close to itself
-        means = _MEANS[:, _WORDS - len(self._ids) :]
+        cosines = self._directions.dot(self._network.directions(candidates.scores.vectors).T)
+        np.putmask(cosines, cosines > _SAME, 0)  # no word counts as close to itself
         np.maximum.reduce(cosines, 0, out=out[0], initial=0)
-        np.matmul(means, cosines, out=out[1:3])
-        np.matmul(means, cosines * cosines * cosines, out=out[3:5])
-        out[5] = math.log1p(len(self._ids))
+        self._means.dot(cosines, out=out[1:3])
+        self._means.dot(cosines * cosines * cosines, out=out[3:5])
+        out[5] = math.log1p(len(cosines))

@@ -32,18 +32,19 @@ class VarietySource:
         keys = self._vocabulary.keys
         return encode_keys([keys[word] for word in self._pairs.ravel().tolist()])
 
-    def _count(self, segment: Segment) -> np.ndarray:
+    def _count(self, segment: Segment) -> list[int]:
         """How many words of each variety it holds."""
         uses = segment.counts[segment.words.rows(self._keys), USES]
-        return np.asarray(np.minimum(uses, 3).reshape(-1, 2).sum(0))
+        counts: list[int] = np.minimum(uses, 3).reshape(-1, 2).sum(0).tolist()
+        return counts
 
     def read(self, context: Context) -> Reading | None:
         if not len(self._pairs):
             return None
-        sides = self.sides.take(context.tokens.known_ids)
+        sides = self.sides.take(context.tokens.known_ids).tobytes()
+        used, lead = len(sides) - sides.count(0), sides.count(1) - sides.count(255)
         stored = [self._counted(segment) for segment in context.writer.memory.segments]
-        used, lead = np.count_nonzero(sides), int(np.add.reduce(sides, dtype=np.intp))
-        first, second = np.add.reduce(stored).tolist() if stored else (0, 0)
+        first, second = map(sum, zip((0, 0), *stored, strict=True))
         leanings = lead / (used + 0.5), (first - second) / (first + second + 2)
         return _VarietyReading(self, leanings) if any(leanings) else None
 
@@ -55,7 +56,7 @@ class _VarietyReading(Reading):
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
         source, known = self._source, candidates.known
         sides = source.sides.take(known)
-        if sides.any():
+        if np.count_nonzero(sides):
             np.multiply(self._leanings, sides, out=out[:2])
             frequency = source.frequency
             lead = np.log(frequency.take(source.twins.take(known)) / frequency.take(known))

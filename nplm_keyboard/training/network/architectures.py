@@ -1,4 +1,4 @@
-"""The neural architectures. `prediction/bodies.py` repeats each in NumPy; a test holds them equal.
+"""The neural architectures. `model/passes.py` repeats each in NumPy; a test holds them equal.
 
 Each reads runs of tokens, and answers for every place that has `n_step` tokens before it. Whatever
 precedes a document's START is invisible, exactly as when a writer begins in an empty editor.

@@ -43,6 +43,7 @@ def unfitted_ranker(features: Sequence[str]) -> RankerWeights:
     for name in ("general.odds", "lexicon.share", "correction.split_odds"):
         direct[:, column(name)] = 1
     direct[:, column("correction.cost")] = -1
+    direct[:, column("tuned.lead")] = 0.5
     for form, name in enumerate(("general.lower", "general.capital", "general.upper")):
         direct[form, column(name)] = 1
     tensors["exit.bias"][:] = 1

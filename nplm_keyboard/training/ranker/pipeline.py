@@ -27,7 +27,7 @@ def collect_choices(
     seed: int,
 ) -> list[Choice]:
     model, draw = predictor.model, random.Random(seed)
-    replay = Replay(predictor, Typist(model, misspellings, draw), draw)
+    replay = Replay(predictor, Typist(model, misspellings, draw), draw, tunes=bool(writers))
     replayed = histories(model, files, writers, words, draw)
     return [choice for history in replayed for choice in replay.choices(history)]
 

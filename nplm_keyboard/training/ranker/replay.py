@@ -1,15 +1,16 @@
 """Replaying writers in date order, to collect the lists that the ranker would be asked about."""
 
 import random
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model.memory import Memory, Segment, Sentence, build_segment
+from nplm_keyboard.model.memory import Memory, Sentence
 from nplm_keyboard.prediction.evidence import Evidence, query_for
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.ranker import POSSESSIVE
@@ -17,14 +18,17 @@ from nplm_keyboard.prediction.writer import AddedWords, Writer
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, MAX_WORD
 from nplm_keyboard.text.casing import key_of, tidy
 from nplm_keyboard.text.segmenting import has_unspaced, is_unspaced
-from nplm_keyboard.text.sentences import sentences
 from nplm_keyboard.text.tokeniser import Kind, Token, chunk_tokens, find_chunks, tokenise
+from nplm_keyboard.training.ranker.growing_memory import GrowingMemory, with_draft
 from nplm_keyboard.training.ranker.typist import Starts, Typist
+from nplm_keyboard.training.tuning.adapting import adapt
+from nplm_keyboard.training.tuning.writings import MAX_SENTENCES
 
 _ASKS_FOR_MARKS = 0.25  # as a phrase does
 _LEAVES_MISTAKES, _WEIGHT_OF_THOSE = 0.14, 0.6  # of documents
 _TYPED_ALONE = 0.04  # of long words, as into a search box
-_MERGE_RATIO = 8
+_STORED_AS_TYPED = 0.3  # of documents
+_BETWEEN_PAUSES, _LONGEST_SO_STORED = 40, 6000  # characters
 
 
 class Choice(NamedTuple):
@@ -43,32 +47,12 @@ class History:
     rates: dict[int, float]
     #: The share of documents that are typed with an empty profile.
     forgetful: float = 0.0
-    added: AddedWords = field(default_factory=lambda: AddedWords({}))
-
-
-class _GrowingMemory:
-    def __init__(self) -> None:
-        self._sentences: list[Sentence] = []
-        self._starts: list[int] = []  # of each segment, among the sentences
-        self._segments: list[Segment] = []
-        self._indexed = 0
-
-    def learn(self, number: int, document: str) -> None:
-        for sentence in sentences(document):
-            self._sentences.append(
-                Sentence(len(self._sentences), number, sentence[0] == "\n", sentence[1:])
-            )
-
-    def now(self) -> Memory:
-        start, end = self._indexed, len(self._sentences)
-        if start < end:
-            while self._starts and start - self._starts[-1] < _MERGE_RATIO * (end - start):
-                start = self._starts.pop()
-                self._segments.pop()
-            self._starts.append(start)
-            self._segments.append(build_segment(self._sentences[start:]))
-            self._indexed = end
-        return Memory(self._segments)
+    #: Each document is typed with one of these lists.
+    added: Sequence[AddedWords] = (AddedWords({}),)
+    #: The documents from this one on are other people's, and are not learned.
+    own: int = sys.maxsize
+    #: The network is fine-tuned before this document.
+    tuned_at: int | None = None
 
 
 def tokens_with_places(document: str) -> Iterator[tuple[int, Token]]:
@@ -80,30 +64,45 @@ def tokens_with_places(document: str) -> Iterator[tuple[int, Token]]:
 
 
 class Replay:
-    def __init__(self, predictor: Predictor, typist: Typist, draw: random.Random) -> None:
-        self._predictor, self._typist, self._draw = predictor, typist, draw
+    def __init__(
+        self, predictor: Predictor, typist: Typist, draw: random.Random, *, tunes: bool = False
+    ) -> None:
+        """Without `tunes`, no history's network is fine-tuned."""
+        self._predictor, self._typist, self._draw, self._tunes = predictor, typist, draw, tunes
         keys = predictor.words.keys
         # They are few, so all are scored, each at a weight that makes up for it.
         self._variants = {keys[word] for word in predictor.model.variants.ravel().tolist()}
 
     def choices(self, history: History) -> Iterator[Choice]:
-        memory = _GrowingMemory()
+        memory, predictor, is_tuned = GrowingMemory(), self._predictor, False
         for number, document in enumerate(history.documents[: max(history.rates, default=-1) + 1]):
+            if self._tunes and number == history.tuned_at:
+                is_tuned = self._tune(memory.sentences)
             if rate := history.rates.get(number):
-                is_new = self._draw.random() < history.forgetful
-                self._predictor.use_writer(
-                    Writer(Memory() if is_new else memory.now(), history.added)
-                )
-                yield from self._typing(document, rate)
-            if history.forgetful < 1:
+                is_new = not is_tuned and self._draw.random() < history.forgetful
+                added = self._draw.choice(history.added)
+                predictor.use_writer(Writer(Memory() if is_new else memory.now(), added))
+                yield from self._typing(number, document, rate)
+            if history.forgetful < 1 and number < history.own:
                 memory.learn(number, document)
+        if is_tuned:
+            predictor.use_tuned(None)
 
-    def _typing(self, document: str, rate: float) -> Iterator[Choice]:
+    def _tune(self, past: list[Sentence]) -> bool:
+        adapted = adapt(self._predictor, past[-MAX_SENTENCES:], self._predictor.model.network)
+        if adapted:
+            self._predictor.use_tuned(adapted.weights, adapted.new_words)
+        return bool(adapted)
+
+    def _typing(self, number: int, document: str, rate: float) -> Iterator[Choice]:
         chance, errors = self._draw.random, {}
         is_weak = chance() < _LEAVES_MISTAKES and not has_unspaced(document)
         if is_weak:
             document, found = self._typist.copy_badly(document)
             errors = {error.start: error for error in found}
+        # The editor stores a document at each pause, so the memory may hold its start already.
+        writer, stored = self._predictor.writer, 0
+        is_stored = chance() < _STORED_AS_TYPED and len(document) < _LONGEST_SO_STORED
         for start, token in tokens_with_places(document):
             is_scarce = start in errors or token.key in self._variants
             weight = min(1.0, rate) if is_scarce else 1.0
@@ -113,6 +112,9 @@ class Replay:
             asks_for_marks = not is_weak and chance() < _ASKS_FOR_MARKS
             if not (asks_for_marks or token.kind is Kind.WORD):
                 continue
+            if is_stored and start - stored > _BETWEEN_PAUSES and token.kind is Kind.WORD:
+                stored, memory = start, with_draft(writer.memory, number, document[:start])
+                self._predictor.use_writer(replace(writer, memory=memory))
             before = document[max(0, start - CONTEXT_CHARACTERS) : start]
             evidence = self._predictor.evidence(before)
             if error := errors.get(start):

@@ -16,7 +16,7 @@ _MISSPELLED, _DRAWN_MISSPELLED = 0.06, 0.2
 _MISSED_SPACES, _DRAWN_MISSED_SPACES = 0.002, 0.01
 _SKIPS_SHIFT, _SKIPS_SHIFT_FOR_NAME, _SKIPS_MARKS = 0.1, 0.04, 0.15
 # A misspelling that is unfinished gets another chance at the next letter, and a whole one none.
-_WHOLE, _UNFINISHED = 2.0, 0.4
+_WHOLE, _UNFINISHED = 3.4, 0.4
 _REAL = 0.3  # of misspellings, where the list has one
 _WEAKNESS = (0.03, 0.1, 0.3)
 # The chance that the list after each number of letters is used. Few later ones are ever read.

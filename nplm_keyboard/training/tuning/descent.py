@@ -11,17 +11,14 @@ from nplm_keyboard.training.network.base import Network
 from nplm_keyboard.training.network.batches import RUN_LENGTH, Runs
 from nplm_keyboard.training.network.loss import NegativeSampler, sampled_loss
 from nplm_keyboard.training.network.optimiser import keep_table_gradients
-from nplm_keyboard.training.tuning.rehearsal import Rehearsal
 
 _PASSES, _MAX_STEPS, _BATCH_RUNS = 3, 240, 32
 _RATE, _TABLE_RATE, _DROPOUT = 1e-3, 5e-3, 0.15
-_REHEARSAL_WEIGHT = 3.0
 
 
 def descend(
     network: Network,
     text: Stream,
-    rehearsal: Rehearsal,
     frequency: Floats,
     progress: Callable[[float], None],
 ) -> None:
@@ -45,12 +42,11 @@ def descend(
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 10, 1 - step / steps)
     )
+    network.dropout = _DROPOUT
     for step, starts in enumerate(order):
-        network.dropout = _DROPOUT
-        loss = sampled_loss(network, *runs.at(starts), *negatives.draw(random))
-        network.dropout = 0.0
-        torch.autograd.backward(loss + _REHEARSAL_WEIGHT * rehearsal.drift(network))
+        torch.autograd.backward(sampled_loss(network, *runs.at(starts), *negatives.draw(random)))
         optimiser.step()
         schedule.step()
         network.zero_grad(set_to_none=False)
         progress((step + 1) / steps)
+    network.dropout = 0.0

@@ -10,7 +10,7 @@ from nplm_keyboard.text.detection import language_of
 from nplm_keyboard.text.language import installed_languages
 from nplm_keyboard.text.tokeniser import count_words
 
-_READ_SENTENCES, _MAX_SENTENCES = 80_000, 40_000  # the latest: of all, and for each model
+_READ_SENTENCES, MAX_SENTENCES = 80_000, 40_000  # the latest: of all, and for each model
 _BLOCK_SENTENCES, _HELD_OUT_ONE_IN = 8, 12
 
 
@@ -20,7 +20,7 @@ def by_language(
     """A model that is filed under no language gets them all."""
     languages = [one for one in installed_languages().values() if one.code in codes]
     if not languages:
-        return dict.fromkeys(codes, sentences[-_MAX_SENTENCES:])
+        return dict.fromkeys(codes, sentences[-MAX_SENTENCES:])
     found: defaultdict[str, list[Sentence]] = defaultdict(list)
     for _, document in groupby(sentences[-_READ_SENTENCES:], lambda one: one.document):
         code = opening
@@ -29,7 +29,7 @@ def by_language(
             if language := language_of(text_of(line), installed_languages().values(), code):
                 code = language.code
             found[code] += line
-    return {code: found[code][-_MAX_SENTENCES:] for code in codes}
+    return {code: found[code][-MAX_SENTENCES:] for code in codes}
 
 
 def _lines(sentences: Iterator[Sentence]) -> list[list[Sentence]]:
