@@ -21,7 +21,7 @@ from nplm_keyboard.prediction.writer import MIN_USES
 from nplm_keyboard.system.arrays import Floats, top
 from nplm_keyboard.text.casing import Shape, Usage
 
-_PLACES = 320  # the most that are read in a segment, so that its size costs nothing
+_PLACES = 720  # the most that are read in a segment, so that its size costs nothing
 _LENGTHS = LONGEST_MATCH + 1
 _HALF_LIFE = 40  # the age, in sentences, at which a use counts half
 _PROMISE = 3 ** np.arange(LONGEST_MATCH + 1, dtype=np.float32)  # of a match of each length
