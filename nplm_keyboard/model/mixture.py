@@ -75,11 +75,12 @@ class Forecast:
         )
         # The words left out hold a few hundredths of the total, which the ranker absorbs.
         peak = logits.item(logits.argmax())
-        neural = np.exp(logits - peak)
+        logits -= peak
+        neural = np.exp(logits, out=logits)
         self.flatness = float(np.add.reduce(neural))
         self._log_total = peak + math.log(self.flatness)
         neural /= self.flatness
-        self.likely_probabilities = self.mixed(neural, self.likely)
+        self.likely_probabilities = mix(neural, self.counted.take(self.likely), self._share)
         #: That the next word is out of vocabulary.
         self.unknown: float = self.likely_probabilities.item(UNKNOWN_ID)
         self._completions: dict[tuple[str, int], Completions] = {}

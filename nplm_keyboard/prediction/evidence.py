@@ -53,7 +53,7 @@ class Evidence:
     def propose(self, query: Query, *, personal: bool = False) -> list[int]:
         found: list[int] = []
         for reading, _ in self._readings:
-            if reading.is_personal or not personal:
+            if not personal or reading.is_personal:
                 found += reading.propose(query)
         return [*dict.fromkeys(found)]
 

@@ -61,7 +61,7 @@ def read_caret(text: str) -> Caret | None:
     chunk = last_chunk(text)
     if len(chunk) == MAX_CHUNK and is_unspaced(chunk):
         return Caret(chunk, "")  # all of a longer run would be cut into words again at each key
-    if is_unspaced(chunk) or (takes_no_space(chunk[-1:]) and not has_unspaced(chunk)):
+    if not chunk or is_unspaced(chunk) or (takes_no_space(chunk[-1:]) and not has_unspaced(chunk)):
         return Caret(text[-CONTEXT_CHARACTERS:], "")
     tokens = chunk_tokens(chunk)
     is_address = _PATH.match(chunk) or any(token.kind is Kind.ADDRESS for token in tokens)

@@ -9,6 +9,7 @@ from nplm_keyboard.model.network import Network
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.system.arrays import Floats, Ids
+from nplm_keyboard.system.text_caches import text_cache
 
 _WORDS, _REACH = 64, 800  # the most that are compared, and the tokens searched for them
 _SAME = np.array(0.9999, np.float32)
@@ -20,12 +21,14 @@ class TopicSource:
     features: ClassVar = named("topic", "closest mean fading_mean cubed fading_cubed words")
 
     def __init__(self, knowledge: Knowledge) -> None:
-        pass
+        self._network = knowledge.mixture.network
+        # Most words are too common to change it.
+        self._reading = text_cache(1, lambda ids: _TopicReading(self._network, np.array(ids)))
 
     def read(self, context: Context) -> Reading | None:
-        network, latest = context.forecast.network, context.tokens.known_ids[-_REACH:]
-        topical = latest[network.is_topical.take(latest)][-_WORDS:]
-        return _TopicReading(network, topical) if len(topical) else None
+        latest = context.tokens.known_ids[-_REACH:]
+        topical = latest[self._network.is_topical.take(latest)][-_WORDS:].tolist()
+        return self._reading(tuple(topical)) if topical else None
 
 
 class _TopicReading(Reading):
