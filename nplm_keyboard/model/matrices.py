@@ -1,7 +1,7 @@
 """Large matrices in one byte a number.
 
 A product with one vector is as slow as reading the matrix from memory, so a quarter of the bytes
-takes about a third of the time. Rounding moves a logit by a few hundredths.
+takes about a third of the time. Rounding moves a logit by about a tenth.
 """
 
 from typing import Any

@@ -1,21 +1,13 @@
 """Where the writer's data lives."""
 
-import os
 from pathlib import Path
 
-import platformdirs
-
-
-def _home() -> Path:
-    chosen = os.environ.get("NPLM_KEYBOARD_HOME")
-    if chosen:
-        return Path(chosen).expanduser().absolute()
-    return platformdirs.user_data_path("nplm-keyboard", appauthor=False)
+from nplm_keyboard.system.home import data_home
 
 
 def profile_folder() -> Path:
-    return _home() / "profile"
+    return data_home() / "profile"
 
 
 def recovery_folder() -> Path:
-    return _home() / "recovery"
+    return data_home() / "recovery"

@@ -11,7 +11,7 @@ from nplm_keyboard.model.format import RankerWeights
 from nplm_keyboard.prediction.ranker import FORMS, POSSESSIVE, columns_for
 from nplm_keyboard.training.ranker.replay import Choice
 
-_WIDTHS = 128, 64
+_WIDTHS = 96, 64
 _BATCH = 256
 _RATE, _RATE_FROM_FITTED, _DECAY = 0.006, 0.001, 0.03
 _MAX_ODDS = 40
