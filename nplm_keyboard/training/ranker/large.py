@@ -31,7 +31,7 @@ from nplm_keyboard.training.writing import writing_to
 _HEARD = """general.odds general.frequency general.marks form.letters form.typed_nothing
     form.typed_capital form.is_mark form.is_whole form.mid_sentence correction.is_one
     correction.is_split document.uses memory.uses memory.after_1 memory.after_3 added.holds
-    lexicon.holds"""
+    lexicon.holds likeness.whole"""
 FEATURES = (*_HEARD.split(), *LargeModelSource.features, *VERDICT)
 _EXCERPT = 1200  # characters; no one document should be much of what is scored
 _WIDTHS, _PASSES, _FIRST_TRUST = (48, 24), 20, 0.5
