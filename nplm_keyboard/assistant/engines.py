@@ -149,7 +149,7 @@ class Engines:
             language = language_at(caret, self.languages, self._opening, self._habits.words)
             code, own_only = (language.code, own_only) if language else (self._opening, True)
         predictor = self.predictor(code)
-        self._large_model.lend(predictor, own_only, for_phrase=for_phrase)
+        self._large_model.lend(predictor, caret, self._follower.latest, own_only, for_phrase)
         return predictor, own_only
 
     def suggest(self, text: str, k: int) -> list[Suggestion]:

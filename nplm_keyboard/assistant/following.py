@@ -1,5 +1,6 @@
 """Keeping a predictor in step with the profile, whichever process changes it."""
 
+from nplm_keyboard.model.memory import Sentence
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.writer import AddedWords, Writer
 from nplm_keyboard.profile.profile import Profile
@@ -18,6 +19,10 @@ class Follower:
     @property
     def choices(self) -> WordChoices:
         return self._snapshot.choices
+
+    @property
+    def latest(self) -> tuple[Sentence, ...]:
+        return self._snapshot.latest
 
     def refresh(self) -> None:
         snapshot = self._profile.snapshots.current()

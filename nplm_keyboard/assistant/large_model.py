@@ -7,7 +7,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nplm_keyboard.assistant.preface import preface
 from nplm_keyboard.model.large.folder import TO_RUN, installed_at, large_model_folder, require
+from nplm_keyboard.model.memory import Sentence
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.system.errors import ModelError
@@ -46,6 +48,8 @@ class LargeModelUse:
         self._lent_to: HelpedPredictor | None = None
         self._patience: float | None = None
         self._phrase_in_list = False
+        self._preface = ""
+        self._preface_end: int | None = None
         self._helped: dict[tuple[Path, str], HelpedPredictor | None] = {}
         self.is_installed = False
         self.refresh()
@@ -90,7 +94,14 @@ class LargeModelUse:
                 self._tell(str(error))
         return self._helped[key] or predictor
 
-    def lend(self, predictor: Predictor, own_only: bool, *, for_phrase: bool = False) -> None:
+    def lend(
+        self,
+        predictor: Predictor,
+        caret: Caret,
+        latest: Sequence[Sentence],
+        own_only: bool,
+        for_phrase: bool,
+    ) -> None:
         """Call it before each prediction. The process starts with the first that it can help."""
         self._lent_to = next((one for one in self._helped.values() if one is predictor), None)
         if self._lent_to:
@@ -98,7 +109,12 @@ class LargeModelUse:
             keeps_deadline = for_phrase and self._phrase_in_list and model and model.deadline
             if model and self._patience is not None and not keeps_deadline:
                 model.deadline = time.monotonic() + self._patience
-            self._lent_to.use_large_model(model)
+            # A front end stores the open text as it is typed. Were that to join the preface, the
+            # model would read it twice, and start again after every sentence.
+            if self._patience is None or self._preface_end is None or not caret.settled:
+                self._preface_end = latest[-1].id if latest else 0
+            self._preface = preface(latest, self._preface_end)
+            self._lent_to.use_large_model(model, self._preface)
 
     @property
     def helped(self) -> bool:
@@ -122,7 +138,8 @@ class LargeModelUse:
         """The next key may be a space, or a pick."""
         if self._model and self.helped and self._patience is not None:
             words = [caret.typed, *(one.word for one in shown[:_PICKS_FORESEEN])]
-            self._model.work_ahead(f"{caret.settled}{word} " for word in words if word)
+            text = self._preface + caret.settled
+            self._model.work_ahead(f"{text}{word} " for word in words if word)
 
     def drop_text(self) -> None:
         if self._model:

@@ -11,6 +11,7 @@ from nplm_keyboard.prediction.sources.large_model import LargeModelSource
 class HelpedPredictor(Predictor):
     def __init__(self, model: Model, weights: RankerWeights) -> None:
         self._source: LargeModelSource | None = None
+        self._lent: tuple[LargeModel | None, str] = None, ""
         super().__init__(model)
         self.helped_ranker = HelpedRanker(weights, self._ranker, self.features)
         self._went_without = False
@@ -24,9 +25,11 @@ class HelpedPredictor(Predictor):
     def was_helped_in_full(self) -> bool:
         return self.was_helped and not (self._source and self._source.was_cut_short)
 
-    def use_large_model(self, model: LargeModel | None) -> None:
-        if model is not (self._source.model if self._source else None):
-            self._source = LargeModelSource(self._knowledge, model) if model else None
+    def use_large_model(self, model: LargeModel | None, preface: str = "") -> None:
+        """It reads `preface` before the text, and the other sources do not."""
+        if (model, preface) != self._lent:
+            self._lent = model, preface
+            self._source = LargeModelSource(self._knowledge, model, preface) if model else None
             self._evidence.cache_clear()
 
     def evidence(self, settled: str) -> Evidence:

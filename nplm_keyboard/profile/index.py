@@ -29,6 +29,7 @@ _MAX_SEGMENTS, _MIN_RATIO = 3, 4
 # Indexing more than this would keep the keys of this process waiting for the interpreter.
 _WORDS_FOR_OWN_PROCESS = 150_000
 _SENTENCES_AT_ONCE = 20_000
+_LATEST, _LONGEST_LATEST = 64, 100  # sentences, and words in one
 
 
 class Span(NamedTuple):
@@ -62,6 +63,13 @@ def read_sentences(connection: Connection, first: int, last: int) -> list[Senten
         before = joined(reversed(connection.execute(earlier, (document, opening.id)).fetchall()))
         sentences += opening._replace(before=before or None), *rest
     return sentences
+
+
+def latest_sentences(connection: Connection) -> tuple[Sentence, ...]:
+    """The last few that teach, oldest first."""
+    query = f"""SELECT id, document, opens_line, text FROM sentences
+        WHERE {COUNTED} AND words <= {_LONGEST_LATEST} ORDER BY id DESC LIMIT {_LATEST}"""
+    return tuple(Sentence(*row) for row in connection.execute(query))[::-1]
 
 
 def _spans(connection: Connection, segments: list[SegmentFile]) -> Iterator[Span]:

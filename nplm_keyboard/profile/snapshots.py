@@ -6,11 +6,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
-from nplm_keyboard.model.memory import Memory, Segment, build_segment
+from nplm_keyboard.model.memory import Memory, Segment, Sentence, build_segment
 from nplm_keyboard.profile.checkpoint_data import TunedNetwork
 from nplm_keyboard.profile.checkpoints import Checkpoints, live_checkpoints
 from nplm_keyboard.profile.database import BusyError, Database
-from nplm_keyboard.profile.index import TAIL_WORDS, Index, read_sentences, tail_start
+from nplm_keyboard.profile.index import (
+    TAIL_WORDS,
+    Index,
+    latest_sentences,
+    read_sentences,
+    tail_start,
+)
 from nplm_keyboard.profile.locking import Signature, signature_of
 from nplm_keyboard.profile.schema import Part, last_change, last_sentence, revisions
 from nplm_keyboard.profile.screening import is_screened, screen_stored_text
@@ -28,6 +34,7 @@ class Snapshot:
     memory: Memory = field(default_factory=Memory)
     choices: WordChoices = field(default_factory=WordChoices)
     checkpoints: dict[str, int] = field(default_factory=dict)  # the live one, by base model
+    latest: tuple[Sentence, ...] = ()
 
 
 class Snapshots:
@@ -120,7 +127,8 @@ class Snapshots:
             choices = WordChoices.load(connection, None if Part.ADDED in stale else choices.added)
         checkpoints = live_checkpoints(connection)
         memory = self._load_memory(connection, tokens.get(Part.REMOVALS))
-        new = Snapshot(memory, choices, checkpoints)
+        latest = old.latest if memory is old.memory else latest_sentences(connection)
+        new = Snapshot(memory, choices, checkpoints, latest)
         self._snapshot, self._revisions = old if new == old else new, tokens
 
     def _load_memory(self, connection: Connection, removals: str | None) -> Memory:

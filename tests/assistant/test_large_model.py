@@ -7,8 +7,10 @@ import psutil
 import pytest
 
 from nplm_keyboard import Assistant
+from nplm_keyboard.assistant.preface import preface
 from nplm_keyboard.model.large import folder, installing
 from nplm_keyboard.model.large.ranker import read_large_ranker
+from nplm_keyboard.model.memory import Sentence
 from nplm_keyboard.prediction.helped import HelpedPredictor
 from nplm_keyboard.prediction.sources.large_model import LargeModelSource
 from nplm_keyboard.system.errors import ModelError, TrainingError
@@ -120,6 +122,33 @@ def test_a_thorough_check_says_why_it_cannot_be_made(tiny, tmp_path, assistant):
 
     with pytest.raises(ModelError, match="has stopped"):
         assistant.check(path.read_text(), kill, thorough=True)
+
+
+def test_it_reads_what_the_writer_wrote_last_but_nothing_forgotten(helped):
+    def text_read(settled):
+        helped.suggest(settled)
+        model = helped.large_model._model
+        longest = max((request.context for request in [*model._answers]), key=len)
+        helped.drop_text()
+        return "".join(model.pieces.texts[token] for token in longest).partition("\n")[2]
+
+    helped.learn("We sailed to Quenthir. It rained.\nBye")
+    helped.learn("The old cat eats.")
+    assert text_read("So ") == "We sailed to Quenthir. It rained.\nBye\n\nThe old cat eats.\n\nSo"
+    helped.forget("Quenthir")
+    assert "Quenthir" not in text_read("So ")
+
+    helped.large_model.hurry(60)
+    helped.learn("So we went home.")
+    assert text_read("So we went home. Then ").count("went home") == 1
+    assert text_read("").endswith("So we went home.\n\n")
+
+
+def test_the_start_of_the_preface_seldom_moves():
+    sentences = [Sentence(n, n // 3, False, f"Line {n}.") for n in range(1, 200)]
+    prefaces = [preface(sentences[max(0, n - 64) : n], n) for n in range(8, 200)]
+    assert all(8 <= one.count("Line") <= 24 for one in prefaces)
+    assert len({one.partition(".")[0] for one in prefaces}) <= 13
 
 
 def test_other_languages_go_on_without_it(helped, english):

@@ -176,7 +176,7 @@ def _type(tab, texts, count):
 
 
 def speed(options):
-    """In the editor, on one core: new documents, and then the end of a long one."""
+    """In the editor, on one core, with a profile: new documents, then the end of a long one."""
     from tests.benchmarks.editor import close_unsaved, open_at, open_window, pause
 
     if hasattr(os, "sched_setaffinity"):
@@ -188,6 +188,8 @@ def speed(options):
         _, window = open_window()
         assistant, helped = window.jobs.assistant, []
         suggest = assistant.suggest
+        for message in read_texts(options.evaluation / "writers" / "a" / "past.txt")[-100:]:
+            assistant.learn(message)
 
         def watched(text, k):
             found = suggest(text, k)
@@ -195,7 +197,7 @@ def speed(options):
             return found
 
         assistant.suggest = watched
-        show("without", _type(window.workspace.current, files["email"], 40))
+        show("without", _type(window.workspace.current, files["email"], 30))
         before = _megabytes()
         large_model_folder().symlink_to(INSTALLED)
         for name, start, texts in (

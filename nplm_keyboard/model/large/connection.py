@@ -14,7 +14,7 @@ import psutil
 
 from nplm_keyboard.model.large.folder import checked_manifest
 from nplm_keyboard.model.large.messages import Request, Surprises, Tokens, receive, send
-from nplm_keyboard.model.large.pieces import Pieces
+from nplm_keyboard.model.large.pieces import Pieces, SteadyWindow
 from nplm_keyboard.system.children import start_module
 from nplm_keyboard.system.errors import ModelError
 from nplm_keyboard.system.translation import tr
@@ -45,6 +45,7 @@ class LargeModel:
         self._wanted: Request | None = None
         self._guesses: deque[str] = deque()
         self._forgetting = False
+        self._window = SteadyWindow()
         self._answers: dict[Request, Surprises] = {}
         self._paces: deque[float] = deque([0], _PACES_KEPT)  # seconds a token, in recent passes
         self._thread = threading.Thread(
@@ -60,6 +61,10 @@ class LargeModel:
         if not self._pieces:
             raise NoAnswerError
         return self._pieces
+
+    def context(self, text: str) -> tuple[Tokens, str]:
+        """As `Pieces.context`."""
+        return self.pieces.context(text if self.deadline is None else self._window(text))
 
     def following(self, context: Tokens, paths: tuple[Tokens, ...] = ()) -> Surprises:
         """What comes after each path, or with no paths after the context itself."""
@@ -89,6 +94,7 @@ class LargeModel:
     def forget(self) -> None:
         with self._changed:
             self._wanted, self._forgetting = None, True
+            self._window = SteadyWindow()
             self._guesses.clear()
             self._answers.clear()
             self._changed.notify_all()
@@ -161,7 +167,7 @@ class LargeModel:
                 if not self._guesses:
                     self._changed.wait()
                     continue
-                context, _ = pieces.context(self._guesses.popleft())
+                context, _ = self.context(self._guesses.popleft())
                 if Request(context) not in self._answers:
                     return Request(context, is_guess=True)
         return None

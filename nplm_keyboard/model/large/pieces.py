@@ -26,6 +26,7 @@ UNSEEN = 3e-7
 
 _OPENING = "<|endoftext|>\n"
 _MOST_CHARACTERS = 1800
+_FEWEST_KEPT, _KNOWN_BY = 200, 48  # characters, of a steady window
 _WORD_PIECE = regex.compile(r"[ ']?\p{L}+")
 _WORD_START = regex.compile(r"(?<=\s)\S")
 
@@ -65,6 +66,25 @@ def window(text: str, most: int = _MOST_CHARACTERS) -> str:
     starts = _WORD_START.finditer(text, len(text) - most, len(text) - most // 3)
     places = [start.start() for start in starts] or [len(text) - most // 3]
     return text[min(places, key=lambda at: crc32(text[at : at + 24].encode(errors="replace"))) :]
+
+
+class SteadyWindow:
+    """For front ends, where a result need not repeat but each move costs several lists their help.
+
+    It keeps its start for as long as it can, and then starts again near the end.
+    """
+
+    def __init__(self) -> None:
+        self._opening = ""
+
+    def __call__(self, text: str) -> str:
+        start = text.find(self._opening, -_MOST_CHARACTERS, -_FEWEST_KEPT)
+        if self._opening and start >= 0:
+            return text[start:]
+        if len(text) > _MOST_CHARACTERS:
+            text = window(text, _MOST_CHARACTERS // 2)
+            self._opening = text[:_KNOWN_BY]
+        return text
 
 
 class Pieces:

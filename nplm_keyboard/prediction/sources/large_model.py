@@ -27,8 +27,9 @@ class LargeModelSource:
         "large", "lower capital upper odds bound unread is_new is_scored prefix best context"
     )
 
-    def __init__(self, knowledge: Knowledge, model: LargeModel) -> None:
+    def __init__(self, knowledge: Knowledge, model: LargeModel, preface: str) -> None:
         self.words, self.frequency, self.model = knowledge.words, knowledge.mixture.frequency, model
+        self.preface = preface
         #: Set when a search lacks the time to finish, so that its lists are not kept.
         self.was_cut_short = False
 
@@ -40,7 +41,7 @@ class LargeModelSource:
 class _LargeReading(Reading):
     def __init__(self, source: LargeModelSource, context: Context) -> None:
         self._source, self._context = source, context
-        self._tokens, self._lead = source.model.pieces.context(context.text)
+        self._tokens, self._lead = source.model.context(source.preface + context.text)
         self._first = source.model.following(self._tokens)[0]
         self._last: tuple[str, WordSearch] | None = None
         self._new_words: dict[int, str] = {}

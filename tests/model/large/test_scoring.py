@@ -7,7 +7,7 @@ import pytest
 
 from nplm_keyboard.model.large.connection import LargeModel
 from nplm_keyboard.model.large.messages import MAX_CONTEXT
-from nplm_keyboard.model.large.pieces import Pieces, window
+from nplm_keyboard.model.large.pieces import Pieces, SteadyWindow, window
 from nplm_keyboard.model.large.search import WordSearch
 from nplm_keyboard.model.large.transformer import Transformer
 from tests.helpers import story
@@ -58,6 +58,12 @@ def test_a_long_texts_window_seldom_moves():
     text = " ".join("".join(draw.choices("abcdefgh", k=4)) for _ in range(1500))
     starts = [end - len(window(text[:end])) for end in range(2000, len(text), 5)]
     assert 1 < len(set(starts)) < len(starts) / 30
+
+    steady = SteadyWindow()
+    lengths = {end: len(steady(text[:end])) for end in range(2000, len(text), 5)}
+    assert 1 < len({end - length for end, length in lengths.items()}) < len(set(starts))
+    assert all(200 < length <= 1800 for length in lengths.values())
+    assert text[::-1].endswith(steady(text[::-1]))
 
 
 @pytest.mark.parametrize("text", ["😀" * 5000, "x" * 9000, " " * 3000, "a\ud800 b ", ""])
