@@ -205,7 +205,7 @@ def speed(options):
             ("long", long[:cut], [long[cut:]]),
         ):
             tab = open_at(window, home / f"{name}.txt", start, len(start))
-            while not (watched(start, 5) and all(helped[-1])):
+            while not (watched(start, 5) and assistant.large_model.helped):
                 pause(0.2)
             helped.clear()
             worked = _cpu_seconds()
