@@ -10,7 +10,7 @@ from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret
 from nplm_keyboard.text.segmenting import takes_no_space
 
 #: docs/results.md has the precision that this gives, and that of other values.
-THRESHOLD = 0.55
+THRESHOLD = 0.6
 MAX_TOKENS = 30
 _LIST_LENGTH = 5  # a list of one would leave out a word that has been typed in full
 _MARKS_WITHIN, _LAST_MARKS = (",", ";"), (".", "?", "!", ":")

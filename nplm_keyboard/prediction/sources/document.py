@@ -81,7 +81,8 @@ class _DocumentReading(Reading):
         unknown = np.count_nonzero(tokens.known_ids == UNKNOWN_ID)
         # Small words that no list has are mostly misspellings, and tell of more to come.
         slips = unknown and tokens.shapes[ids >= self._words.first_other].tolist().count(_SMALL)
-        counts = unknown, 10 * slips / (length + 10), len(starts) - capitals, capitals
+        weakness = min(1, 10 * slips / (length + 10))  # more than that is another language
+        counts = unknown, weakness, len(starts) - capitals, capitals
         self._setting = length, totals[0], *totals[2:4], *counts
 
         # Each word stands for all its uses at the place of its last one.
