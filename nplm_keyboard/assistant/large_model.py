@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 #: How long a list waits for the large model. With the drawing, it is then shown within 50 ms.
 DEADLINE_SECONDS = 0.030
 _PICKS_FORESEEN = 3
+_PREFACE_LASTS = 32  # sentences, in a front end; reading a new one costs several lists their help
 
 
 @contextmanager
@@ -111,10 +112,17 @@ class LargeModelUse:
                 model.deadline = time.monotonic() + self._patience
             # A front end stores the open text as it is typed. Were that to join the preface, the
             # model would read it twice, and start again after every sentence.
-            if self._patience is None or self._preface_end is None or not caret.settled:
-                self._preface_end = latest[-1].id if latest else 0
-            self._preface = preface(latest, self._preface_end)
+            newest = latest[-1].id if latest else 0
+            if self._patience is None or self._is_preface_due(caret, newest):
+                self._preface_end = newest
+            self._preface = preface(latest, self._preface_end or 0)
             self._lent_to.use_large_model(model, self._preface)
+
+    def _is_preface_due(self, caret: Caret, newest: int) -> bool:
+        if self._preface_end is None:
+            return True
+        serves = self._preface and 0 <= newest - self._preface_end < _PREFACE_LASTS
+        return not (caret.settled or serves)
 
     @property
     def helped(self) -> bool:

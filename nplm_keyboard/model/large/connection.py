@@ -24,7 +24,7 @@ _HUNG_SECONDS = 180
 _REMEMBERED = 32
 _PACES_KEPT = 15
 # What a pass costs beside its tokens, in tokens; and the share of the time left that it may take.
-_OVERHEAD, _USABLE_TIME = 1.4, 0.85
+_OVERHEAD, _USABLE_TIME = 1.4, 0.7
 _FORGET = Request(())
 
 
