@@ -23,7 +23,10 @@ class TopicSource:
     def __init__(self, knowledge: Knowledge) -> None:
         self._network = knowledge.mixture.network
         # Most words are too common to change it.
-        self._reading = text_cache(1, lambda ids: _TopicReading(self._network, np.array(ids)))
+        self._reading = text_cache(1, self._reading_of)
+
+    def _reading_of(self, topical: tuple[int, ...]) -> Reading:
+        return _TopicReading(self._network, np.array(topical))
 
     def read(self, context: Context) -> Reading | None:
         latest = context.tokens.known_ids[-_REACH:]
