@@ -141,7 +141,9 @@ def test_it_reads_what_the_writer_wrote_last_but_nothing_forgotten(helped):
     helped.large_model.hurry(60)
     helped.learn("So we went home.")
     assert text_read("So we went home. Then ").count("went home") == 1
-    assert text_read("").endswith("So we went home.\n\n")
+    assert "went home" not in text_read("")
+    helped.learn(" ".join(f"The cat eats {number} fish." for number in range(40)) + " Good night.")
+    assert text_read("").endswith("Good night.\n\n")
 
 
 def test_the_start_of_the_preface_seldom_moves():
