@@ -2,19 +2,24 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from threading import Lock
 from typing import Any, TypeVar, cast
 from weakref import WeakSet
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _caches: WeakSet[Any] = WeakSet()
+_listing = Lock()  # any thread may make one
 
 
 def text_cache(size: int, function: _Function) -> _Function:
     cached = lru_cache(size)(function)
-    _caches.add(cached)
+    with _listing:
+        _caches.add(cached)
     return cast(_Function, cached)
 
 
 def empty_text_caches() -> None:
-    for cached in list(_caches):
+    with _listing:
+        caches = list(_caches)
+    for cached in caches:
         cached.cache_clear()
