@@ -101,8 +101,13 @@ def test_cancelled_and_killed_runs_lose_nothing(writer, tune_here, tiny_model):
     stored, offered = writer.profile.checkpoints.all(), writer.suggest("Now the giraffe eats ")
     assert "cancelled" in writer.fine_tune(lambda _: writer.cancel_fine_tune()).message
 
+    killed = []
+
     def kill(_):
-        for child in children():
+        if killed:  # progress that it sent before it died
+            return
+        killed.extend(children())
+        for child in killed:
             assert sys.platform == "win32" or child.nice() > psutil.Process().nice()
             child.kill()
             wait_for(lambda child=child: child.status() == psutil.STATUS_ZOMBIE)
