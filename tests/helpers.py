@@ -2,6 +2,7 @@ import random
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 from typer.testing import CliRunner
 
@@ -80,7 +81,11 @@ def assert_plain_failure(result, *mentions):
 
 
 def stored_bytes(folder):
-    return b"\n".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).lower()
+    """A writer's journal may vanish meanwhile. Skipping a file could miss one that was renamed."""
+    while True:
+        with suppress(FileNotFoundError):
+            files = [path for path in folder.rglob("*") if path.is_file()]
+            return b"\n".join(path.read_bytes() for path in files).lower()
 
 
 def wait_for(condition, seconds=90):
