@@ -40,7 +40,7 @@ class Session:
         """`kind` is a toolkit, or "mute" for a field that neither tells nor deletes its text."""
         window = self.program("gtk3" if kind == "mute" else kind)
         window.enter("mute" if kind == "mute" else field, text, caret)
-        until(lambda: not self.panel.words)
+        until(lambda: not self.look())  # a list for the last field may still be on its way
         return window
 
     def pick(self, window, word):
