@@ -1,9 +1,12 @@
+import gc
 import random
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from types import ModuleType
 
+import numpy as np
 from typer.testing import CliRunner
 
 from nplm_keyboard.cli.commands import make_app
@@ -94,3 +97,18 @@ def wait_for(condition, seconds=90):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.005)
+
+
+def holders_in_memory(root, text):
+    """The strings and arrays with `text` in them that `root` keeps alive, by way of no module."""
+    seen, waiting, found = {id(vars(one)) for one in [*sys.modules.values()] if one}, [root], []
+    while waiting:
+        if id(one := waiting.pop()) in seen or isinstance(one, ModuleType | type):
+            continue
+        seen.add(id(one))
+        if isinstance(one, str):
+            found += [one] * (text in one.lower())
+        elif isinstance(one, bytes | np.ndarray):
+            found += [one] * (text.encode() in bytes(one if isinstance(one, bytes) else one.data))
+        waiting += [*gc.get_referents(one), *(one if isinstance(one, dict) else ())]
+    return found

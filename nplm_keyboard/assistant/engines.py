@@ -17,7 +17,6 @@ from nplm_keyboard.profile.profile import Profile
 from nplm_keyboard.profile.settings import Settings
 from nplm_keyboard.profile.words import WordChoices
 from nplm_keyboard.system.errors import ModelError
-from nplm_keyboard.system.text_caches import empty_text_caches
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.caret import CONTEXT_CHARACTERS, Caret, read_caret
 from nplm_keyboard.text.detection import language_at, language_of, opening_language
@@ -73,7 +72,10 @@ class Engines:
         return wanted
 
     def _catch_up(self) -> None:
+        choices = self.choices
         self._follower.refresh()
+        if self.choices is not choices:  # a word may have been forgotten
+            self.drop_text()
         settings, memory = self._settings(), self._follower.writer.memory
         inputs = settings.languages, settings.opening_language, memory
         if inputs == self._inputs:
@@ -133,7 +135,6 @@ class Engines:
         self._large_model.drop_text()
         for predictor in self.loaded.values():
             predictor.drop_text()
-        empty_text_caches()
 
     def code_of(self, text: str) -> str | None:
         """That of the model for a sentence; None if it is in no language that is in use."""

@@ -1,7 +1,7 @@
 """How much the writer has written in each language, which decides where the text is in doubt."""
 
 from collections import Counter, deque
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from nplm_keyboard.model.memory import Memory, Segment
 from nplm_keyboard.text.caret import MAX_WORD, Caret
@@ -13,7 +13,6 @@ _RECENT_WORDS = 600
 _COUNTED_EVERY = 20  # words, as detection's caches serve only while the habits stand still
 
 
-@lru_cache(16)
 def _habits_in(segment: Segment, languages: tuple[Language, ...], opening: str) -> Counter[str]:
     """About how many of its words are in each language, going by the commonest."""
     habits: Counter[str] = Counter()
@@ -33,12 +32,21 @@ class Habits:
         self.stored: Counter[str] = Counter()
         self.words: Counter[str] = Counter()  # by code
         self._opening = ""
+        self._languages: tuple[Language, ...] = ()
+        # Weakly, since a segment that was replaced may hold a forgotten word.
+        self._by_segment: WeakKeyDictionary[Segment, Counter[str]] = WeakKeyDictionary()
         self._recent: deque[str] = deque(maxlen=_RECENT_WORDS)
         self._counted = self._last_place = 0
 
     def read(self, memory: Memory, languages: tuple[Language, ...], opening: str) -> None:
-        parts = (_habits_in(segment, languages, opening) for segment in memory.segments)
-        self.stored, self._opening = sum(parts, Counter()), opening
+        if (languages, opening) != (self._languages, self._opening):
+            self._languages, self._opening = languages, opening
+            self._by_segment.clear()
+        self.stored = Counter()
+        for segment in memory.segments:
+            if segment not in self._by_segment:
+                self._by_segment[segment] = _habits_in(segment, languages, opening)
+            self.stored += self._by_segment[segment]
         self._add_up()
 
     def note(self, caret: Caret, code: str) -> None:

@@ -112,16 +112,16 @@ class LargeModelUse:
                 model.deadline = time.monotonic() + self._patience
             # A front end stores the open text as it is typed. Were that to join the preface, the
             # model would read it twice, and start again after every sentence.
-            newest = latest[-1].id if latest else 0
-            if self._patience is None or self._is_preface_due(caret, newest):
-                self._preface_end = newest
+            if self._patience is None or self._is_preface_due(caret, latest):
+                self._preface_end = latest[-1].id if latest else 0
             self._preface = preface(latest, self._preface_end or 0)
             self._lent_to.use_large_model(model, self._preface)
 
-    def _is_preface_due(self, caret: Caret, newest: int) -> bool:
+    def _is_preface_due(self, caret: Caret, latest: Sequence[Sentence]) -> bool:
         if self._preface_end is None:
             return True
-        serves = self._preface and 0 <= newest - self._preface_end < _PREFACE_LASTS
+        end = self._preface_end
+        serves = latest and latest[0].id <= end <= latest[-1].id < end + _PREFACE_LASTS
         return not (caret.settled or serves)
 
     @property
@@ -150,6 +150,9 @@ class LargeModelUse:
             self._model.work_ahead(f"{text}{word} " for word in words if word)
 
     def drop_text(self) -> None:
+        self._preface = ""
+        for predictor in filter(None, self._helped.values()):
+            predictor.use_large_model(None)
         if self._model:
             self._model.forget()
 

@@ -29,7 +29,7 @@ class HelpedPredictor(Predictor):
         """It reads `preface` before the text, and the other sources do not."""
         if (model, preface) != self._lent:
             self._lent = model, preface
-            self._source = LargeModelSource(self._knowledge, model, preface) if model else None
+            self._source = LargeModelSource(self.knowledge, model, preface) if model else None
             self._evidence.cache_clear()
 
     def evidence(self, settled: str) -> Evidence:

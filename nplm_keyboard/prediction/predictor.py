@@ -13,11 +13,12 @@ from nplm_keyboard.prediction.joined import joined_words
 from nplm_keyboard.prediction.offers import Offers, best_offers
 from nplm_keyboard.prediction.ranker import Ranker
 from nplm_keyboard.prediction.slips import Slips
-from nplm_keyboard.prediction.source import Knowledge, SourceType, knowledge_of
+from nplm_keyboard.prediction.source import SourceType, knowledge_of
 from nplm_keyboard.prediction.sources import SOURCES
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.prediction.writer import Writer
 from nplm_keyboard.system.errors import ModelError
+from nplm_keyboard.system.text_caches import empty_text_caches
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.caret import Caret
 from nplm_keyboard.text.casing import key_of, tidy
@@ -45,10 +46,10 @@ class Predictor:
 
     def __init__(self, model: Model, sources: Sequence[SourceType] = SOURCES) -> None:
         self.model, self.writer = model, Writer()
-        self._knowledge = knowledge_of(model)
-        self.words = self._knowledge.words
-        self.slips = Slips(self._knowledge)
-        self._sources = [source(self._knowledge) for source in sources]
+        self.knowledge = knowledge_of(model)
+        self.words = self.knowledge.words
+        self.slips = Slips(self.knowledge)
+        self._sources = [source(self.knowledge) for source in sources]
         self.features = tuple(name for source in self._sources for name in source.features)
         self._ranker = Ranker(ranker_for(model, self.features), self.features)
         contexts = (
@@ -57,13 +58,10 @@ class Predictor:
         self._evidence = lru_cache(contexts)(self._read)
         self.drop_text()
 
-    @property
-    def knowledge(self) -> Knowledge:
-        return self._knowledge
-
     def drop_text(self) -> None:
         """Let go of all that is remembered of the texts that it was given."""
         self.words.drop_others()
+        empty_text_caches()  # some hold the ids of those words
         self._reader = TokenReader(self.words)
         self._evidence.cache_clear()
 
@@ -73,12 +71,12 @@ class Predictor:
 
     def use_tuned(self, weights: Weights | None, new_words: Sequence[str] = ()) -> None:
         """The fine-tuned network is heard beside the model's own."""
-        self._knowledge.mixture.use_tuned(weights)
+        self.knowledge.mixture.use_tuned(weights)
         self.words.use_tuned(new_words)
         self._evidence.cache_clear()
 
     def _read(self, settled: str) -> Evidence:
-        tokens, mixture = self._reader.read_again(settled), self._knowledge.mixture
+        tokens, mixture = self._reader.read_again(settled), self.knowledge.mixture
         context = Context(settled, tokens, self.writer, self.words, mixture)
         return Evidence(context, self._sources, self.words, self._ranker)
 
@@ -100,7 +98,7 @@ class Predictor:
         evidence = self._evidence(settled)
         before = evidence.context.last_keys[-_FILTERED_CONTEXT:]
         slips = None if own_only else self.slips
-        return Offers(self._knowledge, slips, evidence, lambda k: self.allows(k, typed, before))
+        return Offers(self.knowledge, slips, evidence, lambda k: self.allows(k, typed, before))
 
     def suggest(self, caret: Caret, k: int, *, own_only: bool = False) -> list[Suggestion]:
         """`own_only` is for text that the model cannot judge, as in a language that it lacks."""
@@ -118,7 +116,7 @@ class Predictor:
         found = offers.first(query, k)
         if typed:
             joined = joined_words(
-                self._knowledge,
+                self.knowledge,
                 lambda more: self.offers(caret.settled + more, typed, own_only=own_only),
                 tidy(typed),
                 offers.ranking(query).rest,

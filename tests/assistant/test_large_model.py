@@ -14,7 +14,7 @@ from nplm_keyboard.model.memory import Sentence
 from nplm_keyboard.prediction.helped import HelpedPredictor
 from nplm_keyboard.prediction.sources.large_model import LargeModelSource
 from nplm_keyboard.system.errors import ModelError, TrainingError
-from tests.helpers import ENGLISH_MODEL, invoke, run, wait_for, words
+from tests.helpers import ENGLISH_MODEL, holders_in_memory, invoke, run, wait_for, words
 from tests.model.large.tiny import Tiny, processes
 
 DOG = "The old dog eats zo"
@@ -135,7 +135,11 @@ def test_it_reads_what_the_writer_wrote_last_but_nothing_forgotten(helped):
     helped.learn("We sailed to Quenthir. It rained.\nBye")
     helped.learn("The old cat eats.")
     assert text_read("So ") == "We sailed to Quenthir. It rained.\nBye\n\nThe old cat eats.\n\nSo"
+    helped.suggest("So ")
+    assert holders_in_memory(helped, "quenthir")
     helped.forget("Quenthir")
+    helped.refresh()
+    assert holders_in_memory(helped, "quenthir") == []
     assert "Quenthir" not in text_read("So ")
 
     helped.large_model.hurry(60)

@@ -6,7 +6,7 @@ import pytest
 
 from nplm_keyboard.assistant import upkeep as upkeep_module
 from nplm_keyboard.system.errors import ProfileError
-from tests.helpers import run, stored_bytes, words
+from tests.helpers import holders_in_memory, run, stored_bytes, words
 from tests.profile.probes import add_checkpoint, learn_file, prose, texts, uses
 
 REAL_WORDS = cache(upkeep_module._RealWords)
@@ -35,6 +35,16 @@ def test_every_form_goes_from_every_file(assistant, open_assistant, home, tmp_pa
             assert "velmora" not in str(words(current, f"{text} I saw {typed}", 9)).lower()
     assert b"velmora" not in stored_bytes(home)
     assert uses(assistant, "gate") == 2
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_it_goes_from_a_running_programs_caches(assistant, upkeep, elsewhere):
+    assistant.learn("I saw Velmora today. We all like Velmora.")
+    assert "Velmora" in words(assistant, "I saw Velmora. I saw Vel")
+    assert holders_in_memory(assistant, "velmora")
+    (upkeep if elsewhere else assistant).forget("Velmora")
+    assistant.refresh()
+    assert holders_in_memory(assistant, "velmora") == []
 
 
 def test_no_other_real_word_goes(upkeep, tmp_path):

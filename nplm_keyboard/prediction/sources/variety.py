@@ -1,7 +1,8 @@
 """Which of two spellings the writer favours, as between `colour` and `color`."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import ClassVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class VarietySource:
         self.sides[pairs] = 1, -1
         self.twins = np.arange(len(self._vocabulary), dtype=np.int32)
         self.twins[pairs] = pairs[:, ::-1]
-        self._counted = lru_cache(8)(self._count)
+        self._counts: WeakKeyDictionary[Segment, list[int]] = WeakKeyDictionary()
 
     @cached_property
     def _keys(self) -> np.ndarray:
@@ -34,16 +35,17 @@ class VarietySource:
 
     def _count(self, segment: Segment) -> list[int]:
         """How many words of each variety it holds."""
-        uses = segment.counts[segment.words.rows(self._keys), USES]
-        counts: list[int] = np.minimum(uses, 3).reshape(-1, 2).sum(0).tolist()
-        return counts
+        if segment not in self._counts:
+            uses = segment.counts[segment.words.rows(self._keys), USES]
+            self._counts[segment] = np.minimum(uses, 3).reshape(-1, 2).sum(0).tolist()
+        return self._counts[segment]
 
     def read(self, context: Context) -> Reading | None:
         if not len(self._pairs):
             return None
         sides = self.sides.take(context.tokens.known_ids).tobytes()
         used, lead = len(sides) - sides.count(0), sides.count(1) - sides.count(255)
-        stored = [self._counted(segment) for segment in context.writer.memory.segments]
+        stored = [self._count(segment) for segment in context.writer.memory.segments]
         first, second = map(sum, zip((0, 0), *stored, strict=True))
         leanings = lead / (used + 0.5), (first - second) / (first + second + 2)
         return _VarietyReading(self, leanings) if any(leanings) else None
