@@ -15,6 +15,8 @@ from nplm_keyboard.system.arrays import Floats
 
 #: Below this many numbers, rounding the vector costs more time than it saves.
 LARGE = 50_000
+# NumKong is five times slower on a matrix whose rows do not fill its last tile.
+_TILE = 16
 # Its stubs give every result as one of several types, whatever the arguments.
 numkong: Any = _numkong
 
@@ -37,8 +39,10 @@ class ByteVector:
 
 class ByteMatrix:
     def __init__(self, rows: NDArray[np.int8], scales: Floats) -> None:
-        self._packed = numkong.dots_pack(np.ascontiguousarray(rows), dtype="int8")
-        self._scales = scales.ravel()
+        self._rows, spare = len(rows), -len(rows) % _TILE
+        filled = np.concatenate([rows, np.zeros((spare, rows.shape[1]), np.int8)])
+        self._packed = numkong.dots_pack(np.ascontiguousarray(filled), dtype="int8")
+        self._scales = np.concatenate([scales.ravel(), np.zeros(spare, np.float32)])
 
     def dot(self, vector: Floats) -> Floats:
         """As an array's `dot`: of one vector, or of each column of a matrix."""
@@ -47,14 +51,14 @@ class ByteMatrix:
         rounded, scales = ByteVector(vector), self._scales
         sums = numkong.dots_packed(rounded.row, self._packed).astype("float32").flatten()
         product = numkong.fma(sums, scales, scales, alpha=rounded.step, beta=0.0)
-        return np.frombuffer(product, np.float32)
+        return np.frombuffer(product, np.float32, self._rows)
 
     def _dot_each(self, vectors: Floats) -> Floats:
         rounded, steps = byte_rows(np.ascontiguousarray(vectors))
         products: Floats = np.asarray(numkong.dots_packed(rounded, self._packed)).astype(np.float32)
         products *= self._scales
         products *= steps
-        return products
+        return products[:, : self._rows]
 
 
 def for_products(matrix: Floats) -> Any:

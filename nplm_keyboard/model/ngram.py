@@ -11,7 +11,8 @@ from nplm_keyboard.system.arrays import Floats, Ids
 #: A probability is stored in one byte, as its negative log in steps of this many nats.
 LOG_STEP = 1 / 12
 _PROBABILITY = np.exp(-LOG_STEP * np.arange(256)).astype(np.float32)
-_LIKELY_SUCCESSORS = 200
+# Of more successors than this, only those above the floor are named.
+_FEW_SUCCESSORS, _SUCCESSOR_FLOOR = 200, 3e-4
 _STRIDE = 8
 
 
@@ -92,9 +93,8 @@ class Ngram:
         for words, shares in found:
             np.add.at(probabilities, words, shares)
         successors = found[-1][0] if found else np.empty(0, np.intp)
-        if len(successors) > _LIKELY_SUCCESSORS:
-            best = probabilities.take(successors).argpartition(-_LIKELY_SUCCESSORS)
-            successors = successors[best[-_LIKELY_SUCCESSORS:]]
+        if len(successors) > _FEW_SUCCESSORS:
+            successors = (probabilities > _SUCCESSOR_FLOOR).nonzero()[0]
         return NgramForecast(probabilities, depth, successors)
 
     def probability(self, tokens: list[int]) -> tuple[float, int]:

@@ -97,11 +97,15 @@ class SortedPacked(Packed):
         return None if place < 0 else bisect_left(self._breaks, place)
 
     def starting_with(self, prefix: str) -> range:
-        low = prefix.encode("utf-8", "surrogatepass")
-        bounds, seen, words = [], -1, []
-        for wanted in (low, low + b"\xff"):
-            if (stretch := bisect_left(self._heads, wanted)) != seen:
-                seen, start, stop = stretch, self._edges[stretch], self._edges[stretch + 1]
-                words = self._data[start:stop].split(b"\n")
-            bounds.append(self._first + stretch * _STRIDE + bisect_left(words, wanted, 1) - 1)
-        return range(*bounds)
+        low, data, edges = prefix.encode("utf-8", "surrogatepass"), self._data, self._edges
+        first, last = bisect_left(self._heads, low), bisect_left(self._heads, low + b"\xff")
+        wanted = b"\n" + low
+        end = data.rfind(wanted, edges[last], edges[last + 1])
+        if end < 0 or "\n" in prefix:
+            return range(self._first, self._first)
+        start = data.find(wanted, edges[first])
+        return range(self._index_at(first, start), self._index_at(last, end) + 1)
+
+    def _index_at(self, stretch: int, place: int) -> int:
+        passed = self._data.count(b"\n", self._edges[stretch], place)
+        return self._first + stretch * _STRIDE + passed

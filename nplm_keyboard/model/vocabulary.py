@@ -41,7 +41,7 @@ class Vocabulary:
         self.keys = keys = self.spellings.lowered(FIRST_WORD_ID)
         self.also_lower = frozenset(also_lower)
         self._all_unspaced = all(map(is_unspaced, islice(keys, FIRST_WORD_ID, None)))
-        late = range(keys.starting_with("\u3400").start, len(keys))
+        late = range(bisect_left(keys, "\u3400", FIRST_WORD_ID), len(keys))
         self.has_unspaced = any(is_unspaced(keys[index]) for index in late)
 
     @cached_property

@@ -13,6 +13,7 @@ from nplm_keyboard.text.casing import bare
 Arrays = dict[str, NDArray[Any]]
 Keys = NDArray[np.bytes_]  # in UTF-8
 KEYS_AT_ONCE = 4096  # memory that is freed is seldom given back, so little is taken
+_LETTER_BITS = 32
 
 
 def encode_keys(keys: Sequence[str]) -> Keys:
@@ -32,12 +33,12 @@ def line_letter_sets(lines: str) -> NDArray[np.uint32]:
     codes = np.frombuffer(lines.encode("utf-32-le", "replace"), np.uint32)
     is_letter = codes != ord("\n")
     starts = np.append(0, (~is_letter[:-1]).nonzero()[0] + 1)
-    return np.bitwise_or.reduceat(is_letter.astype(np.uint32) << (codes & 31), starts)
+    return np.bitwise_or.reduceat(is_letter.astype(np.uint32) << (codes & _LETTER_BITS - 1), starts)
 
 
 def letter_likeness(sets: NDArray[np.uint32], typed: str) -> NDArray[np.float32]:
     """Comparing sets of letters is many times quicker than comparing their order."""
-    wanted = letter_sets([typed])[0]
+    wanted = np.uint32(sum({1 << ord(letter) % _LETTER_BITS for letter in typed}))
     shared, extra = np.bitwise_count(sets & wanted), np.bitwise_count(sets & ~wanted)
     likeness: NDArray[np.float32] = np.float32(7) * shared - np.float32(2) * extra
     return likeness

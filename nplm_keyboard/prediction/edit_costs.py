@@ -1,7 +1,6 @@
 """How unlikely a writer is to type one thing when they mean another, in nats."""
 
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,8 +55,9 @@ def least_so_far(rows: NDArray[np.number]) -> None:
     if rows.shape[1] < _MANY_WORDS:
         np.minimum.accumulate(rows, out=rows)
     else:
-        for above, row in pairwise(rows):
-            np.minimum(above, row, out=row)
+        for doubling in range((len(rows) - 1).bit_length()):
+            step = 1 << doubling
+            rows[step:] = np.minimum(rows[step:], rows[:-step])
 
 
 def align(typed: str, words: list[str], key_rows: tuple[str, ...] = ()) -> tuple[Floats, Ids]:
@@ -76,10 +76,10 @@ def align(typed: str, words: list[str], key_rows: tuple[str, ...] = ()) -> tuple
 
     codes = [ord(letter) for letter in typed]
     points = np.array(codes, np.uint32)
-    differs = letters != points[:, None, None]  # (typed, width, words)
+    differs = (letters != points[:, None, None]).astype(np.float32)  # (typed, width, words)
     substituted = _substitutions(key_rows).take(points & _LAST, 0).take(classes, 1)
     substituted *= differs
-    swapped = (differs[1:, :-1] | differs[:-1, 1:]) * _NOT_SWAPPED + np.float32(_SWAP)
+    swapped = (differs[1:, :-1] + differs[:-1, 1:]) * _NOT_SWAPPED + np.float32(_SWAP)
     row = before = skipped
     for place, code in enumerate(codes):
         doubled = place > 0 and codes[place - 1] == code

@@ -28,15 +28,18 @@ _PROBES, _PRODUCTIVE = 600, 3  # an affix is productive if so many of the probes
 _SYLLABLE = re.compile(r"[aeiouy]+(?!$)|[aiouy]$")
 
 
+def _syllables(word: str) -> int:
+    return len(_SYLLABLE.findall(word))
+
+
 def _sounding_alike(key: str, others: list[str]) -> set[str]:
     """Metaphone drops vowels, so a short code says little unless the syllables agree too."""
     code, *codes = sounds_of([key, *others])
-    syllables = len(_SYLLABLE.findall(key))
+    syllables = _syllables(key)
     return {
         other
         for other, its_code in zip(others, codes, strict=True)
-        if its_code == code != ""
-        and abs(syllables - len(_SYLLABLE.findall(other))) <= (len(key) > 5)
+        if its_code == code != "" and abs(syllables - _syllables(other)) <= (len(key) > 5)
     }
 
 
@@ -114,7 +117,7 @@ class Slips:
         word = self._words.keys[meant]
         if bare(word) == bare(key) or set(word) == set(key):
             return True
-        syllables, its_syllables = (len(_SYLLABLE.findall(one)) for one in (key, word))
+        syllables, its_syllables = _syllables(key), _syllables(word)
         is_abbreviation = not syllables and len(key) < _SHORTEST_STEM
         has_ending = key.startswith(word) and key != word + "e"
         is_name = self._words.spelling(meant) != word and word not in self._proper

@@ -18,7 +18,8 @@ def test_words_are_found_as_in_a_list(distinct, first, asked):
     assert [*map(packed.find, words[first:])] == [*range(first, len(words))]
     assert (asked in packed) == (asked in distinct)
     starting = [word for word in words[first:] if word.startswith(asked)]
-    assert packed.within(packed.starting_with(asked)) == starting
+    span = packed.starting_with(asked)
+    assert (packed.within(span), len(span)) == (starting, len(starting))
     odd = [n for n, word in enumerate(words) if "'" in word or not word.isascii()]
     assert packed.beyond_ascii(or_with="'").tolist() == odd
 

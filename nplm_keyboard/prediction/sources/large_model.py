@@ -85,7 +85,7 @@ class _LargeReading(Reading):
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
         search = self._search(query.typed)
         mass = 1.0 if query.marks else search.mass
-        ids = candidates.ids.tolist()
+        ids = candidates.listed
         numbers = [n for word in ids for estimate in self._forms(search, word) for n in estimate]
         chances, bounds, unread = np.reshape(numbers, (len(ids), len(Shape), -1)).T
         likeliest = chances.argmax(0), np.arange(len(ids))
