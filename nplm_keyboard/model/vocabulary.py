@@ -125,10 +125,9 @@ class AllKeys(Sequence[str]):
     def __iter__(self) -> Iterator[str]:
         return chain(self._common, self._rare, self.others)
 
-    def take(self, ids: list[int] | Ids) -> list[str]:
+    def take(self, ids: Ids) -> list[str]:
         if len(ids) <= _TAKEN_SINGLY:
-            return [self[word] for word in ids]
-        ids = np.asarray(ids, np.intp)
+            return [self[word] for word in ids.tolist()]
         rarer = (ids >= self.first_rare).nonzero()[0]
         if not len(rarer):
             return self._common.take(ids)

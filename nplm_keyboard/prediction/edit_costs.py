@@ -69,30 +69,31 @@ def align(typed: str, words: list[str], key_rows: tuple[str, ...] = ()) -> tuple
     width = len(typed) + SLACK
     letters = _codes(words, width).T.copy()  # (width, words)
     classes = (letters & _LAST).astype(np.intp)
-    skipped = np.zeros((width + 1, len(words)), np.float32)
     omitted = _OMITTED.take(classes)
     np.putmask(omitted[1:], letters[1:] == letters[:-1], _DOUBLE_OMITTED)
-    np.add.accumulate(omitted, out=skipped[1:])
 
+    # A row holds costs less that of leaving out all the letters so far, so to omit one is free.
     codes = [ord(letter) for letter in typed]
     points = np.array(codes, np.uint32)
     differs = (letters != points[:, None, None]).astype(np.float32)  # (typed, width, words)
     substituted = _substitutions(key_rows).take(points & _LAST, 0).take(classes, 1)
     substituted *= differs
-    swapped = (differs[1:, :-1] + differs[:-1, 1:]) * _NOT_SWAPPED + np.float32(_SWAP)
-    row = before = skipped
+    substituted -= omitted
+    swapped = differs[1:, :-1] + differs[:-1, 1:]
+    swapped *= _NOT_SWAPPED
+    swapped += _SWAP - omitted[1:] - omitted[:-1]
+    row = before = np.zeros((width + 1, len(words)), np.float32)
     for place, code in enumerate(codes):
         doubled = place > 0 and codes[place - 1] == code
-        best = row + (np.float32(_DOUBLE_ADDED) if doubled else _ADDED[code & _LAST])
+        best = row + (_DOUBLE_ADDED if doubled else _ADDED.item(code & _LAST))
         later = best[1:]
         np.minimum(later, row[:-1] + substituted[place], out=later)
         if place:
             later = best[2:]
             np.minimum(later, before[:-2] + swapped[place - 1], out=later)
-        best -= skipped
-        least_so_far(best)  # any run of omitted letters
-        best += skipped
+        least_so_far(best)
         before, row = row, best
+    row[1:] += np.add.accumulate(omitted)
     row += np.float32(_FIRST_LETTER) * differs[0, 0]
     np.putmask(row[1:], letters == 0, np.inf)
     return row, np.fromiter(map(len, words), np.intp, len(words))

@@ -23,6 +23,7 @@ _MANY_USES = 6
 # explain, says how plainly a word is its misspelling.
 _FOR_A_LETTER, _TELLING_LETTERS = 1.5, 12
 _PLAINLY, _PROBABLY, _LIKELY = -5.0, -8.0, -9.5
+_AMPLE = 100  # nats: a budget that bars no word, and still puts the commoner first
 _SHORTEST_STEM, _START = 4, 3
 _PROBES, _PRODUCTIVE = 600, 3  # an affix is productive if so many of the probes take it
 _SYLLABLE = re.compile(r"[aeiouy]+(?!$)|[aiouy]$")
@@ -83,7 +84,7 @@ class Slips:
         # A new plural is no slip for its own singular.
         near = [w for w in keys if keys[w].removesuffix(self._possessive) not in (singular, key)]
         log_chances = self._speller.log_frequency[near]
-        budgets = np.full(len(near), np.inf, np.float32)
+        budgets = log_chances + _AMPLE
         mistakes = self._speller.mistakes(key, [keys[word] for word in near], budgets)
         scores = log_chances - mistakes.costs + _FOR_A_LETTER * min(len(key), _TELLING_LETTERS)
         order = (-scores).argsort(kind="stable")

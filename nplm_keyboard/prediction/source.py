@@ -52,7 +52,7 @@ class Candidates:
     def __init__(self, ids: list[int], words: Words, forecast: Forecast) -> None:
         self.listed, self.ids, self.keys = ids, np.array(ids, np.intp), words.keys_of(ids)
         #: The places of those that are out of vocabulary.
-        self.outside = [place for place, word in enumerate(ids) if word >= words.first_rare]
+        self.outside: list[int] = (self.ids >= words.first_rare).nonzero()[0].tolist()
         #: With UNKNOWN_ID at those places.
         self.known = words.known(self.ids) if self.outside else self.ids
         #: What the model's own network makes of them.

@@ -37,6 +37,7 @@ _SOUND_BYTES = 8
 _CODE = f"S{_SOUND_BYTES}"
 _VOWELS = str.maketrans("EIOU", "AAAA")
 _BY_LETTER_SET, _BY_LETTERS, _BY_SOUND, _SOUNDED_OUT = 400, 90, 40, 60
+_COMPARED_FOR_EACH = 7
 
 
 def _sound_lines(lines: str) -> str:
@@ -113,34 +114,33 @@ class Speller:
         ids = words[span.start : span.stop]
         return ids[top(self.log_frequency.take(ids), count)] if len(ids) > count else ids
 
-    def _beginning(self, start: str) -> list[slice]:
-        common = self._vocabulary.starting_with(start)
-        rare, offset = self._lexicon.keys.starting_with(start), len(self._vocabulary)
-        spans = slice(common.start, common.stop), slice(rare.start + offset, rare.stop + offset)
-        return [span for span in spans if span.start < span.stop]
-
     def _find_reachable(self, typed: str) -> tuple[Ids, NDArray[np.uint32], Floats]:
         """The words that `typed` may be a start of, with their letter sets and log frequencies."""
         # The first letter is usually right; if not, it was swapped, added or left out.
+        # So unusual a slip is not sought in so rare a word as the lexicon's.
         starts = {typed[1] + typed[0], typed[1:3], *(vowel + typed[:3] for vowel in "aeiouh")}
         starts |= {vowel + typed[1:4] for vowel in "aeiou"}
         starts = {typed[0], *(start for start in starts if start[0] != typed[0])}
-        spans = [slice(0, 0), *(s for start in sorted(starts) for s in self._beginning(start))]
+        found = filter(None, map(self._vocabulary.starting_with, sorted(starts)))
+        rare, offset = self._lexicon.keys.starting_with(typed[0]), self.keys.first_rare
+        spans = [slice(span.start, span.stop) for span in found]
+        spans.append(slice(rare.start + offset, rare.stop + offset))
         return (
             np.concatenate([np.arange(span.start, span.stop) for span in spans]),
             np.concatenate([self._letters[span] for span in spans]),
             np.concatenate([self.log_frequency[span] for span in spans]),
         )
 
-    def search(self, typed: str) -> Ids:
+    def search(self, typed: str, count: int = _BY_LETTERS) -> Ids:
         """A shortlist of words that share most of their letters, or their sound, with `typed`."""
         if not 2 <= len(typed) <= _MAX_LENGTH:
             return np.empty(0, np.intp)
         ids, letters, log_frequency = self._reachable(typed[:4])
         if not len(ids):
             return self._sounding_like(typed)
-        if len(ids) > _BY_LETTER_SET:
-            ids = ids[top(log_frequency + letter_likeness(letters, typed), _BY_LETTER_SET)]
+        compared = min(_BY_LETTER_SET, _COMPARED_FOR_EACH * count)
+        if len(ids) > compared:
+            ids = ids[top(log_frequency + letter_likeness(letters, typed), compared)]
         # The vocabulary's words apart from the lexicon's, since each are unpacked in one step.
         is_common = ids < self.keys.first_rare
         common, rare = is_common.nonzero()[0], (~is_common).nonzero()[0]
@@ -152,7 +152,7 @@ class Speller:
         lengths[places] = np.fromiter(map(len, choices), np.intp, len(choices))
         unshared = np.minimum(lengths - shared, 6)
         promise = 3.5 * shared - 0.8 * unshared + 0.5 * self.log_frequency[ids]
-        return np.concatenate([ids[top(promise, _BY_LETTERS)], self._sounding_like(typed)])
+        return np.concatenate([ids[top(promise, count)], self._sounding_like(typed)])
 
     def homophones(self, typed: str, count: int) -> Ids:
         """The commonest of the vocabulary's words that have the same code."""
@@ -171,7 +171,10 @@ class Speller:
         promise = self.log_frequency[ids] + 4 * (codes[start:stop] == code)
         return ids[top(promise, _BY_SOUND)]
 
-    def mistakes(self, typed: str, keys: list[str], budgets: Floats) -> Mistakes:
+    def mistakes(
+        self, typed: str, keys: list[str], budgets: Floats, count: int = _SOUNDED_OUT
+    ) -> Mistakes:
+        """Only the `count` most promising get a finite cost."""
         costs, sounds = np.full(len(keys), np.inf, np.float32), np.zeros(len(keys), np.float32)
         plain = bare(typed)
         if not keys or not 2 <= len(plain) <= _MAX_LENGTH:
@@ -187,7 +190,7 @@ class Speller:
         is_unfinished = matched != lengths
         least = np.where(edits > _UNFINISHED_COST, edits + _MISTAKE_COST, _MARKS_ONLY_COST)
         best = (least < np.minimum(budgets, _MAX_COST)).nonzero()[0]
-        best = best[top((budgets - edits)[best], _SOUNDED_OUT)]
+        best = best[top((budgets - edits)[best], count)]
         if len(best):
             pairs = zip(best.tolist(), matched[best].tolist(), strict=True)
             own, *starts = sounds_of([plain, *[words[row][:length] for row, length in pairs]])

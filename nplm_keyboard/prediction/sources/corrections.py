@@ -1,7 +1,7 @@
 """Words that do not start as typed, yet may be the one meant."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
@@ -19,7 +19,8 @@ from nplm_keyboard.text.casing import Usage, bare
 # These bound the search. The ranker decides what each correction is worth.
 _LIST = 5
 _NEGLIGIBLE = 0.002  # beside the best completion
-_FROM_CONTEXT, _ACCENTED, _HOMOPHONES, _OWN, _PROPOSED = 120, 12, 8, 16, 18
+_FROM_CONTEXT, _BY_LETTERS, _ACCENTED, _HOMOPHONES, _OWN = 100, 45, 12, 8, 16
+_SOUNDED_OUT = 32
 _LIKELY_FLOOR = 2e-5  # a word less likely than this may be missing from a forecast's likely words
 _OWN_CHANCE = 1e-4
 _TELLING_LETTERS = 3  # fewer resemble too many words
@@ -80,37 +81,38 @@ class _CorrectionReading(Reading):
         found += self._speller.with_accents(typed, _ACCENTED).tolist()
         if (marked := self._words.vocabulary.id_of(typed)) >= FIRST_WORD_ID:
             found.append(marked)
+        if len(typed) < _TELLING_LETTERS:
+            return found
         if needed < _LIKELY_FLOOR:
-            found += self._speller.search(typed).tolist()
-        elif len(typed) >= _TELLING_LETTERS:
-            found += self._speller.homophones(typed, _HOMOPHONES).tolist()
-        return found
+            return found + self._speller.search(typed, _BY_LETTERS).tolist()
+        return found + self._speller.homophones(typed, _HOMOPHONES).tolist()
 
-    def _own_words(self, typed: str) -> Iterator[int]:
-        plain = bare(typed)
+    def _own_words(self, typed: str) -> dict[int, None]:
+        plain, words, found = bare(typed), self._words, []
         for table in self._context.writer.tables:
-            yield from map(self._words.id_of, table.keys(table.resembling(plain, _OWN)))
-        written = self._context.out_of_vocabulary.items()
-        yield from [word for word, key in written if bare(key[0]) == plain[0]][-_OWN:]
+            found += table.keys(table.resembling(plain, _OWN))
+        written = self._context.out_of_vocabulary.values()
+        found += [key for key in written if bare(key[0]) == plain[0]][-_OWN:]
+        ids = (words.id_of(key) for key in found if not key.startswith(typed))
+        return dict.fromkeys(word for word in ids if word >= FIRST_WORD_ID)
 
     def _correct(self, query: Query, floor: float) -> None:
         typed = query.prefix
         seeks_own = floor < _OWN_CHANCE and len(bare(typed)) >= _TELLING_LETTERS
-        own = dict.fromkeys(self._own_words(typed) if seeks_own else ())
-        ids = [*(own | dict.fromkeys(self._shortlist(typed, floor)))]
-        ids = [word for word in ids if word >= FIRST_WORD_ID]
-        pairs = zip(ids, self._words.keys.take(ids), strict=True)
-        others = {word: key for word, key in pairs if not key.startswith(typed)}
-        words, keys = [*others], [*others.values()]
+        own = self._own_words(typed) if seeks_own else {}
+        common, rare = self._words.starting_with(typed)
+        listed = dict.fromkeys([*own, *self._shortlist(typed, floor)])
+        words = [word for word in listed if word not in common and word not in rare]
         if not words:
             return
-        chances = self._chances(np.array(words))
+        ids = np.array(words, np.intp)
+        keys, chances = self._words.keys.take(ids), self._chances(ids)
         if own:
-            chances += np.float32(_OWN_CHANCE) * np.array([word in own for word in words])
+            chances[: len(own)] += np.float32(_OWN_CHANCE)
         budgets = np.log(chances + 1e-30) - math.log(floor + 1e-30) + _LEEWAY
-        mistakes = self._speller.mistakes(typed, keys, budgets)
+        mistakes = self._speller.mistakes(typed, keys, budgets, max(_SOUNDED_OUT, query.size))
         promise = budgets - mistakes.costs
-        best = top(promise, max(_PROPOSED, query.size // 2))
+        best = top(promise, query.size // 2)
         best = best[promise[best] > 0]
         for place, *row in zip(best.tolist(), *(m[best].tolist() for m in mistakes), strict=True):
             first_letter = keys[place][0] != typed[0]
