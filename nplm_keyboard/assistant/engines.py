@@ -58,6 +58,7 @@ class Engines:
         self._follower, self._habits = Follower(profile), Habits()
         self._inputs: object = None
         self.loaded: dict[str, Predictor] = {}
+        self._latest: Predictor | None = None
         self._catch_up()
         self.predictor(self._opening)  # so that a bad model is reported on opening
 
@@ -108,6 +109,7 @@ class Engines:
     def predictor(self, code: str) -> Predictor:
         code = ANY_LANGUAGE if self._chosen else code
         if code not in self.loaded:
+            self._rest_all_but(None)
             self.loaded[code] = self._load(self.folders[code])
         if self._large_model.is_installed:
             self.loaded[code] = self._large_model.fitted(self.loaded[code], self.folders[code])
@@ -130,6 +132,13 @@ class Engines:
         for predictor in (*self.habitual(), *self.loaded.values()):
             self._follower.update(predictor)
         self._follower.writer.tables  # noqa: B018 (a long list of added words is sorted now)
+        if self._latest:
+            self._rest_all_but(self._latest)
+
+    def _rest_all_but(self, busy: Predictor | None) -> None:
+        for predictor in self.loaded.values():
+            if predictor is not busy:
+                predictor.model.rest()
 
     def drop_text(self) -> None:
         self._large_model.drop_text()
@@ -149,7 +158,7 @@ class Engines:
         if not self._chosen:
             language = language_at(caret, self.languages, self._opening, self._habits.words)
             code, own_only = (language.code, own_only) if language else (self._opening, True)
-        predictor = self.predictor(code)
+        predictor = self._latest = self.predictor(code)
         self._large_model.lend(predictor, caret, self._follower.latest, own_only, for_phrase)
         return predictor, own_only
 

@@ -17,6 +17,7 @@ from nplm_keyboard.model.architectures import Architecture, Design
 from nplm_keyboard.model.packed import Packed, SortedPacked
 from nplm_keyboard.model.tensor_file import (
     Contents,
+    drop_pages,
     map_file,
     pack_tensors,
     read_file,
@@ -105,6 +106,11 @@ class Model:
     variants: NDArray[np.int32] = field(default_factory=lambda: np.empty((0, 2), np.int32))
     #: Tells this model from any other. Empty until it has been written and read back.
     identity: str = ""
+
+    def rest(self) -> None:
+        """Give back the memory of its mapped files. They are read again as they are needed."""
+        drop_pages(self.network["words"])
+        drop_pages(self.ngram["1.frequencies"])
 
 
 def _pack_blend(model: Model) -> bytes:

@@ -81,6 +81,14 @@ def test_each_paragraph_gets_its_language_and_a_model_loads_on_first_use(assista
     assert "beaucoup" in words(assistant, text + "achricht.\nJe vous remercie b")
 
 
+def test_a_language_that_has_rested_gives_the_same_lists(assistant):
+    before = assistant.suggest("Thank you very ")
+    assert "Nachricht" in words(assistant, "Vielen Dank für Ihre N")
+    assistant.refresh()
+    assistant.drop_text()
+    assert assistant.suggest("Thank you very ") == before
+
+
 def test_the_language_typed_lately_serves_a_new_page_from_its_first_letter(assistant):
     assert "Não" not in words(assistant, "N")
     text = ""
