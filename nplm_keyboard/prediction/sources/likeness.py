@@ -1,17 +1,20 @@
 """How like the writer's stored text the open document is, and so how far to trust that text."""
 
 import math
+import weakref
 from typing import ClassVar
 
 import numpy as np
 
+from nplm_keyboard.model.memory import Memory
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.model.word_table import encode_keys
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.system.arrays import Floats
+from nplm_keyboard.system.text_caches import text_cache
 
-_TOKENS = 64  # the most that are compared
+_TOKENS, _REACH = 64, 1000  # the most that are compared, and that are searched for their words
 # Two sums over their words, latest last: one even, and one that fades.
 _SUMS = np.stack([np.ones(_TOKENS), np.exp(np.arange(-_TOKENS, 0) / 10)]).astype(np.float32)
 # A word's evidence is how much likelier it becomes when the writer's counts get this share.
@@ -24,17 +27,29 @@ class LikenessSource:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._words, self._frequency = knowledge.words, knowledge.mixture.frequency
-        self._is_topical = knowledge.mixture.network.is_topical
+        self._is_topical = knowledge.mixture.network.is_topical.copy()
+        self._is_topical[UNKNOWN_ID] = True
+        self._reading = text_cache(1, self._reading_of)
 
     def read(self, context: Context) -> Reading | None:
         memory, tokens = context.writer.memory, context.tokens
         if not memory.segments:
             return None
-        ids, known = tokens.ids[-_TOKENS:], tokens.known_ids[-_TOKENS:]
-        is_word = ids >= FIRST_WORD_ID
-        ids, known = ids[is_word], known[is_word]
+        # Common words say little, so in a long document they wait for the next uncommon one.
+        waiting = 0
+        if len(tokens.ids) > _TOKENS:
+            waiting = self._is_topical.take(tokens.known_ids[:-_TOKENS:-1]).argmax().item()
+        written = tokens.ids[: len(tokens.ids) - waiting][-_REACH:]
+        return self._reading(weakref.ref(memory), written.tobytes())
+
+    def _reading_of(self, stored: weakref.ref[Memory], packed_ids: bytes) -> Reading:
+        memory = stored() or Memory()
+        written = np.frombuffer(packed_ids, np.intp)
+        ids = written[-_TOKENS:]
+        ids = ids[ids >= FIRST_WORD_ID]
+        known = self._words.known(ids)
         # The document itself may be stored already, and is no evidence.
-        written = np.sort(tokens.ids.astype(np.int32))
+        written = np.sort(written.astype(np.int32))
         here = written.searchsorted(ids, "right") - written.searchsorted(ids)
         keys = encode_keys(self._words.keys_of(ids.tolist()))
         uses = np.maximum(memory.count(keys) - here, 0)
@@ -43,7 +58,7 @@ class LikenessSource:
         ratios = uses * (_OWN_SHARE / memory.tokens) / usual + (1 - _OWN_SHARE)
         evidence = np.log(np.minimum(ratios, _MOST_FROM_A_WORD))
         whole, lately = _SUMS[:, _TOKENS - len(ids) :].dot(evidence).tolist()
-        topical = uses[self._is_topical.take(known) | is_rare]
+        topical = uses[self._is_topical.take(known)]
         counts = len(ids), len(topical), int(np.count_nonzero(topical))
         return _Setting([math.asinh(whole), math.asinh(lately), *map(math.log1p, counts)])
 
