@@ -120,9 +120,4 @@ class Forecast:
         if not prefix and len(likely) > count + FIRST_WORD_ID:
             return likely[FIRST_WORD_ID:], self.likely_probabilities[FIRST_WORD_ID:]
         span = self._vocabulary.starting_with(prefix)
-        if len(prefix) == 1:
-            inside = ((likely >= span.start) & (likely < span.stop)).nonzero()[0]
-            # With plenty of likely words, the rest of a letter's words stand no chance.
-            if len(inside) > 2 * count:
-                return likely[inside], self.likely_probabilities[inside]
         return np.arange(span.start, span.stop), self.probabilities(slice(span.start, span.stop))
