@@ -84,8 +84,8 @@ class _CorrectionReading(Reading):
         if len(typed) < _TELLING_LETTERS:
             return found
         if needed < _LIKELY_FLOOR:
-            return found + self._speller.search(typed, _BY_LETTERS).tolist()
-        return found + self._speller.homophones(typed, _HOMOPHONES).tolist()
+            return [*found, *self._speller.search(typed, _BY_LETTERS).tolist()]
+        return [*found, *self._speller.homophones(typed, _HOMOPHONES).tolist()]
 
     def _own_words(self, typed: str) -> dict[int, None]:
         plain, words, found = bare(typed), self._words, []
