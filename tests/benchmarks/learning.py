@@ -46,18 +46,17 @@ def author(evaluation):
     later, english = read_texts(evaluation / "author" / "later.txt"), english_texts(evaluation)
     with empty_home(), Assistant.open() as assistant:
 
-        def measure(title, with_english=True):
+        def measure(title):
             report = evaluate(assistant, "bundled", "later", later, 5)
             figures = {"savings": report.keystroke_savings, "p99 ms": report.p99_ms}
             figures["network perplexity"] = report.network_perplexity
-            if with_english:
-                figures["English score"] = savings_by_file(assistant, english)["mean"]
+            figures["English score"] = savings_by_file(assistant, english)["mean"]
             show(title, figures)
 
         measure("empty profile")
         for post in read_texts(evaluation / "author" / "past.txt"):
             assistant.learn(post)
-        measure("learned", with_english=False)
+        measure("learned")
 
         _, window = open_window()
         window.preferences.change(learning="paused")
