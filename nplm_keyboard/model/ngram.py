@@ -11,7 +11,7 @@ from nplm_keyboard.system.arrays import Floats, Ids
 #: A probability is stored in one byte, as its negative log in steps of this many nats.
 LOG_STEP = 1 / 12
 _PROBABILITY = np.exp(-LOG_STEP * np.arange(256)).astype(np.float32)
-# Of more successors than this, only those above the floor are named.
+# After a token with more successors than this, the words above the floor stand for them.
 _FEW_SUCCESSORS, _SUCCESSOR_FLOOR = 200, 3e-4
 _STRIDE = 8
 

@@ -117,7 +117,7 @@ class Speller:
     def _find_reachable(self, typed: str) -> tuple[Ids, NDArray[np.uint32], Floats]:
         """The words that `typed` may be a start of, with their letter sets and log frequencies."""
         # The first letter is usually right; if not, it was swapped, added or left out.
-        # So unusual a slip is not sought in so rare a word as the lexicon's.
+        # The lexicon's words are too rare to be searched for that.
         starts = {typed[1] + typed[0], typed[1:3], *(vowel + typed[:3] for vowel in "aeiouh")}
         starts |= {vowel + typed[1:4] for vowel in "aeiou"}
         starts = {typed[0], *(start for start in starts if start[0] != typed[0])}

@@ -3,9 +3,11 @@ import pytest
 import torch
 
 from nplm_keyboard.model.architectures import Architecture, Design
+from nplm_keyboard.model.matrices import ByteMatrix
 from nplm_keyboard.model.network import Network
 from nplm_keyboard.model.ngram import Ngram
 from nplm_keyboard.model.vocabulary import START_ID
+from nplm_keyboard.model.weights import byte_rows
 from nplm_keyboard.prediction.edit_costs import align
 from nplm_keyboard.training.corpus import Stream
 from nplm_keyboard.training.kneser_ney import estimate_ngram
@@ -38,6 +40,15 @@ def test_numpy_equals_torch_and_the_previous_document_is_invisible(name, direct,
     np.testing.assert_allclose(rough, word_logits, atol=0.03 * np.abs(word_logits).max())
     np.testing.assert_allclose(typing.common_logits(state), word_logits, atol=1e-3)
     np.testing.assert_allclose(typing.shape_logits(state, np.arange(60)), shape_logits, atol=1e-3)
+
+
+@pytest.mark.parametrize("rows", [32, 37])
+@pytest.mark.parametrize("columns", [(), (3,)])
+def test_a_matrix_in_bytes_multiplies_nearly_as_one_in_floats(rows, columns):
+    normal = np.random.default_rng(1).standard_normal
+    matrix, vectors = normal((rows, 40), np.float32), normal((40, *columns), np.float32)
+    product = ByteMatrix(*byte_rows(matrix)).dot(vectors)
+    np.testing.assert_allclose(product, matrix @ vectors, atol=0.25)
 
 
 def ngram_of(ids, size, entries=10**6):
@@ -78,3 +89,11 @@ def test_likely_slips_cost_less_than_unlikely_ones():
     assert cost("water", "water") == 0
     assert cost("leter", "letter") < cost("wtaer", "water") < cost("wamer", "water")
     assert cost("watir", "water") < cost("warer", "water") < cost("wamer", "water")
+
+
+@pytest.mark.parametrize("typed", ["ab", "baab", "abcabcabca"])
+def test_a_word_costs_the_same_among_many_as_alone(typed):
+    draw = np.random.default_rng(1)
+    words = ["".join(draw.choice([*"abce"], draw.integers(1, 15))) for _ in range(200)]
+    alone = np.hstack([align(typed, [word])[0] for word in words])
+    np.testing.assert_array_equal(align(typed, words)[0], alone)

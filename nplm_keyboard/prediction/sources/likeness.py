@@ -1,7 +1,6 @@
 """How like the writer's stored text the open document is, and so how far to trust that text."""
 
 import math
-import weakref
 from typing import ClassVar
 
 import numpy as np
@@ -40,10 +39,9 @@ class LikenessSource:
         if len(tokens.ids) > _TOKENS:
             waiting = self._is_topical.take(tokens.known_ids[:-_TOKENS:-1]).argmax().item()
         written = tokens.ids[: len(tokens.ids) - waiting][-_REACH:]
-        return self._reading(weakref.ref(memory), written.tobytes())
+        return self._reading(memory, written.tobytes())
 
-    def _reading_of(self, stored: weakref.ref[Memory], packed_ids: bytes) -> Reading:
-        memory = stored() or Memory()
+    def _reading_of(self, memory: Memory, packed_ids: bytes) -> Reading:
         written = np.frombuffer(packed_ids, np.intp)
         ids = written[-_TOKENS:]
         ids = ids[ids >= FIRST_WORD_ID]
