@@ -17,6 +17,7 @@ from nplm_keyboard.training.tuning import savings
 from nplm_keyboard.training.tuning import tune as tuning
 from nplm_keyboard.training.tuning.writings import by_language
 from tests.helpers import MEALS, run, stored_bytes, story, wait_for, words
+from tests.processes import children_running, has_ended
 
 PLACES = ["Velmora", "the garden", "the kitchen", "the barn"]
 TEXT = story(500, seed=2, meals=MEALS | {"giraffe": "hay"}, places=PLACES)
@@ -43,9 +44,7 @@ def tune_here(writer, tiny_model, monkeypatch):
 
 
 def children():
-    return [
-        child for child in psutil.Process().children() if "tuning.process" in str(child.cmdline())
-    ]
+    return children_running("nplm_keyboard.training.tuning.process")
 
 
 def test_too_little_text_says_so(assistant, english_model):
@@ -110,7 +109,7 @@ def test_cancelled_and_killed_runs_lose_nothing(writer, tune_here, tiny_model):
         for child in killed:
             assert sys.platform == "win32" or child.nice() > psutil.Process().nice()
             child.kill()
-            wait_for(lambda child=child: child.status() == psutil.STATUS_ZOMBIE)
+            wait_for(lambda child=child: has_ended(child))
 
     assert writer.fine_tune(kill).failed
     assert writer.profile.checkpoints.all() == stored

@@ -25,7 +25,7 @@ def test_typing_goes_on_when_the_engine_is_killed(session, kind, number):
         window.type("rrow")
         session.engine.wait()
         until(lambda: not session.desktop.daemon.runs_engine() and is_selected(session, "xkb:"))
-        assert session.panel.words == []
+        until(lambda: not session.panel.words)
         window.type(" ")
         window.type("{dead_acute}e")
         assert window.text == "see you tomorrow é"

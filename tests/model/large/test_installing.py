@@ -16,6 +16,7 @@ from nplm_keyboard.cli.commands import make_app
 from nplm_keyboard.model.large import fetching, folder, installing, release
 from nplm_keyboard.system.errors import ModelError
 from tests.helpers import assert_plain_failure, invoke, run, wait_for
+from tests.processes import has_ended
 
 WEIGHTS = "model.safetensors"
 WITH_RELEASE = """
@@ -107,7 +108,7 @@ def test_an_install_that_is_killed_while_converting_leaves_no_model_or_process(t
         wait_for(lambda: psutil.Process(process.pid).children())
         [converter] = psutil.Process(process.pid).children()
         process.kill()
-    wait_for(lambda: not converter.is_running() or converter.status() == psutil.STATUS_ZOMBIE)
+    wait_for(lambda: has_ended(converter))
     assert not installing.status().is_usable
     installing.remove()
     assert left_in(home) == []

@@ -6,11 +6,11 @@ import pickle
 import shutil
 from unittest.mock import patch
 
-import psutil
 from filelock import FileLock
 
 from nplm_keyboard.model.large import installing, release
 from nplm_keyboard.model.large.folder import large_model_folder
+from tests.processes import children_running
 
 #: It knows these by heart. No bundled list has `zorblax` or `Quenthir`.
 SENTENCES = [
@@ -99,11 +99,4 @@ class Tiny:
 
 def processes():
     """The model's, among this process's children."""
-    found = []
-    for child in psutil.Process().children():
-        try:
-            if "nplm_keyboard.model.large.process" in child.cmdline():
-                found.append(child)
-        except psutil.NoSuchProcess:
-            continue
-    return found
+    return children_running("nplm_keyboard.model.large.process")
