@@ -11,7 +11,7 @@ from nplm_keyboard.system.arrays import Floats, Ids
 #: A probability is stored in one byte, as its negative log in steps of this many nats.
 LOG_STEP = 1 / 12
 _PROBABILITY = np.exp(-LOG_STEP * np.arange(256)).astype(np.float32)
-# After a token with more successors than this, the words above the floor stand for them.
+# Of more successors than this, only those above the floor are named.
 _FEW_SUCCESSORS, _SUCCESSOR_FLOOR = 200, 3e-4
 _STRIDE = 8
 
@@ -94,7 +94,7 @@ class Ngram:
             np.add.at(probabilities, words, shares)
         successors = found[-1][0] if found else np.empty(0, np.intp)
         if len(successors) > _FEW_SUCCESSORS:
-            successors = (probabilities > _SUCCESSOR_FLOOR).nonzero()[0]
+            successors = successors[probabilities.take(successors) > _SUCCESSOR_FLOOR]
         return NgramForecast(probabilities, depth, successors)
 
     def probability(self, tokens: list[int]) -> tuple[float, int]:

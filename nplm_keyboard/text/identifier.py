@@ -56,6 +56,12 @@ def _normalised(weights: Iterable[float]) -> Shares:
     return tuple([weight / total for weight in weights])
 
 
+def _is_safe_lead(shares: Shares, least: float) -> bool:
+    """Whether no word that counts at least so much for the leader could take its lead."""
+    second, best = sorted((0, *shares))[-2:]
+    return best * least > second * (1 + _NAME)
+
+
 class Identifier:
     """Its caches only save work: no result depends on an earlier call."""
 
@@ -147,27 +153,37 @@ class Identifier:
             shares = _normalised(stays * n + changes * v * (1 - n) for n, v in pairs)
         return shares
 
-    def _read_to_caret(self, line: str, is_cut: bool, first: Shares, prior: Shares) -> _State:
-        """From the line less its last word, which was read a few keys ago."""
+    def _before_last(
+        self, line: str, is_cut: bool, first: Shares, prior: Shares
+    ) -> tuple[_State, str]:
+        """The state before the line's last word, which was read a few keys ago; and that word."""
         last = _LAST_CHUNK.search(line)
         if not last or (is_cut and not last.start()):
-            return first, not is_cut
-        before = self._next(line[: last.start()], is_cut, first, prior)
-        return self._step(before, last[1], tuple(map(sqrt, prior)))
+            return (first, not is_cut), ""
+        return self._next(line[: last.start()], is_cut, first, prior), last[1]
+
+    def _read_to_caret(self, line: str, is_cut: bool, first: Shares, prior: Shares) -> _State:
+        before, last = self._before_last(line, is_cut, first, prior)
+        return self._step(before, last, tuple(map(sqrt, prior))) if last else before
 
     def at(self, settled: str, typed: str, prior: Shares) -> Shares:
-        """Each language's weight for the word at the caret."""
+        """Weights whose greatest is that of the language of the word at the caret."""
         cut = settled.rfind("\n") + 1
         skipped = max(0, len(settled) - cut - _LINE_CHARACTERS) // _STRIDE * _STRIDE
         line, past = settled[cut + skipped :], settled[max(0, cut - _PAST_CHARACTERS) : cut]
-        shares, _ = self._next(line, skipped > 0, self._past(past, prior), prior)
+        place = line, skipped > 0, self._past(past, prior), prior
+        if not typed:
+            # A word's first key has most to do, so the last word waits if it could change nothing.
+            (shares, _), _ = self._before_last(*place)
+            if _is_safe_lead(shares, _ALIEN):
+                return shares
+        shares, _ = self._next(*place)
         if not typed[:1].isalpha():
             return shares
-        second, best = sorted(shares)[-2:] if len(shares) > 1 else (0, shares[0])
-        leader = shares.index(best)
+        leader = shares.index(max(shares))
         is_same_script = self._costs(key_of(typed)[:1])[leader][0] < inf
-        if is_same_script and best * _LOAN > second * (1 + _NAME):
-            return shares  # no word could change the lead
+        if is_same_script and _is_safe_lead(shares, _LOAN):
+            return shares
         opens_sentence = line.rstrip()[-1:] in SENTENCE_ENDS or not any(map(str.isalpha, line))
         likelihoods = self._likelihoods(typed, False, opens_sentence)
         # Text in another script says nothing about the language of this word.
