@@ -25,6 +25,7 @@ from nplm_keyboard.profile.words import WordChoices
 from nplm_keyboard.system.errors import ProfileError
 
 _KEY_PATIENCE = 1.0  # seconds that a key waits for another process's commit
+_RELEASE_SECONDS = 1.0  # by then the key that met a change has let go of the old index
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,13 @@ class Snapshot:
     choices: WordChoices = field(default_factory=WordChoices)
     checkpoints: dict[str, int] = field(default_factory=dict)  # the live one, by base model
     latest: tuple[Sentence, ...] = ()
+
+
+def _release_later(segments: list[Segment | None]) -> None:
+    """Whoever last lets go of a large deleted file waits for its pages to be freed."""
+    timer = threading.Timer(_RELEASE_SECONDS, segments.clear)
+    timer.daemon = True
+    timer.start()
 
 
 class Snapshots:
@@ -138,6 +146,8 @@ class Snapshots:
             return self._snapshot.memory
         folder, known = self._database.folder, self._mapped
         self._mapped = {f: known.get(f) or f.map(folder) for f in files} if folder else {}
+        if replaced := [known[file] for file in known.keys() - self._mapped.keys()]:
+            _release_later(replaced)
         segments = [segment for segment in self._mapped.values() if segment]
         # Anything else that is uncovered is being indexed by the process that wrote it.
         start = tail_start(connection, files[-1].last if files else 0, TAIL_WORDS)
