@@ -1,7 +1,6 @@
 """How much the writer has written in each language, which decides where the text is in doubt."""
 
 from collections import Counter, deque
-from weakref import WeakKeyDictionary
 
 from nplm_keyboard.model.memory import Memory, Segment
 from nplm_keyboard.text.caret import MAX_WORD, Caret
@@ -32,21 +31,12 @@ class Habits:
         self.stored: Counter[str] = Counter()
         self.words: Counter[str] = Counter()  # by code
         self._opening = ""
-        self._languages: tuple[Language, ...] = ()
-        # Weakly, since a segment that was replaced may hold a forgotten word.
-        self._by_segment: WeakKeyDictionary[Segment, Counter[str]] = WeakKeyDictionary()
         self._recent: deque[str] = deque(maxlen=_RECENT_WORDS)
         self._counted = self._last_place = 0
 
     def read(self, memory: Memory, languages: tuple[Language, ...], opening: str) -> None:
-        if (languages, opening) != (self._languages, self._opening):
-            self._languages, self._opening = languages, opening
-            self._by_segment.clear()
-        self.stored = Counter()
-        for segment in memory.segments:
-            if segment not in self._by_segment:
-                self._by_segment[segment] = _habits_in(segment, languages, opening)
-            self.stored += self._by_segment[segment]
+        parts = (segment.once(_habits_in, languages, opening) for segment in memory.segments)
+        self.stored, self._opening = sum(parts, Counter()), opening
         self._add_up()
 
     def note(self, caret: Caret, code: str) -> None:

@@ -6,9 +6,9 @@ a context best therefore lie side by side, and one binary search finds them in a
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -32,6 +32,7 @@ from nplm_keyboard.text.tokeniser import (
     chunks,
 )
 
+_Fact = TypeVar("_Fact")
 _BITS = (20, 13, 9, 7, 5, 5, 5)  # of the code, for each token of context
 LONGEST_MATCH = len(_BITS)
 _SHIFTS = [64 - sum(_BITS[: age + 1]) for age in range(LONGEST_MATCH)]
@@ -99,6 +100,14 @@ class Segment:
         self.counts: NDArray[np.int32] = arrays["counts"].reshape(-1, _COUNTS)
         self.tokens, self.documents, self.last_sentence = arrays["totals"].tolist()
         self._entries = [arrays[n] for n in ("codes", "rows", "sentences", "shapes", "repeated")]
+        self._facts: dict[Hashable, Any] = {}
+
+    def once(self, work_out: Callable[..., _Fact], *arguments: Hashable) -> _Fact:
+        """`work_out(self, *arguments)`. A cache elsewhere would keep forgotten words alive."""
+        if (key := (work_out, arguments)) not in self._facts:
+            self._facts[key] = work_out(self, *arguments)
+        fact: _Fact = self._facts[key]
+        return fact
 
     def commonest(self, count: int) -> list[tuple[str, int]]:
         """Those words' keys and uses."""

@@ -87,19 +87,19 @@ class _CorrectionReading(Reading):
             return [*found, *self._speller.search(typed, _BY_LETTERS).tolist()]
         return [*found, *self._speller.homophones(typed, _HOMOPHONES).tolist()]
 
-    def _own_words(self, typed: str) -> dict[int, None]:
+    def _own_words(self, typed: str) -> list[int]:
         plain, words, found = bare(typed), self._words, []
         for table in self._context.writer.tables:
             found += table.keys(table.resembling(plain, _OWN))
         written = self._context.out_of_vocabulary.values()
         found += [key for key in written if bare(key[0]) == plain[0]][-_OWN:]
         ids = (words.id_of(key) for key in found if not key.startswith(typed))
-        return dict.fromkeys(word for word in ids if word >= FIRST_WORD_ID)
+        return [word for word in dict.fromkeys(ids) if word >= FIRST_WORD_ID]
 
     def _correct(self, query: Query, floor: float) -> None:
         typed = query.prefix
         seeks_own = floor < _OWN_CHANCE and len(bare(typed)) >= _TELLING_LETTERS
-        own = self._own_words(typed) if seeks_own else {}
+        own = self._own_words(typed) if seeks_own else []
         common, rare = self._words.starting_with(typed)
         listed = dict.fromkeys([*own, *self._shortlist(typed, floor)])
         words = [word for word in listed if word not in common and word not in rare]

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from typing import ClassVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -26,7 +25,6 @@ class VarietySource:
         self.sides[pairs] = 1, -1
         self.twins = np.arange(len(self._vocabulary), dtype=np.int32)
         self.twins[pairs] = pairs[:, ::-1]
-        self._counts: WeakKeyDictionary[Segment, list[int]] = WeakKeyDictionary()
 
     @cached_property
     def _keys(self) -> np.ndarray:
@@ -35,17 +33,16 @@ class VarietySource:
 
     def _count(self, segment: Segment) -> list[int]:
         """How many words of each variety it holds."""
-        if segment not in self._counts:
-            uses = segment.counts[segment.words.rows(self._keys), USES]
-            self._counts[segment] = np.minimum(uses, 3).reshape(-1, 2).sum(0).tolist()
-        return self._counts[segment]
+        uses = segment.counts[segment.words.rows(self._keys), USES]
+        counts: list[int] = np.minimum(uses, 3).reshape(-1, 2).sum(0).tolist()
+        return counts
 
     def read(self, context: Context) -> Reading | None:
         if not len(self._pairs):
             return None
         sides = self.sides.take(context.tokens.known_ids).tobytes()
         used, lead = len(sides) - sides.count(0), sides.count(1) - sides.count(255)
-        stored = [self._count(segment) for segment in context.writer.memory.segments]
+        stored = [segment.once(self._count) for segment in context.writer.memory.segments]
         first, second = map(sum, zip((0, 0), *stored, strict=True))
         leanings = lead / (used + 0.5), (first - second) / (first + second + 2)
         return _VarietyReading(self, leanings) if any(leanings) else None
