@@ -123,7 +123,7 @@ class Assistant(Upkeep):
         from nplm_keyboard.assistant.checking import Checker
 
         # Not under the lock, which would hold up suggestions.
-        return Checker(lambda code: self._engines.loaded.get(code))
+        return Checker(lambda code: self._engines.borrowed(code))
 
     def check(
         self,

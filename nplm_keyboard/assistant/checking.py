@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,9 +29,9 @@ if TYPE_CHECKING:
 class Checker:
     """Uses the installed models even when another suggests: that one's corpus may hold typos."""
 
-    def __init__(self, predictor_for: Callable[[str], Predictor | None]) -> None:
-        """`predictor_for` gives that of a language's code, if suggestions have loaded it."""
-        self._predictor_for = predictor_for
+    def __init__(self, borrow: Callable[[str], AbstractContextManager[Predictor | None]]) -> None:
+        """`borrow` gives the predictor of a language's code, if suggestions have loaded it."""
+        self._borrow = borrow
         self._proofreaders: dict[Language, Proofreader | None] = {}
         self._loading = threading.Lock()
 
@@ -59,31 +60,41 @@ class Checker:
             for language, part in parts.items():
                 if len(parts) > 1 and language != first and _is_one_word(part):
                     continue  # most likely misjudged, and not worth loading a model for
-                if language in in_use and (proofreader := self._proofreader(language)):
-                    helper = large_model if language.code == LANGUAGE else None
+                # A language that is not spelt in letters has nothing to misspell.
+                if language in in_use and not language.segmenter:
                     findings += [
                         replace(one, start=one.start + block.start, end=one.end + block.start)
-                        for one in proofreader.check(
-                            part, own, partial(_may_offer, language, choices), helper
-                        )
+                        for one in self._check_in(language, part, own, choices, large_model)
                     ]
         for proofreader in filter(None, [*self._proofreaders.values()]):
             proofreader.let_go()
         progress(len(text), len(text))
         return sorted(findings, key=lambda finding: finding.start)
 
-    def _proofreader(self, language: Language) -> Proofreader | None:
+    def _check_in(
+        self,
+        language: Language,
+        text: str,
+        own: set[str],
+        choices: WordChoices,
+        large_model: "LargeModel | None",
+    ) -> list[Finding]:
+        with self._borrow(language.code) as predictor:
+            if not (proofreader := self._proofreader(language, predictor)):
+                return []
+            helper = large_model if language.code == LANGUAGE else None
+            return proofreader.check(text, own, partial(_may_offer, language, choices), helper)
+
+    def _proofreader(self, language: Language, predictor: Predictor | None) -> Proofreader | None:
         with self._loading:
             if language not in self._proofreaders:
-                self._proofreaders[language] = self._load(language)
+                self._proofreaders[language] = self._load(language, predictor)
             return self._proofreaders[language]
 
-    def _load(self, language: Language) -> Proofreader | None:
+    def _load(self, language: Language, predictor: Predictor | None) -> Proofreader | None:
         folder = Path(language.folders[0])
-        # A language that is not spelt in letters has nothing to misspell.
-        if language.segmenter or not (folder / MANIFEST).exists():
+        if not (folder / MANIFEST).exists():
             return None
-        predictor = self._predictor_for(language.code)
         knowledge = predictor.knowledge if predictor else knowledge_of(read_model(folder))
         if not knowledge.model.lexicon.keys:
             return None
@@ -95,4 +106,4 @@ def _is_one_word(text: str) -> bool:
 
 
 def _may_offer(language: Language, choices: WordChoices, key: str) -> bool:
-    return not choices.bars(key) and (key in choices.added or not language.bars(key))
+    return not choices.bars(key) and (key in choices.added or not language.word_filter.bars(key))

@@ -1,6 +1,7 @@
 """A predictor for each language in use, loaded when its language is first written."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from nplm_keyboard.assistant.following import Follower
@@ -73,9 +74,7 @@ class Engines:
         return wanted
 
     def _catch_up(self) -> None:
-        choices = self.choices
-        self._follower.refresh()
-        if self.choices is not choices:  # a word may have been forgotten
+        if self._follower.refresh():
             self.drop_text()
         settings, memory = self._settings(), self._follower.writer.memory
         inputs = settings.languages, settings.opening_language, memory
@@ -132,11 +131,22 @@ class Engines:
         for predictor in (*self.habitual(), *self.loaded.values()):
             self._follower.update(predictor)
         self._follower.writer.tables  # noqa: B018 (a long list of added words is sorted now)
-        if self._latest:
-            self._rest_all_but(self._latest)
+
+    @contextmanager
+    def borrowed(self, code: str) -> Iterator[Predictor | None]:
+        """For other work than suggesting, on any thread. None if it has not been loaded.
+
+        Meanwhile the others rest, so that only one model's files take memory at a time.
+        """
+        predictor = self.loaded.get(code)
+        self._rest_all_but(predictor)
+        try:
+            yield predictor
+        finally:
+            self._rest_all_but(self._latest or predictor)
 
     def _rest_all_but(self, busy: Predictor | None) -> None:
-        for predictor in self.loaded.values():
+        for predictor in [*self.loaded.values()]:
             if predictor is not busy:
                 predictor.model.rest()
 
@@ -158,7 +168,9 @@ class Engines:
         if not self._chosen:
             language = language_at(caret, self.languages, self._opening, self._habits.words)
             code, own_only = (language.code, own_only) if language else (self._opening, True)
-        predictor = self._latest = self.predictor(code)
+        if (predictor := self.predictor(code)) is not self._latest:
+            self._latest = predictor
+            self._rest_all_but(predictor)
         self._large_model.lend(predictor, caret, self._follower.latest, own_only, for_phrase)
         return predictor, own_only
 

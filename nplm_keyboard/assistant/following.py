@@ -24,13 +24,15 @@ class Follower:
     def latest(self) -> tuple[Sentence, ...]:
         return self._snapshot.latest
 
-    def refresh(self) -> None:
-        snapshot = self._profile.snapshots.current()
-        if snapshot is not self._snapshot:
+    def refresh(self) -> bool:
+        """Whether words or text may have been taken out of the profile."""
+        old, snapshot = self._snapshot, self._profile.snapshots.current()
+        if snapshot is not old:
             added, spellings = self.writer.added, snapshot.choices.added
             added = added if added.spellings is spellings else AddedWords(spellings)
             self._snapshot = snapshot
             self.writer = Writer(snapshot.memory, added, snapshot.choices.bars)
+        return snapshot.choices is not old.choices or snapshot.removals != old.removals
 
     def update(self, predictor: Predictor) -> None:
         if predictor.writer is not self.writer:

@@ -20,7 +20,7 @@ def samples(
     """Texts without end. Each stops after `length` tokens, or where the model ends its document."""
     source, random = NextToken(model), np.random.default_rng(seed)
     vocabulary = model.vocabulary
-    barred = np.array([model.language.bars(key) for key in vocabulary.keys])
+    barred = np.array([*map(model.language.word_filter.bars, vocabulary.keys)])
     barred[_CLASS_IDS] = True
 
     def draw(chances: np.ndarray, keep: int | None = None) -> int:

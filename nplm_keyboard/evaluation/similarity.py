@@ -48,7 +48,7 @@ def neighbourhood(model: Model, word: str, count: int) -> Neighbourhood:
         if (
             index >= FIRST_WORD_ID
             and index != own
-            and not model.language.bars(vocabulary.keys[index])
+            and not model.language.word_filter.bars(vocabulary.keys[index])
         ):
             ids.append(index)
     return Neighbourhood([vocabulary.spellings[i] for i in ids], cosines[ids].tolist(), table[ids])

@@ -11,7 +11,6 @@ from nplm_keyboard.prediction.sources.large_model import LargeModelSource
 class HelpedPredictor(Predictor):
     def __init__(self, model: Model, weights: RankerWeights) -> None:
         self._source: LargeModelSource | None = None
-        self._lent: tuple[LargeModel | None, str] = None, ""
         super().__init__(model)
         self.helped_ranker = HelpedRanker(weights, self._ranker, self.features)
         self._went_without = False
@@ -27,8 +26,8 @@ class HelpedPredictor(Predictor):
 
     def use_large_model(self, model: LargeModel | None, preface: str = "") -> None:
         """It reads `preface` before the text, and the other sources do not."""
-        if (model, preface) != self._lent:
-            self._lent = model, preface
+        lent = (self._source.model, self._source.preface) if self._source else (None, preface)
+        if (model, preface) != lent:
             self._source = LargeModelSource(self.knowledge, model, preface) if model else None
             self._evidence.cache_clear()
 

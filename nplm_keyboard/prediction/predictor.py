@@ -45,7 +45,7 @@ class Predictor:
     """Its caches only save work: no result depends on an earlier call."""
 
     def __init__(self, model: Model, sources: Sequence[SourceType] = SOURCES) -> None:
-        self.model, self.writer = model, Writer()
+        self.model, self.writer, self._filter = model, Writer(), model.language.word_filter
         self.knowledge = knowledge_of(model)
         self.words = self.knowledge.words
         self.slips = Slips(self.knowledge)
@@ -92,7 +92,7 @@ class Predictor:
         if is_echo or self.writer.bars(key):
             return False
         is_added = key in self.writer.added.spellings
-        return is_added or not self.model.language.withholds(key, typed, before)
+        return is_added or not self._filter.withholds(key, typed, before)
 
     def offers(self, settled: str, typed: str = "", *, own_only: bool = False) -> Offers:
         evidence = self._evidence(settled)

@@ -36,6 +36,8 @@ class Snapshot:
     choices: WordChoices = field(default_factory=WordChoices)
     checkpoints: dict[str, int] = field(default_factory=dict)  # the live one, by base model
     latest: tuple[Sentence, ...] = ()
+    #: Differs once text has been forgotten or removed.
+    removals: str | None = None
 
 
 def _release_later(segments: list[Segment | None]) -> None:
@@ -134,9 +136,10 @@ class Snapshots:
         if stale & {Part.WORDS, Part.ADDED}:
             choices = WordChoices.load(connection, None if Part.ADDED in stale else choices.added)
         checkpoints = live_checkpoints(connection)
-        memory = self._load_memory(connection, tokens.get(Part.REMOVALS))
+        removals = tokens.get(Part.REMOVALS)
+        memory = self._load_memory(connection, removals)
         latest = old.latest if memory is old.memory else latest_sentences(connection)
-        new = Snapshot(memory, choices, checkpoints, latest)
+        new = Snapshot(memory, choices, checkpoints, latest, removals)
         self._snapshot, self._revisions = old if new == old else new, tokens
 
     def _load_memory(self, connection: Connection, removals: str | None) -> Memory:

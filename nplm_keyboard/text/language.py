@@ -1,6 +1,6 @@
 """A language's rules, as the files in a model's folder give them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, TypeVar
@@ -82,13 +82,10 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True)
         paths = (Path(folder, FINGERPRINT_FILE) for folder in self.folders)
         return next((Fingerprint(path) for path in paths if path.exists()), None)
 
-    def bars(self, key: str) -> bool:
-        """Whether it is a slur or an obscenity, which is offered only if the writer adds it."""
-        return _filter_of(self).bars(key)
-
-    def withholds(self, key: str, typed: str = "", before: Sequence[str] = ()) -> bool:
-        """Whether to keep a word out of the list, given the keys of the words before it."""
-        return _filter_of(self).withholds(key, typed, before)
+    @property
+    def word_filter(self) -> WordFilter:
+        """Keep it where it is used often: to find it, all the rules may have to be compared."""
+        return _filter_of(self)
 
 
 @cache

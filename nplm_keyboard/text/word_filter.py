@@ -66,9 +66,11 @@ class WordFilter:
         return next((words for words in lists if any(form in words for form in forms)), None)
 
     def bars(self, key: str) -> bool:
+        """Whether it is a slur or an obscenity, which is offered only if the writer adds it."""
         return self._verdict(key) is self._barred
 
-    def withholds(self, key: str, typed: str, before: Sequence[str]) -> bool:
+    def withholds(self, key: str, typed: str = "", before: Sequence[str] = ()) -> bool:
+        """Whether to keep a word out of the list, given the keys of the words before it."""
         verdict = self._verdict(key)
         if verdict is self._barred:
             return True

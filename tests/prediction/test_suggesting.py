@@ -150,7 +150,10 @@ def test_identity_words_are_offered(english, word):
 
 def test_the_filter_spares_innocent_words():
     assert not any(
-        map(default_language().bars, ["cocktail", "shitake", "class", "dickens", "assess", "japan"])
+        map(
+            default_language().word_filter.bars,
+            ["cocktail", "shitake", "class", "dickens", "assess", "japan"],
+        )
     )
 
 

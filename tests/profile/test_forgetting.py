@@ -47,6 +47,15 @@ def test_it_goes_from_a_running_programs_caches(assistant, upkeep, elsewhere):
     assert holders_in_memory(assistant, "velmora") == []
 
 
+def test_a_removed_source_goes_from_a_running_programs_caches(assistant, upkeep):
+    upkeep.learn("I saw Velmora today. We all like Velmora.")
+    assert "Velmora" in words(assistant, "I saw Vel")
+    assert holders_in_memory(assistant, "velmora")
+    upkeep.remove_sources([upkeep.sources()[0].id])
+    assistant.refresh()
+    assert holders_in_memory(assistant, "velmora") == []
+
+
 def test_no_other_real_word_goes(upkeep, tmp_path):
     learn_file(upkeep, tmp_path / "marketForMark.txt", "Mark'll put marks on d'Mark's market.")
     upkeep.learn("Don, don't go at one o'clock.")

@@ -41,7 +41,7 @@ def test_a_new_language_is_a_folder(own):
     (folder / FINGERPRINT_FILE).write_bytes(fingerprint_bytes(Counter(FINNISH.split())))
     finnish = installed_languages()["fi"]
     assert language_at(read_caret("Minä en tie"), installed_languages().values()) is finnish
-    assert finnish.bars("perkeleen")
+    assert finnish.word_filter.bars("perkeleen")
     assert secret_spans("Salasanani on aurinko.")
     assert not ends_sentence("Ota mukaan esim.")
 
@@ -50,7 +50,7 @@ def test_a_users_language_takes_the_bundled_ones_place_and_keeps_its_guards(own)
     folder = own("mine", '\ufeffcode = "DE"\r\nsecret_cues = ["sesam"]\r\ntitles = ["Mag"]\r\n')
     german = installed_languages()["de"]
     assert (german.name, german.titles, german.folders[0]) == ("Deutsch", ("Mag",), str(folder))
-    assert german.bars("neger")
+    assert german.word_filter.bars("neger")
     assert secret_spans("Sesam öffne dich.")
     assert secret_spans("Das Kennwort fehlt.")
     assert language_at(read_caret("Ich habe n"), installed_languages().values()) is german

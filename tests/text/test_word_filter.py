@@ -20,8 +20,8 @@ from tests.helpers import words
 )
 def test_each_language_has_its_own_filter(code, barred, harmless):
     language = installed_languages()[code]
-    assert all(language.withholds(key, key) for key in barred.split())
-    assert not any(language.withholds(key) for key in harmless.split())
+    assert all(language.word_filter.withholds(key, key) for key in barred.split())
+    assert not any(language.word_filter.withholds(key) for key in harmless.split())
 
 
 def test_a_model_of_no_language_is_filtered_in_english_and_chinese(tmp_path):
@@ -45,12 +45,12 @@ def test_a_model_of_no_language_is_filtered_in_english_and_chinese(tmp_path):
 )
 def test_some_words_wait_until_they_are_nearly_typed(code, key, before, too_little, enough):
     language = installed_languages()[code]
-    assert language.withholds(key, too_little, before.split())
-    assert not language.withholds(key, enough, before.split())
+    assert language.word_filter.withholds(key, too_little, before.split())
+    assert not language.word_filter.withholds(key, enough, before.split())
 
 
 def test_a_threats_words_are_harmless_elsewhere():
-    assert not installed_languages()["en"].withholds("you", "", ["thank"])
+    assert not installed_languages()["en"].word_filter.withholds("you", "", ["thank"])
 
 
 @pytest.mark.parametrize(
