@@ -14,8 +14,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model.word_table import Arrays, Keys, WordTable, encode_keys, table_arrays
-from nplm_keyboard.system.arrays import top
+from nplm_keyboard.model.word_table import Arrays, Hashes, WordTable, hash_keys, table_arrays
+from nplm_keyboard.system.arrays import Ids, top
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import Shape, Usage, shape_of, tidy
 from nplm_keyboard.text.context import context_tokens
@@ -44,6 +44,12 @@ _AS_STORED = dict.fromkeys((ONE, YEAR, ORDINAL), NUMBER)
 #: The columns of a word's counts. Each Shape's leaves out the capitals that open sentences.
 USES, DOCUMENTS, LAST_SENTENCE, SHAPES = 0, 1, 2, slice(3, 3 + len(Shape))
 _COUNTS = SHAPES.stop
+#: A match's kind is its place in an array of this shape. The axes are its Shape; the length up to
+#: which another place in the same document says the same; and its own length, in tokens.
+KINDS = len(Shape), LONGEST_MATCH + 1, LONGEST_MATCH + 1
+# A token's entry is one number, so that entries are quick to read and to sort. From the lowest bit
+# up, it holds its kind but for the length, its sentence and its word's row.
+_SENTENCE_BIT, _ROW_BIT = 8, 39
 _TOKENS_AT_ONCE = 1 << 18  # which bounds the working memory of indexing
 
 
@@ -65,12 +71,9 @@ class OwnWord(NamedTuple):
 class Matches(NamedTuple):
     """Places in the writer's text whose context ends as the present one does."""
 
-    rows: NDArray[np.intp]  # of the token that came next, from its segment's `first_rows` on
-    lengths: NDArray[np.intp]  # of the match, in tokens
-    sentences: NDArray[np.int32]
-    shapes: NDArray[np.uint8]
-    #: Up to this length of match, another place in the same document says the same.
-    repeated: NDArray[np.uint8]
+    rows: Ids  # of the token that came next, from its segment's `first_rows` on; in rising order
+    kinds: Ids
+    sentences: Ids
 
 
 def _hash(key: str) -> int:
@@ -99,7 +102,7 @@ class Segment:
         #: (words + 1, counts). The last row, of zeros, is that of any word that it lacks.
         self.counts: NDArray[np.int32] = arrays["counts"].reshape(-1, _COUNTS)
         self.tokens, self.documents, self.last_sentence = arrays["totals"].tolist()
-        self._entries = [arrays[n] for n in ("codes", "rows", "sentences", "shapes", "repeated")]
+        self._codes, self._entries = arrays["codes"], arrays["entries"]
         self._facts: dict[Hashable, Any] = {}
 
     def once(self, work_out: Callable[..., _Fact], *arguments: Hashable) -> _Fact:
@@ -115,11 +118,12 @@ class Segment:
         pairs = zip(self.words.keys(rows), self.counts[rows, USES].tolist(), strict=True)
         return [pair for pair in pairs if pair[0] not in SYMBOLS]
 
-    def near(self, bounds: NDArray[np.uint64], most: int) -> list[NDArray[Any]]:
-        """The entries of up to `most` places round the middle code, and within the other two."""
-        first, middle, stop = self._entries[0].searchsorted(bounds).tolist()
+    def near(self, bounds: NDArray[np.uint64], most: int) -> tuple[NDArray[np.uint64], Ids]:
+        """Codes and entries of up to `most` places round the middle bound, within the others."""
+        first, middle, stop = self._codes.searchsorted(bounds).tolist()
         start = max(first, min(middle - most // 2, stop - most))
-        return [values[start : min(stop, start + most)] for values in self._entries]
+        places = slice(start, min(stop, start + most))
+        return self._codes[places], self._entries[places]
 
 
 class Memory:
@@ -131,26 +135,29 @@ class Memory:
         self.documents = sum(segment.documents for segment in self.segments)
         self.last_sentence = max((segment.last_sentence for segment in self.segments), default=0)
         #: Where each segment's rows begin, when those of all are numbered in one run.
-        self.first_rows = np.array([0, *accumulate(len(one.counts) for one in self.segments)])[:-1]
+        self.first_rows = [0, *accumulate(len(one.counts) for one in self.segments)][:-1]
 
     def matches(self, code: int, most: int) -> Matches:
         """Of each segment, the `most` best places that share at least the last token."""
         unshared = (1 << _SHIFTS[0]) - 1
         stops = (min(stop + 1, _LAST_CODE) for stop in (code, code | unshared))
         bounds = np.array([code & ~unshared, *stops], np.uint64)
-        parts = [segment.near(bounds, most) for segment in self.segments]
-        codes, rows, *rest = map(np.concatenate, zip(*parts, strict=True))
-        rows = rows + self.first_rows.repeat([len(part[0]) for part in parts])
-        return Matches(rows, _match_lengths(codes, np.uint64(code)), *rest)
+        codes, parts = zip(*[segment.near(bounds, most) for segment in self.segments], strict=True)
+        pairs = zip(parts, self.first_rows, strict=True)
+        entries = np.concatenate([part + (row << _ROW_BIT) if row else part for part, row in pairs])
+        entries += _match_lengths(np.concatenate(codes), np.uint64(code))
+        entries.sort()
+        kinds, sentences = entries & (1 << _SENTENCE_BIT) - 1, entries & (1 << _ROW_BIT) - 1
+        return Matches(entries >> _ROW_BIT, kinds, sentences >> _SENTENCE_BIT)
 
-    def count(self, keys: Keys, column: int = USES) -> NDArray[np.int32]:
-        total = np.zeros(len(keys), np.int32)
+    def count(self, hashes: Hashes, column: int = USES) -> NDArray[np.int32]:
+        total = np.zeros(len(hashes), np.int32)
         for segment in self.segments:
-            total += segment.counts[segment.words.rows(keys), column]
+            total += segment.counts[segment.words.rows(hashes), column]
         return total
 
     def word(self, key: str) -> OwnWord:
-        uses, usage, wanted = 0, Usage(), encode_keys([key])
+        uses, usage, wanted = 0, Usage(), hash_keys([key])
         for segment in self.segments:
             if (row := segment.words.rows(wanted).item()) >= 0:
                 counts = segment.counts[row].tolist()
@@ -234,7 +241,7 @@ def _codes(
 def _repeats(
     codes: NDArray[np.uint64], rows: NDArray[np.int32], documents: NDArray[np.intc]
 ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
-    """`Matches.repeated` for each token, and whether it is a further use in its document."""
+    """The second axis of KINDS for each token, and whether it is a further use in its document."""
     # Each word's uses in each document, side by side and still in the order of their codes.
     order = (documents.astype(np.int64) << 32 | rows).argsort(kind="stable")
     repeated, again = np.zeros(len(codes), np.uint8), np.zeros(len(codes), bool)
@@ -285,9 +292,13 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     for form in votes.argsort(kind="stable").tolist():
         spellings[form_rows[form]] = texts[form]
     totals = [len(codes), document_count, sentence_ids.max(initial=0)]
-    entries: Arrays = {"codes": codes, "rows": rows, "sentences": sentence_ids, "shapes": shapes}
+    entries = rows.astype(np.int64)
+    entries <<= _ROW_BIT - _SENTENCE_BIT
+    entries += sentence_ids
+    entries <<= _SENTENCE_BIT
+    entries += (shapes * KINDS[1] + repeated) * KINDS[2]
     return Segment(
         table_arrays(keys, spellings)
-        | entries
-        | {"repeated": repeated, "counts": counts.ravel(), "totals": np.array(totals, np.int64)}
+        | {"codes": codes, "entries": entries}
+        | {"counts": counts.ravel(), "totals": np.array(totals, np.int64)}
     )

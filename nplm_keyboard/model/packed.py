@@ -51,6 +51,13 @@ class Packed(Sequence[str]):
         lines: bytes = self._bytes.take(places).tobytes()
         return lines.decode().split("\n")[1:]
 
+    def lengths(self) -> NDArray[np.int16]:
+        """In characters."""
+        breaks = np.asarray(self._breaks)
+        later_bytes = (self._bytes >> 6 == 0b10).nonzero()[0]  # of a character, in UTF-8
+        sizes: Ids = np.diff(breaks - later_bytes.searchsorted(breaks))
+        return (sizes - 1).astype(np.int16)
+
     def within(self, span: range) -> list[str]:
         lines = self._data[self._breaks[span.start] : self._breaks[span.stop]]
         return lines.decode().split("\n")[1:]

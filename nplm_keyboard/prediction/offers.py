@@ -9,7 +9,7 @@ import numpy as np
 
 from nplm_keyboard.model.memory import SHAPES
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
-from nplm_keyboard.model.word_table import encode_keys
+from nplm_keyboard.model.word_table import hash_keys
 from nplm_keyboard.prediction.capitals import Spelled, write
 from nplm_keyboard.prediction.evidence import Evidence, Ranking
 from nplm_keyboard.prediction.ranker import POSSESSIVE
@@ -140,7 +140,7 @@ class Offers:
 
     def _is_kept_small(self, key: str) -> bool:
         memory = self.evidence.context.writer.memory
-        uses = memory.count(encode_keys([key]), SHAPES.start + Shape.LOWER).item()
+        uses = memory.count(hash_keys([key]), SHAPES.start + Shape.LOWER).item()
         return key not in self._added and uses >= _HABIT
 
     def may_own(self, key: str) -> bool:

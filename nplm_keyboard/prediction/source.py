@@ -50,13 +50,17 @@ class Candidates:
     """The words that any source proposed, in the views that several of them need."""
 
     def __init__(self, ids: list[int], words: Words, forecast: Forecast) -> None:
-        self.listed, self.ids, self.keys = ids, np.array(ids, np.intp), words.keys_of(ids)
+        self.listed, self.ids, self._words = ids, np.array(ids, np.intp), words
         #: The places of those that are out of vocabulary.
         self.outside: list[int] = (self.ids >= words.first_rare).nonzero()[0].tolist()
         #: With UNKNOWN_ID at those places.
         self.known = words.known(self.ids) if self.outside else self.ids
         #: What the model's own network makes of them.
         self.scores = forecast.scores(self.known)
+
+    @property
+    def keys(self) -> list[str]:
+        return self._words.keys_of(self.listed)
 
 
 class Reading:

@@ -6,9 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID, AllKeys, Lexicon, Vocabulary
+from nplm_keyboard.model.word_table import Hashes, hash_keys
 from nplm_keyboard.system.arrays import Ids
 
 _REMEMBERED, _REMEMBERED_PREFIXES = 4096, 256
+#: Room in a table by id for the words that are yet to be met.
+SPARE_IDS = 4096
 
 
 class Words:
@@ -23,6 +26,7 @@ class Words:
         self.first_rare, self.first_other = self.keys.first_rare, self.keys.first_other
         self._others: dict[str, int] = {}
         self._tuned_rows: dict[str, int] = {}
+        self._hashes: Hashes = np.zeros(0, np.uint64)  # by id; 0 until it is wanted
         # The model's words are packed, and the same few thousand are wanted again and again.
         self.key_of = lru_cache(_REMEMBERED)(self.keys.__getitem__)
         self.id_of = lru_cache(_REMEMBERED)(self._id_of)
@@ -38,11 +42,22 @@ class Words:
     def drop_others(self) -> None:
         self.keys.others.clear()
         self._others.clear()
+        self._hashes[self.first_other :] = 0
         for cache in (self.key_of, self.id_of, self.starting_with):
             cache.cache_clear()
 
     def keys_of(self, ids: Iterable[int]) -> list[str]:
         return [*map(self.key_of, ids)]
+
+    def hashes_of(self, ids: Ids) -> Hashes:
+        if len(self._hashes) < len(self.keys):
+            self._hashes = np.zeros(len(self.keys) + SPARE_IDS, np.uint64)
+        hashes = self._hashes.take(ids)
+        if np.count_nonzero(hashes) < len(ids):
+            new = (hashes == 0).nonzero()[0]
+            words = ids.take(new)
+            hashes[new] = self._hashes[words] = hash_keys(self.keys.take(words))
+        return hashes
 
     def find(self, key: str) -> int | None:
         if (word := self.vocabulary.find(key)) is not None:

@@ -14,6 +14,7 @@ def test_words_are_found_as_in_a_list(distinct, first, asked):
     words = ["z"] * first + sorted(distinct)
     packed = SortedPacked(words, first)
     assert [*packed] == [packed[n] for n in range(len(words))] == words
+    assert packed.lengths().tolist() == [*map(len, words)]
     assert packed.take(np.arange(len(words))[::-1]) == words[::-1]
     assert [*map(packed.find, words[first:])] == [*range(first, len(words))]
     assert (asked in packed) == (asked in distinct)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nplm_keyboard.assistant import open_upkeep
-from nplm_keyboard.model.memory import Memory, build_segment
+from nplm_keyboard.model.memory import _ROW_BIT, Memory, build_segment
 from nplm_keyboard.profile import index
 from nplm_keyboard.profile.training_text import TrainingText
 from tests.helpers import run, stored_bytes, words, write
@@ -23,7 +23,9 @@ def entries(memory):
         pair
         for one in memory.segments
         for pair in zip(
-            one.arrays["codes"].tolist(), one.words.keys(one.arrays["rows"]), strict=True
+            one.arrays["codes"].tolist(),
+            one.words.keys(one.arrays["entries"] >> _ROW_BIT),
+            strict=True,
         )
     )
 
@@ -95,6 +97,14 @@ def test_a_missing_or_damaged_index_is_rebuilt(upkeep, open_assistant, store, ke
     path.unlink()
     if kept is not None:
         path.write_bytes(data[:kept] + b"\xff" * kept + data[2 * kept :] if kept else b"")
+    assert_in_step(open_assistant())
+    assert notices == []
+
+
+def test_an_index_in_another_layout_is_rebuilt(upkeep, open_assistant, notices):
+    upkeep.learn(prose(2000, seed=1))
+    renaming = "UPDATE segments SET layout = replace(layout, 'entries', 'rows')"
+    assert upkeep.profile.database.write(lambda connection: connection.execute(renaming).rowcount)
     assert_in_step(open_assistant())
     assert notices == []
 

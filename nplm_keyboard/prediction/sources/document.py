@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named, take_logs
+from nplm_keyboard.prediction.words import SPARE_IDS
 from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import Shape, Usage
 from nplm_keyboard.text.secrets import secret_spans
@@ -27,7 +28,6 @@ _SHAPES, _SMALL = np.arange(len(Shape))[:, None], Shape.LOWER.value
 # What each tally counts for in choosing the words to propose, of which the best are tried in place.
 _PROMISE = np.array([1, 0, 1, 1, 12, 1, 30, 0, 0, 0, 0], np.float32)
 _TRIED, _PROPOSED = 80, 10
-_SPARE = 4096  # ids
 _SHORT = 100  # tokens; so few are not worth sifting
 
 
@@ -51,7 +51,7 @@ class DocumentSource:
         """The value of each of `wanted` at its last place among `ids`, or 0."""
         # One table serves every call, as a new one would have to be fetched into the cache.
         if len(self._table) < len(self.words):
-            self._table = np.zeros(len(self.words) + _SPARE, np.int16)
+            self._table = np.zeros(len(self.words) + SPARE_IDS, np.int16)
         self._table[ids] = values
         found = self._table.take(wanted)
         self._table[ids] = 0

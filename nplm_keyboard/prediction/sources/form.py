@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+import numpy as np
+
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
@@ -19,24 +21,30 @@ class FormSource:
     )
 
     def __init__(self, knowledge: Knowledge) -> None:
-        pass
+        self.words = knowledge.words
+        self.lengths = self.words.vocabulary.keys.lengths()
 
     def read(self, context: Context) -> Reading:
-        return _FormReading(context)
+        return _FormReading(self, context)
 
 
 class _FormReading(Reading):
-    def __init__(self, context: Context) -> None:
-        self._last = context.tokens.ids.item(-1)
+    def __init__(self, source: FormSource, context: Context) -> None:
+        self._source, self._last = source, context.tokens.ids.item(-1)
         self._mid_sentence = context.tokens.ends_mid_sentence
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        letters, keys = len(query.prefix), candidates.keys
+        letters, key_of, left = len(query.prefix), self._source.words.key_of, out[6]
         out[0], out[5] = min(letters, _LONG), self._mid_sentence
         out[2 + shape_of(query.typed) if letters else 1] = 1
-        out[6] = [left if (left := len(key) - letters) < _LONG else _LONG for key in keys]
-        if letters and query.prefix in keys:
-            out[7, keys.index(query.prefix)] = 1
+        left[:] = self._source.lengths.take(candidates.known)
+        for place in candidates.outside:
+            left[place] = len(key_of(candidates.listed[place]))
+        if letters:
+            left -= letters
+            for place in (left == 0).nonzero()[0].tolist():
+                out[7, place] = key_of(candidates.listed[place]) == query.prefix
+        np.minimum(left, _LONG, out=left)
         if self._last in candidates.listed:
             out[8, candidates.listed.index(self._last)] = 1
         if query.marks:

@@ -7,13 +7,13 @@ import numpy as np
 
 from nplm_keyboard.model.memory import Memory
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
-from nplm_keyboard.model.word_table import encode_keys
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.system.text_caches import text_cache
 
 _TOKENS, _REACH = 64, 1000  # the most that are compared, and that are searched for their words
+_OPENING = 12  # tokens
 # Two sums over their words, latest last: one even, and one that fades.
 _SUMS = np.stack([np.ones(_TOKENS), np.exp(np.arange(-_TOKENS, 0) / 10)]).astype(np.float32)
 # A word's evidence is how much likelier it becomes when the writer's counts get this share.
@@ -34,9 +34,9 @@ class LikenessSource:
         memory, tokens = context.writer.memory, context.tokens
         if not memory.segments:
             return None
-        # Common words say little, so in a long document they wait for the next uncommon one.
+        # Common words say little, so after the first few they wait for the next uncommon one.
         waiting = 0
-        if len(tokens.ids) > _TOKENS:
+        if len(tokens.ids) > _OPENING:
             waiting = self._is_topical.take(tokens.known_ids[:-_TOKENS:-1]).argmax().item()
         written = tokens.ids[: len(tokens.ids) - waiting][-_REACH:]
         return self._reading(memory, written.tobytes())
@@ -49,8 +49,7 @@ class LikenessSource:
         # The document itself may be stored already, and is no evidence.
         written = np.sort(written.astype(np.int32))
         here = written.searchsorted(ids, "right") - written.searchsorted(ids)
-        keys = encode_keys(self._words.keys_of(ids.tolist()))
-        uses = np.maximum(memory.count(keys) - here, 0)
+        uses = np.maximum(memory.count(self._words.hashes_of(ids)) - here, 0)
         is_rare = known == UNKNOWN_ID
         usual = np.where(is_rare, _RAREST, self._frequency.take(known) + _RAREST)
         ratios = uses * (_OWN_SHARE / memory.tokens) / usual + (1 - _OWN_SHARE)

@@ -6,34 +6,34 @@ from typing import ClassVar
 import numpy as np
 
 from nplm_keyboard.model.memory import (
+    KINDS,
     LAST_SENTENCE,
-    LONGEST_MATCH,
     USES,
     Memory,
+    Segment,
     context_code,
 )
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
-from nplm_keyboard.model.word_table import encode_keys
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named, take_logs
 from nplm_keyboard.prediction.words import Words
 from nplm_keyboard.prediction.writer import MIN_USES
-from nplm_keyboard.system.arrays import Floats, top
+from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import Shape, Usage
 
 _PLACES = 720  # the most that are read in a segment, so that its size costs nothing
-_LENGTHS = LONGEST_MATCH + 1
 _HALF_LIFE = 40  # the age, in sentences, at which a use counts half
-_PROMISE = 3 ** np.arange(LONGEST_MATCH + 1, dtype=np.float32)  # of a match of each length
+_PROMISE = 3 ** np.arange(1, 6, dtype=np.float32)  # of a match, for each level that it reaches
 _BY_CONTEXT, _BY_USE = 9, 10
+_FEW_LETTERS = 2  # so few begin many words, and come again and again
 # The rows of features: tallies over the matches, a word's own counts, and the setting.
 _MATCHES, _RECENT, _TALLIES = slice(5), slice(10, 13), 16
 _COUNTS = slice(_TALLIES, _TALLIES + 6)
 
 
 def _marks() -> Floats:
-    """What a match adds to each tally, by its length, its `repeated` and its shape."""
-    length, repeated, shape = np.indices((_LENGTHS, _LENGTHS, len(Shape))).reshape(3, -1)
+    """What a match adds to each tally, by its kind."""
+    shape, repeated, length = np.indices(KINDS).reshape(3, -1)
     levels = np.array([1, 2, 3, 5, 7])[:, None]
     reached, shaped = length >= levels, shape == np.arange(len(Shape))[:, None]
     tallies = reached, reached & (repeated < levels), reached[:3], shaped * length
@@ -41,6 +41,12 @@ def _marks() -> Floats:
 
 
 _MARKS = _marks()
+
+
+def _most_used(segment: Segment, prefix: str, count: int) -> tuple[range, Ids]:
+    """The rows of the words that start so, and the `count` most used of them."""
+    span = segment.words.starting_with(prefix)
+    return span, span.start + top(segment.counts[span.start : span.stop, USES], count)
 
 
 class MemorySource:
@@ -70,12 +76,9 @@ class _MemoryReading(Reading):
 
     def __init__(self, words: Words, memory: Memory, code: int) -> None:
         self._words, self._memory = words, memory
-        matches = memory.matches(code, _PLACES)
-        order = matches.rows.argsort()
-        kinds = (matches.lengths * _LENGTHS + matches.repeated) * len(Shape) + matches.shapes
-        rows, marks = matches.rows.take(order), _MARKS.take(kinds.take(order), 1)
-        freshness = _HALF_LIFE / (_HALF_LIFE + memory.last_sentence - matches.sentences)
-        marks[_RECENT] *= freshness.take(order)
+        rows, kinds, sentences = memory.matches(code, _PLACES)
+        marks, fading = _MARKS.take(kinds, 1), _HALF_LIFE + memory.last_sentence - sentences
+        marks[_RECENT] *= np.divide(_HALF_LIFE, fading, dtype=np.float32)
 
         is_first = np.ones(len(rows), bool)
         np.not_equal(rows[1:], rows[:-1], is_first[1:])
@@ -83,31 +86,37 @@ class _MemoryReading(Reading):
         #: The rows of the tokens that came next, in order, and a column of tallies for each.
         self._followers = rows.take(firsts)
         self._tallies: Floats = np.add.reduceat(marks, firsts, 1)
-        self._promise = _PROMISE[1:6].dot(self._tallies[_MATCHES]) + self._tallies[_RECENT.start]
+        self._promise = _PROMISE.dot(self._tallies[_MATCHES]) + self._tallies[_RECENT.start]
         totals = np.add.reduce(self._tallies[_MATCHES], 1).tolist()
         self._setting = *totals, memory.tokens, memory.documents
 
+    def _likeliest(self, first_row: int, stop_row: int, count: int) -> Ids:
+        first, stop = self._followers.searchsorted((first_row, stop_row)).tolist()
+        return self._followers[first:stop].take(top(self._promise[first:stop], count))
+
     def propose(self, query: Query) -> Sequence[int]:
-        words, more, memory = self._words, query.size // 8, self._memory
+        prefix, more, memory = query.prefix, query.size // 8, self._memory
         keys: list[str] = []
-        for segment, offset in zip(memory.segments, memory.first_rows.tolist(), strict=True):
+        for segment, offset in zip(memory.segments, memory.first_rows, strict=True):
             table = segment.words
-            span = table.starting_with(query.prefix) if query.prefix else range(len(table))
-            if len(span) <= _BY_USE + more and query.prefix:
-                keys += table.keys(np.arange(span.start, span.stop))
+            if not prefix:
+                rows = self._likeliest(offset, offset + len(table), _BY_CONTEXT + more)
+                keys += table.keys(rows - offset)
                 continue
-            first, last = self._followers.searchsorted([offset + span.start, offset + span.stop])
-            best = top(self._promise[first:last], _BY_CONTEXT + more * (not query.prefix))
-            keys += table.keys(self._followers[first:last].take(best) - offset)
-            if query.prefix:
-                uses = segment.counts[span.start : span.stop, USES]
-                keys += table.keys(span.start + top(uses, _BY_USE + more))
-        ids = [*map(words.id_of, filter(words.vocabulary.could_hold, keys))]
+            if len(prefix) <= _FEW_LETTERS:
+                span, rows = segment.once(_most_used, prefix, _BY_USE + more)
+            else:
+                span, rows = _most_used(segment, prefix, _BY_USE + more)
+            keys += table.keys(rows)
+            if len(span) > len(rows):
+                rows = self._likeliest(offset + span.start, offset + span.stop, _BY_CONTEXT)
+                keys += table.keys(rows - offset)
+        ids = [*map(self._words.id_of, filter(self._words.vocabulary.could_hold, keys))]
         return ids if query.marks else [word for word in ids if word >= FIRST_WORD_ID]
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        keys, counts, memory = encode_keys(candidates.keys), out[_COUNTS], self._memory
-        rows = [segment.words.rows(keys) for segment in memory.segments]
+        hashes, counts, memory = self._words.hashes_of(candidates.ids), out[_COUNTS], self._memory
+        rows = [segment.words.rows(hashes) for segment in memory.segments]
         pairs = zip(memory.segments, rows, strict=True)
         found = np.array([segment.counts.take(own, 0) for segment, own in pairs])
         counts[:] = np.add.reduce(found).T
@@ -115,7 +124,8 @@ class _MemoryReading(Reading):
         counts[LAST_SENTENCE] = (counts[USES] > 0) * _HALF_LIFE / (1 + age)
         if len(self._followers):
             # A word that a segment lacks falls on the spare row of the one before.
-            wanted = np.array(rows) + memory.first_rows[:, None]
+            wanted = np.array(rows, np.intp)
+            wanted.T[:] += memory.first_rows
             places = self._followers.searchsorted(wanted)
             is_follower = self._followers.take(places, mode="clip") == wanted
             tallies = self._tallies.take(places, 1, mode="clip")

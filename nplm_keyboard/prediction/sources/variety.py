@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from nplm_keyboard.model.memory import USES, Segment
-from nplm_keyboard.model.word_table import encode_keys
+from nplm_keyboard.model.word_table import Hashes, hash_keys
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.system.arrays import Floats
@@ -27,13 +27,12 @@ class VarietySource:
         self.twins[pairs] = pairs[:, ::-1]
 
     @cached_property
-    def _keys(self) -> np.ndarray:
-        keys = self._vocabulary.keys
-        return encode_keys([keys[word] for word in self._pairs.ravel().tolist()])
+    def _hashes(self) -> Hashes:
+        return hash_keys(self._vocabulary.keys.take(self._pairs.ravel().astype(np.intp)))
 
     def _count(self, segment: Segment) -> list[int]:
         """How many words of each variety it holds."""
-        uses = segment.counts[segment.words.rows(self._keys), USES]
+        uses = segment.counts[segment.words.rows(self._hashes), USES]
         counts: list[int] = np.minimum(uses, 3).reshape(-1, 2).sum(0).tolist()
         return counts
 
