@@ -86,10 +86,10 @@ def test_a_tuned_network_is_heard_beside_the_models_own(english_model):
     predictor, text, keys = Predictor(english_model), "I would like some ", ["tea", "help"]
     general, untuned = features(predictor, text, "general.network", keys), words_at(predictor, text)
     bias = english_model.network["word_bias"].copy()
-    bias[predictor.words.id_of("tea")] += 4
+    bias[predictor.words.id_of("tea")] += 5
     predictor.use_tuned(english_model.network | {"word_bias": bias})
     tea, help_ = features(predictor, text, "tuned.lead", keys)
-    assert tea - help_ == pytest.approx(4, abs=0.01)
+    assert tea - help_ == pytest.approx(5, abs=0.01)
     assert features(predictor, text, "general.network", keys).tolist() == general.tolist()
     assert "tea" in set(words_at(predictor, text)) - set(untuned)
     predictor.use_tuned(None)
