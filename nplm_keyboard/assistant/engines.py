@@ -131,6 +131,8 @@ class Engines:
         for predictor in (*self.habitual(), *self.loaded.values()):
             self._follower.update(predictor)
         self._follower.writer.tables  # noqa: B018 (a long list of added words is sorted now)
+        if self._latest:
+            self._rest_all_but(self._latest)
 
     @contextmanager
     def borrowed(self, code: str) -> Iterator[Predictor | None]:

@@ -20,12 +20,12 @@ from nplm_keyboard.prediction.words import Words
 from nplm_keyboard.prediction.writer import MIN_USES
 from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import Shape, Usage
+from nplm_keyboard.text.segmenting import is_unspaced
 
 _PLACES = 720  # the most that are read in a segment, so that its size costs nothing
 _HALF_LIFE = 40  # the age, in sentences, at which a use counts half
 _PROMISE = 3 ** np.arange(1, 6, dtype=np.float32)  # of a match, for each level that it reaches
 _BY_CONTEXT, _BY_USE = 9, 10
-_FEW_LETTERS = 2  # so few begin many words, and come again and again
 # The rows of features: tallies over the matches, a word's own counts, and the setting.
 _MATCHES, _RECENT, _TALLIES = slice(5), slice(10, 13), 16
 _COUNTS = slice(_TALLIES, _TALLIES + 6)
@@ -103,7 +103,8 @@ class _MemoryReading(Reading):
                 rows = self._likeliest(offset, offset + len(table), _BY_CONTEXT + more)
                 keys += table.keys(rows - offset)
                 continue
-            if len(prefix) <= _FEW_LETTERS:
+            # A letter begins many words and comes again and again. More would be typed text.
+            if len(prefix) == 1 and not is_unspaced(prefix):
                 span, rows = segment.once(_most_used, prefix, _BY_USE + more)
             else:
                 span, rows = _most_used(segment, prefix, _BY_USE + more)
