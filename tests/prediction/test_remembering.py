@@ -39,6 +39,7 @@ def test_the_writers_habits(assistant, tmp_path, route):
     assert words(assistant, f"{start}Kind regards,\n")[0] == "Marta"
     assert assistant.suggest_phrase(f"{start}Kind regards,\n").word == "Marta Kowalczyk"
     assert assistant.suggest_phrase(f"{start}Do give ").word == STOCK.removeprefix("Do give ")
+    assert assistant.suggest_phrase(f"{start}Do gi").word == STOCK.removeprefix("Do ")
     assert words(assistant, "Kowal")[0] == "Kowalczyk"
 
 

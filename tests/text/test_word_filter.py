@@ -25,7 +25,7 @@ def test_each_language_has_its_own_filter(code, barred, harmless):
 
 
 def test_a_model_of_no_language_is_filtered_in_english_and_chinese(tmp_path):
-    assert all(map(read_language(tmp_path).bars, ["dick", "傻逼"]))
+    assert all(map(read_language(tmp_path).word_filter.bars, ["dick", "傻逼"]))
 
 
 @pytest.mark.parametrize(
