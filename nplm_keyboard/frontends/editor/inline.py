@@ -17,7 +17,8 @@ class Inline:
     def paint(self, editor: QPlainTextEdit) -> None:
         palette, metrics, area = editor.palette(), editor.fontMetrics(), editor.cursorRect()
         text, room = self.text.partition("\n")[0], editor.viewport().rect()
-        leftwards = editor.textCursor().block().textDirection() is Qt.LayoutDirection.RightToLeft
+        caret = editor.textCursor()
+        leftwards = caret.block().textDirection() is Qt.LayoutDirection.RightToLeft
         side = Qt.AlignmentFlag.AlignLeft
         with QPainter(editor.viewport()) as painter:
             painter.setFont(editor.font())
@@ -31,6 +32,10 @@ class Inline:
                 painter.drawRoundedRect(area, 4, 4)
                 area.translate(_PADDING, 0)
             else:
+                # A taller font in the line, as Han's is, lowers its baseline.
+                line = caret.block().layout().lineForTextPosition(caret.positionInBlock())
+                if line.isValid():
+                    area.translate(0, round(line.ascent()) - metrics.ascent())
                 if leftwards:
                     area.setCoords(room.left(), area.top(), area.left() - 2, area.bottom())
                     painter.setLayoutDirection(Qt.LayoutDirection.RightToLeft)

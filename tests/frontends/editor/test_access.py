@@ -135,15 +135,12 @@ def test_our_input_method_is_told_to_stand_down_while_the_editor_has_the_focus(w
     assert not Presence().is_claimed
 
 
-def ink(image, left, right):
-    """The height of what is drawn between two x positions, in the first lines."""
+def inked_rows(writer, x):
+    """Those of the page in which something is drawn just to the right of `x`."""
+    image = writer.tab.viewport().grab().toImage()
     ground = image.pixel(image.width() // 2, image.height() - 1)
-    rows = [
-        y
-        for y in range(image.height())
-        if any(image.pixel(x, y) != ground for x in range(left, right))
-    ]
-    return len(rows)
+    columns = range(x + 3, x + 20)
+    return [y for y in range(image.height()) if any(image.pixel(n, y) != ground for n in columns)]
 
 
 def test_grey_text_grows_with_the_text(writer):
@@ -153,8 +150,20 @@ def test_grey_text_grows_with_the_text(writer):
         writer.put("see you tom‸")
         writer.look()
         x = writer.tab.cursorRect().right()
-        heights.append(ink(writer.tab.viewport().grab().toImage(), x + 3, x + 20))
+        heights.append(len(inked_rows(writer, x)))
     assert heights[1] > 2 * heights[0] > 0
+
+
+@pytest.mark.parametrize("lead", ["", "(我们) "])
+def test_grey_text_sits_on_the_lines_baseline(writer, lead):
+    writer.put(f"{lead}I will see you tom‸")
+    writer.look()
+    x, grey = writer.tab.cursorRect().right(), writer.tab.inline.text
+    offered = inked_rows(writer, x)
+    writer.configure(placement="strip")
+    writer.put(f"‸{lead}I will see you tom{grey}")
+    writer.look()
+    assert abs(offered[-1] - inked_rows(writer, x)[-1]) <= 1
 
 
 def test_right_to_left_lines_sit_on_the_right_with_grey_text_on_the_carets_left(writer):
