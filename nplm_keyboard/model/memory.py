@@ -7,6 +7,7 @@ a context best therefore lie side by side, and one binary search finds them in a
 from array import array
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
@@ -14,7 +15,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from nplm_keyboard.model.word_table import Arrays, Hashes, WordTable, hash_keys, table_arrays
+from nplm_keyboard.model.word_table import Arrays, WordTable, table_arrays
 from nplm_keyboard.system.arrays import Ids, top
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import Shape, Usage, shape_of, tidy
@@ -32,6 +33,7 @@ from nplm_keyboard.text.tokeniser import (
     chunks,
 )
 
+Hashes = NDArray[np.uint64]
 _Fact = TypeVar("_Fact")
 _BITS = (20, 13, 9, 7, 5, 5, 5)  # of the code, for each token of context
 LONGEST_MATCH = len(_BITS)
@@ -76,7 +78,13 @@ class Matches(NamedTuple):
     sentences: Ids
 
 
-def _hash(key: str) -> int:
+def hash_keys(keys: Iterable[str]) -> Hashes:
+    """Words are looked up by these, which is several times quicker than by their letters."""
+    digests = [blake2b(key.encode(errors="replace"), digest_size=8).digest() for key in keys]
+    return np.frombuffer(b"".join(digests), np.uint64)
+
+
+def _code_part(key: str) -> int:
     return crc32(_AS_STORED.get(key, key).encode(errors="replace"))
 
 
@@ -84,7 +92,7 @@ def context_code(keys: Sequence[str]) -> int:
     """`keys` are a document's last tokens, from its START if it has few."""
     latest = [*reversed(keys), *[START] * LONGEST_MATCH]
     parts = zip(latest, _BITS, _SHIFTS, strict=False)
-    return sum(_hash(key) % (1 << bits) << shift for key, bits, shift in parts)
+    return sum(_code_part(key) % (1 << bits) << shift for key, bits, shift in parts)
 
 
 def _match_lengths(
@@ -103,6 +111,7 @@ class Segment:
         self.counts: NDArray[np.int32] = arrays["counts"].reshape(-1, _COUNTS)
         self.tokens, self.documents, self.last_sentence = arrays["totals"].tolist()
         self._codes, self._entries = arrays["codes"], arrays["entries"]
+        self._by_hash, self._hashes = arrays["by_hash"], arrays["hashes"]
         self._facts: dict[Hashable, Any] = {}
 
     def once(self, work_out: Callable[..., _Fact], *arguments: Hashable) -> _Fact:
@@ -111,6 +120,13 @@ class Segment:
             self._facts[key] = work_out(self, *arguments)
         fact: _Fact = self._facts[key]
         return fact
+
+    def rows(self, hashes: Hashes) -> NDArray[np.int32]:
+        """Of these words; -1 for one that it lacks."""
+        places = self._hashes.searchsorted(hashes)
+        rows = self._by_hash.take(places, mode="clip")
+        rows[self._hashes.take(places, mode="clip") != hashes] = -1
+        return rows
 
     def commonest(self, count: int) -> list[tuple[str, int]]:
         """Those words' keys and uses."""
@@ -153,13 +169,13 @@ class Memory:
     def count(self, hashes: Hashes, column: int = USES) -> NDArray[np.int32]:
         total = np.zeros(len(hashes), np.int32)
         for segment in self.segments:
-            total += segment.counts[segment.words.rows(hashes), column]
+            total += segment.counts[segment.rows(hashes), column]
         return total
 
     def word(self, key: str) -> OwnWord:
         uses, usage, wanted = 0, Usage(), hash_keys([key])
         for segment in self.segments:
-            if (row := segment.words.rows(wanted).item()) >= 0:
+            if (row := segment.rows(wanted).item()) >= 0:
                 counts = segment.counts[row].tolist()
                 spelling = segment.words.spelling(row)
                 chosen = counts[SHAPES][shape_of(spelling)]
@@ -261,7 +277,7 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     row_of = {key: row for row, key in enumerate(keys)}
     form_rows = np.array([row_of[key] for key, _, _ in forms.numbers], np.int32)
     form_shapes = np.array([shape_of(text) for _, text, _ in forms.numbers], np.uint8)
-    hashes = np.array([_hash(key) for key in keys], np.uint64)[form_rows]
+    hashes = np.array([_code_part(key) for key in keys], np.uint64)[form_rows]
     goes_on = np.array([flag for _, _, flag in forms.numbers])
 
     places = (sentence_ids >= 0).nonzero()[0].astype(np.int32)
@@ -297,8 +313,13 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     entries += sentence_ids
     entries <<= _SENTENCE_BIT
     entries += (shapes * KINDS[1] + repeated) * KINDS[2]
-    return Segment(
-        table_arrays(keys, spellings)
-        | {"codes": codes, "entries": entries}
-        | {"counts": counts.ravel(), "totals": np.array(totals, np.int64)}
-    )
+    word_hashes = hash_keys(keys)
+    arrays: Arrays = {
+        "by_hash": word_hashes.argsort().astype(np.int32),
+        "hashes": np.sort(word_hashes),
+        "codes": codes,
+        "entries": entries,
+        "counts": counts.ravel(),
+        "totals": np.array(totals, np.int64),
+    }
+    return Segment(table_arrays(keys, spellings) | arrays)

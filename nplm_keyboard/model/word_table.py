@@ -1,7 +1,6 @@
 """Words and their spellings in flat arrays, which can be searched straight from a mapped file."""
 
 from collections.abc import Iterable, Sequence
-from hashlib import blake2b
 from itertools import islice
 from typing import Any
 
@@ -12,15 +11,8 @@ from nplm_keyboard.system.arrays import Ids, top
 from nplm_keyboard.text.casing import bare
 
 Arrays = dict[str, NDArray[Any]]
-Hashes = NDArray[np.uint64]
 KEYS_AT_ONCE = 4096  # memory that is freed is seldom given back, so little is taken
 _LETTER_BITS = 32
-
-
-def hash_keys(keys: Iterable[str]) -> Hashes:
-    """Words are looked up by these, which is several times quicker than by their letters."""
-    digests = [blake2b(key.encode(errors="replace"), digest_size=8).digest() for key in keys]
-    return np.frombuffer(b"".join(digests), np.uint64)
 
 
 def _in_bytes(words: Sequence[str]) -> NDArray[np.uint8]:
@@ -56,12 +48,9 @@ def table_arrays(keys: Sequence[str], spellings: Sequence[str]) -> Arrays:
     plain = [bare(key) or key for key in keys]
     initials = np.array([ord(word[0]) for word in plain], np.int32)
     order = initials.argsort(kind="stable").astype(np.int32)
-    hashes = hash_keys(keys)
     return {
         "keys": _in_bytes(keys),
         "spellings": _in_bytes(spellings),
-        "by_hash": hashes.argsort().astype(np.int32),
-        "hashes": np.sort(hashes),
         "by_initial": order,
         "initials": initials[order],
         "letters": letter_sets(plain)[order],
@@ -74,7 +63,6 @@ class WordTable:
     def __init__(self, arrays: Arrays) -> None:
         self._by_initial, self._initials = arrays["by_initial"], arrays["initials"]
         self._letters, size = arrays["letters"], len(self._initials)
-        self._by_hash, self._hashes = arrays["by_hash"], arrays["hashes"]
         self._keys = arrays["keys"].view(f"S{len(arrays['keys']) // size}")
         self._spellings = arrays["spellings"].view(f"S{len(arrays['spellings']) // size}")
 
@@ -87,13 +75,6 @@ class WordTable:
     def spelling(self, row: int) -> str:
         spelling: bytes = self._spellings[row]
         return spelling.decode(errors="replace")
-
-    def rows(self, hashes: Hashes) -> NDArray[np.int32]:
-        """-1 for a word that the table lacks."""
-        places = self._hashes.searchsorted(hashes)
-        rows = self._by_hash.take(places, mode="clip")
-        rows[self._hashes.take(places, mode="clip") != hashes] = -1
-        return rows
 
     def starting_with(self, prefix: str) -> range:
         start, width = prefix.encode(errors="replace"), self._keys.itemsize

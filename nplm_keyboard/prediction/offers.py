@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nplm_keyboard.model.memory import SHAPES
+from nplm_keyboard.model.memory import SHAPES, hash_keys
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
-from nplm_keyboard.model.word_table import hash_keys
 from nplm_keyboard.prediction.capitals import Spelled, write
 from nplm_keyboard.prediction.evidence import Evidence, Ranking
 from nplm_keyboard.prediction.ranker import POSSESSIVE

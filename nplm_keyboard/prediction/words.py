@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from nplm_keyboard.model.memory import Hashes, hash_keys
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID, AllKeys, Lexicon, Vocabulary
-from nplm_keyboard.model.word_table import Hashes, hash_keys
 from nplm_keyboard.system.arrays import Ids
 
 _REMEMBERED, _REMEMBERED_PREFIXES = 4096, 256

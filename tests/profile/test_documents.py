@@ -1,7 +1,6 @@
 import pytest
 
-from nplm_keyboard.model.memory import DOCUMENTS
-from nplm_keyboard.model.word_table import hash_keys
+from nplm_keyboard.model.memory import DOCUMENTS, hash_keys
 from nplm_keyboard.profile import screening
 from nplm_keyboard.profile.documents import joined
 from nplm_keyboard.profile.texts import Learned
@@ -69,7 +68,7 @@ def test_a_sentence_in_thirty_documents_counts_as_thirty(typist, tmp_path, route
         typist.learn_files(mailbox(tmp_path / "Sent.mbox", *messages))
     assert uses(typist, "marta") == 30
     segments, key = typist.profile.snapshots.current().memory.segments, hash_keys(["marta"])
-    assert sum(one.counts[one.words.rows(key), DOCUMENTS] for one in segments) == 30
+    assert sum(one.counts[one.rows(key), DOCUMENTS] for one in segments) == 30
 
 
 def test_a_draft_that_grows_counts_once(upkeep, tmp_path):

@@ -117,7 +117,7 @@ class _MemoryReading(Reading):
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
         hashes, counts, memory = self._words.hashes_of(candidates.ids), out[_COUNTS], self._memory
-        rows = [segment.words.rows(hashes) for segment in memory.segments]
+        rows = [segment.rows(hashes) for segment in memory.segments]
         pairs = zip(memory.segments, rows, strict=True)
         found = np.array([segment.counts.take(own, 0) for segment, own in pairs])
         counts[:] = np.add.reduce(found).T

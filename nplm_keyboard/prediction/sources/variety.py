@@ -5,8 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from nplm_keyboard.model.memory import USES, Segment
-from nplm_keyboard.model.word_table import Hashes, hash_keys
+from nplm_keyboard.model.memory import USES, Hashes, Segment, hash_keys
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.system.arrays import Floats
@@ -32,7 +31,7 @@ class VarietySource:
 
     def _count(self, segment: Segment) -> list[int]:
         """How many words of each variety it holds."""
-        uses = segment.counts[segment.words.rows(self._hashes), USES]
+        uses = segment.counts[segment.rows(self._hashes), USES]
         counts: list[int] = np.minimum(uses, 3).reshape(-1, 2).sum(0).tolist()
         return counts
 

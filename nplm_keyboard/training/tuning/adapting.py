@@ -9,10 +9,17 @@ import torch
 
 from nplm_keyboard.assistant.fine_tuning import MIN_WORDS
 from nplm_keyboard.model.format import Model
-from nplm_keyboard.model.memory import SHAPES, USES, Memory, Segment, Sentence, build_segment
+from nplm_keyboard.model.memory import (
+    SHAPES,
+    USES,
+    Memory,
+    Segment,
+    Sentence,
+    build_segment,
+    hash_keys,
+)
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID
 from nplm_keyboard.model.weights import Weights, dequantise, quantise
-from nplm_keyboard.model.word_table import hash_keys
 from nplm_keyboard.prediction.context import TokenReader
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.words import Words
@@ -80,7 +87,7 @@ def _with_rows(weights: Weights, model: Model, index: Segment, fresh: list[str])
     """A new word starts as its share of UNKNOWN, which is what stood for it until now."""
     if not fresh:
         return weights
-    counts = index.counts[index.words.rows(hash_keys(fresh))]
+    counts = index.counts[index.rows(hash_keys(fresh))]
     uses = Memory([index]).uses()
     unknown = sum(count for key, count in uses.items() if key not in model.vocabulary)
     shares = counts[:, USES, None] / (unknown + 20)
