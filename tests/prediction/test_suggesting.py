@@ -190,7 +190,7 @@ def test_the_subject_outlasts_the_networks_context(english, english_model):
         found = english.suggest(subjects[subject] + filler + word[:2], 200)
         return next(one.probability for one in found if one.word.lower() == word)
 
-    assert chance("sauce", "sauce") > 1.4 * chance("sauce", "senate")
+    assert chance("sauce", "sauce") > 1.5 * chance("sauce", "senate")
     assert chance("senate", "senate") > 1.4 * chance("senate", "sauce")
 
 
