@@ -242,12 +242,12 @@ def _read(sentences: Iterable[Sentence], forms: _Forms) -> tuple[NDArray[np.intc
 
 
 def _codes(
-    stream: NDArray[np.intc], places: NDArray[np.int32], hashes: NDArray[np.uint64]
+    stream: NDArray[np.intc], places: NDArray[np.int32], form_parts: NDArray[np.uint64]
 ) -> NDArray[np.uint64]:
-    """Of the contexts of these places. `hashes` has one for each form."""
+    """Of the contexts of these places. `form_parts` has each form's `_code_part`."""
     codes = np.zeros(len(places), np.uint64)
     for age, (bits, shift) in enumerate(zip(_BITS, _SHIFTS, strict=True), 1):
-        parts = hashes % (1 << bits) << shift
+        parts = form_parts % (1 << bits) << shift
         for start in range(0, len(places), _TOKENS_AT_ONCE):
             some = slice(start, start + _TOKENS_AT_ONCE)
             codes[some] |= parts.take(stream.take(places[some] - age))
@@ -277,12 +277,12 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     row_of = {key: row for row, key in enumerate(keys)}
     form_rows = np.array([row_of[key] for key, _, _ in forms.numbers], np.int32)
     form_shapes = np.array([shape_of(text) for _, text, _ in forms.numbers], np.uint8)
-    hashes = np.array([_code_part(key) for key in keys], np.uint64)[form_rows]
+    form_parts = np.array([_code_part(key) for key in keys], np.uint64)[form_rows]
     goes_on = np.array([flag for _, _, flag in forms.numbers])
 
     places = (sentence_ids >= 0).nonzero()[0].astype(np.int32)
     document_count = len(np.unique_counts(documents).values)  # plain `unique` loads numpy.ma
-    codes = _codes(stream, places, hashes)
+    codes = _codes(stream, places, form_parts)
     places = places[codes.argsort(kind="stable")]
     codes.sort()
     sentence_ids, documents = sentence_ids[places], documents[places]
@@ -313,10 +313,10 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     entries += sentence_ids
     entries <<= _SENTENCE_BIT
     entries += (shapes * KINDS[1] + repeated) * KINDS[2]
-    word_hashes = hash_keys(keys)
+    hashes = hash_keys(keys)
     arrays: Arrays = {
-        "by_hash": word_hashes.argsort().astype(np.int32),
-        "hashes": np.sort(word_hashes),
+        "by_hash": hashes.argsort().astype(np.int32),
+        "hashes": np.sort(hashes),
         "codes": codes,
         "entries": entries,
         "counts": counts.ravel(),

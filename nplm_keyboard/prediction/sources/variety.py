@@ -1,11 +1,10 @@
 """Which of two spellings the writer favours, as between `colour` and `color`."""
 
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from nplm_keyboard.model.memory import USES, Hashes, Segment, hash_keys
+from nplm_keyboard.model.memory import USES, Segment
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.system.arrays import Floats
@@ -16,22 +15,19 @@ class VarietySource:
     features: ClassVar = named("variety", "document memory twin_if_favoured twin_if_not")
 
     def __init__(self, knowledge: Knowledge) -> None:
-        self._vocabulary = knowledge.words.vocabulary
+        self._words, size = knowledge.words, len(knowledge.words.vocabulary)
         self.frequency = knowledge.mixture.frequency
         pairs = self._pairs = knowledge.model.variants
         #: By id: 1 for the first variety's words, -1 for the second's.
-        self.sides = np.zeros(len(self._vocabulary), np.int8)
+        self.sides = np.zeros(size, np.int8)
         self.sides[pairs] = 1, -1
-        self.twins = np.arange(len(self._vocabulary), dtype=np.int32)
+        self.twins = np.arange(size, dtype=np.int32)
         self.twins[pairs] = pairs[:, ::-1]
-
-    @cached_property
-    def _hashes(self) -> Hashes:
-        return hash_keys(self._vocabulary.keys.take(self._pairs.ravel().astype(np.intp)))
 
     def _count(self, segment: Segment) -> list[int]:
         """How many words of each variety it holds."""
-        uses = segment.counts[segment.rows(self._hashes), USES]
+        hashes = self._words.hashes_of(self._pairs.ravel().astype(np.intp))
+        uses = segment.counts[segment.rows(hashes), USES]
         counts: list[int] = np.minimum(uses, 3).reshape(-1, 2).sum(0).tolist()
         return counts
 
