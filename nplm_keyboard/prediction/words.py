@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nplm_keyboard.model.memory import Hashes, hash_keys
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID, AllKeys, Lexicon, Vocabulary
 from nplm_keyboard.system.arrays import Ids
 
 _REMEMBERED, _REMEMBERED_PREFIXES = 4096, 256
-#: Room in a table by id for the words that are yet to be met.
-SPARE_IDS = 4096
+# Room in a table by id for the words that are yet to be met.
+_SPARE_IDS = 4096
+_Value = TypeVar("_Value", bound=np.generic)
 
 
 class Words:
@@ -49,9 +52,12 @@ class Words:
     def keys_of(self, ids: Iterable[int]) -> list[str]:
         return [*map(self.key_of, ids)]
 
+    def with_room(self, table: NDArray[_Value]) -> NDArray[_Value]:
+        """That table by id or, where the words have outgrown it, a longer one of zeros."""
+        return table if len(table) >= len(self) else np.zeros(len(self) + _SPARE_IDS, table.dtype)
+
     def hashes_of(self, ids: Ids) -> Hashes:
-        if len(self._hashes) < len(self.keys):
-            self._hashes = np.zeros(len(self.keys) + SPARE_IDS, np.uint64)
+        self._hashes = self.with_room(self._hashes)
         hashes = self._hashes.take(ids)
         if np.count_nonzero(hashes) < len(ids):
             new = (hashes == 0).nonzero()[0]

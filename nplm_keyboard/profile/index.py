@@ -13,7 +13,8 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from nplm_keyboard.model.memory import LONGEST_MATCH, Sentence, build_segment
+from nplm_keyboard.model.indexing import build_segment
+from nplm_keyboard.model.memory import LONGEST_MATCH, Sentence
 from nplm_keyboard.profile.database import Database
 from nplm_keyboard.profile.documents import joined
 from nplm_keyboard.profile.locking import locked

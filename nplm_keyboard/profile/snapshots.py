@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from sqlite3 import Connection
 
-from nplm_keyboard.model.memory import Memory, Segment, Sentence, build_segment
+from nplm_keyboard.model.indexing import build_segment
+from nplm_keyboard.model.memory import Memory, Segment, Sentence
 from nplm_keyboard.profile.checkpoint_data import TunedNetwork
 from nplm_keyboard.profile.checkpoints import Checkpoints, live_checkpoints
 from nplm_keyboard.profile.database import BusyError, Database

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nplm_keyboard.model.memory import Memory, Sentence, build_segment
+from nplm_keyboard.model.indexing import build_segment
+from nplm_keyboard.model.memory import Memory, Sentence
 from nplm_keyboard.prediction.evidence import query_for
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.source import Reading

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from nplm_keyboard.assistant import open_upkeep
-from nplm_keyboard.model.memory import _ROW_BIT, Memory, build_segment
+from nplm_keyboard.model.indexing import build_segment
+from nplm_keyboard.model.memory import ROW_BIT, Memory
 from nplm_keyboard.profile import index
 from nplm_keyboard.profile.training_text import TrainingText
 from tests.helpers import run, stored_bytes, words, write
@@ -24,7 +25,7 @@ def entries(memory):
         for one in memory.segments
         for pair in zip(
             one.arrays["codes"].tolist(),
-            one.words.keys(one.arrays["entries"] >> _ROW_BIT),
+            one.words.keys(one.arrays["entries"] >> ROW_BIT),
             strict=True,
         )
     )

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named, take_logs
-from nplm_keyboard.prediction.words import SPARE_IDS
 from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import Shape, Usage
 from nplm_keyboard.text.secrets import secret_spans
@@ -50,8 +49,7 @@ class DocumentSource:
     def look_up(self, wanted: Ids, ids: Ids, values: Ids | int) -> NDArray[np.int16]:
         """The value of each of `wanted` at its last place among `ids`, or 0."""
         # One table serves every call, as a new one would have to be fetched into the cache.
-        if len(self._table) < len(self.words):
-            self._table = np.zeros(len(self.words) + SPARE_IDS, np.int16)
+        self._table = self.words.with_room(self._table)
         self._table[ids] = values
         found = self._table.take(wanted)
         self._table[ids] = 0

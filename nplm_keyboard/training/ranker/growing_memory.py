@@ -1,6 +1,7 @@
 """A replayed writer's memory, kept in segments as a profile's is, but with no files."""
 
-from nplm_keyboard.model.memory import Memory, Segment, Sentence, build_segment
+from nplm_keyboard.model.indexing import build_segment
+from nplm_keyboard.model.memory import Memory, Segment, Sentence
 from nplm_keyboard.text.sentences import sentences
 
 _MERGE_RATIO = 8

@@ -9,13 +9,13 @@ import torch
 
 from nplm_keyboard.assistant.fine_tuning import MIN_WORDS
 from nplm_keyboard.model.format import Model
+from nplm_keyboard.model.indexing import build_segment
 from nplm_keyboard.model.memory import (
     SHAPES,
     USES,
     Memory,
     Segment,
     Sentence,
-    build_segment,
     hash_keys,
 )
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID
