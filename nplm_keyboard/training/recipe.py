@@ -48,9 +48,9 @@ class VocabularyRecipe(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class TeacherRecipe(Struct, frozen=True, forbid_unknown_fields=True):
-    #: A RoBERTa or Llama model, by Hugging Face name or folder, for the network to learn from.
+    #: A RoBERTa model, by Hugging Face name or folder, for the network to learn from.
     model: str | None = None
-    #: Whether a RoBERTa model predicts at a mask, as in pretraining. That takes twice as long.
+    #: Whether it predicts at a mask, as in pretraining. That takes twice as long.
     masked: bool = True
     tokens: Count = 10_000_000
     batch_tokens: Count = 8192
@@ -58,8 +58,6 @@ class TeacherRecipe(Struct, frozen=True, forbid_unknown_fields=True):
     dropout: Dropout = 0.1
     #: Copies of the corpus with some words swapped, which the teacher labels too.
     variants: Annotated[int, Meta(ge=0, le=100)] = 3
-    #: New text that a Llama model writes, going on from passages of the corpus.
-    composed_tokens: Annotated[int, Meta(ge=0)] = 0
     #: How much the corpus's own next token counts beside the teacher's guesses.
     truth_share: Annotated[float, Meta(ge=0, le=0.9)] = 0.125
 

@@ -10,7 +10,7 @@ from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.training.network.base import Network
 
 _NEVER = -1e4  # as a logit
-ROW_TILE, _COLUMN_TILE = 128, 8
+_TILE = 8
 
 
 class NegativeSampler:
@@ -85,7 +85,7 @@ def output_factors(network: Network, query: Tensor) -> tuple[Tensor, Tensor]:
     """Two matrices whose product is the logits, padded to sizes that a GPU multiplies quickly."""
     dtype = torch.bfloat16 if query.is_cuda else query.dtype
     table = torch.cat([network.words, network.word_bias], 1).to(dtype)
-    rows, columns = -len(table) % ROW_TILE, -table.shape[1] % _COLUMN_TILE
+    rows, columns = -len(table) % _TILE, -table.shape[1] % _TILE
     table = functional.pad(table, (0, 0, 0, rows))
     table[len(network.words) :, -1] = _NEVER
     query = functional.pad(query.to(dtype), (0, 1), value=1)

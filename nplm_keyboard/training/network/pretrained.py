@@ -30,16 +30,12 @@ def pretrained_vectors(name: str, words: list[str], counts: Tensor, width: int) 
 
 
 def split_words(name: str, words: list[str]) -> list[list[int]]:
-    return split_texts(name, [" " + word for word in words])
-
-
-def split_texts(name: str, texts: list[str]) -> list[list[int]]:
-    """The model's tokens for each text."""
+    """The model's tokens for each word."""
     path = fetch(name, "tokenizer.json")
     from tokenizers import Tokenizer
 
     tokeniser = Tokenizer.from_file(str(path))
-    encoded = tokeniser.encode_batch(texts, add_special_tokens=False)
+    encoded = tokeniser.encode_batch([" " + word for word in words], add_special_tokens=False)
     # SentencePiece may give the space before a word a token of its own.
     space = tokeniser.token_to_id("▁")
     return [[piece for piece in encoding.ids if piece != space] for encoding in encoded]

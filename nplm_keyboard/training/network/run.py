@@ -10,10 +10,10 @@ from nplm_keyboard.system.errors import TrainingError
 from nplm_keyboard.training.corpus import Split
 from nplm_keyboard.training.inputs import Inputs
 from nplm_keyboard.training.network.checkpoint import Checkpoint, History
+from nplm_keyboard.training.network.distillation import LabelledCorpus
 from nplm_keyboard.training.network.schedules import rate_factor
 from nplm_keyboard.training.network.scoring import exact_loss
-from nplm_keyboard.training.network.teacher.distillation import LabelledCorpus
-from nplm_keyboard.training.network.teacher.tuning import tuned_teacher
+from nplm_keyboard.training.network.teaching import tuned_teacher
 from nplm_keyboard.training.network.trainer import Trainer
 
 _VALIDATIONS = 20

@@ -10,11 +10,10 @@ from nplm_keyboard.training.inputs import Inputs
 from nplm_keyboard.training.network.architectures import Nplm2003, new_network
 from nplm_keyboard.training.network.batches import RUN_LENGTH, Runs
 from nplm_keyboard.training.network.counted import frequency_bias, shape_bias
+from nplm_keyboard.training.network.distillation import LABELLED_RUN, LabelledCorpus
 from nplm_keyboard.training.network.loss import NegativeSampler, sampled_loss
 from nplm_keyboard.training.network.optimiser import Optimiser
 from nplm_keyboard.training.network.pretrained import pretrained_vectors
-from nplm_keyboard.training.network.teacher.distillation import LabelledCorpus
-from nplm_keyboard.training.network.teacher.labels import LABELLED_RUN
 
 # A processor is fastest on slices of a batch that fit its cache.
 _CPU_SLICE_RUNS = 32

@@ -5,37 +5,23 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 
-from nplm_keyboard.system.errors import TrainingError, reason
+from nplm_keyboard.system.errors import TrainingError
 from nplm_keyboard.training.corpus import Split
 from nplm_keyboard.training.inputs import Inputs
 from nplm_keyboard.training.network.base import mixed_precision
 from nplm_keyboard.training.network.batches import Runs
-from nplm_keyboard.training.network.loss import full_loss, shape_losses
+from nplm_keyboard.training.network.counted import frequency_bias
+from nplm_keyboard.training.network.distillation import LABELLED_RUN
+from nplm_keyboard.training.network.loss import full_loss
 from nplm_keyboard.training.network.optimiser import table_settings
 from nplm_keyboard.training.network.schedules import rate_factor
 from nplm_keyboard.training.network.scoring import exact_loss
-from nplm_keyboard.training.network.teacher.base import Pretrained, Teacher
-from nplm_keyboard.training.network.teacher.labels import LABELLED_RUN
-from nplm_keyboard.training.network.teacher.llama import Llama
-from nplm_keyboard.training.network.teacher.roberta import Roberta
+from nplm_keyboard.training.network.teacher import Teacher, load_teacher
 from nplm_keyboard.training.recipe import Schedule, TeacherRecipe
 
 _VALIDATIONS = 4
 _WORD_RATE, _BIAS_RATE = 5e-4, 2e-3
-
-
-def load_teacher(name: str, inputs: Inputs) -> Teacher:
-    try:
-        model = Pretrained(name)
-        teacher = (Llama if model.config.get("model_type") == "llama" else Roberta)(model, inputs)
-    except (KeyError, ValueError, SafetensorError) as error:
-        problem = f"The teacher {name} is no RoBERTa or Llama model: {reason(error)}."
-        raise TrainingError(problem) from error
-    if inputs.recipe.teacher.composed_tokens and not isinstance(teacher, Llama):
-        raise TrainingError(f"teacher.composed_tokens needs a Llama model, which {name} is not.")
-    return teacher
 
 
 def tuned_teacher(
@@ -43,9 +29,11 @@ def tuned_teacher(
 ) -> Teacher:
     recipe, n_step = inputs.recipe.teacher, inputs.recipe.network.n_step
     torch.manual_seed(inputs.recipe.seed)
-    teacher = load_teacher(name, inputs).to(device)
+    teacher = load_teacher(name, inputs.vocabulary, n_step, recipe.masked)
+    teacher.word_bias.data = torch.from_numpy(frequency_bias(inputs.smoothed_counts()))
+    teacher.to(device)
     length = n_step + LABELLED_RUN  # all that it reads when it labels a run
-    if length >= teacher.longest:
+    if length >= len(teacher.positions):
         raise TrainingError(f"n_step is too long for the teacher {name}.")
     runs = Runs(inputs.streams[Split.TRAINING], 1, length)
     batch_runs = -(-recipe.batch_tokens // length)
@@ -63,9 +51,6 @@ def tuned_teacher(
             query = teacher.queries(tokens[:, :-1], shapes[:, :-1]).flatten(0, 1)
         teacher.dropout = 0.0
         loss = full_loss(teacher, query, tokens[:, 1:].reshape(-1, 1))
-        if recipe.composed_tokens:
-            targets = (part[:, 1:].flatten() for part in (tokens, shapes))
-            loss = loss + shape_losses(teacher, query.float(), *targets).mean()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(teacher.layers.parameters(), 1.0)
         optimiser.step()
@@ -77,14 +62,16 @@ def tuned_teacher(
             if len(validation.ids):
                 held_out = exact_loss(teacher, validation)
                 note(f"Teacher, step {step:,} of {steps:,}: validation loss {held_out:.3f}.")
-    return teacher.bfloat16() if device.type == "cuda" else teacher
+    return teacher
 
 
 def _optimiser(teacher: Teacher, recipe: TeacherRecipe) -> torch.optim.Optimizer:
-    biases = [teacher.word_bias, teacher.word_shape_bias, teacher.shapes]
     groups: list[dict[str, Any]] = [
-        {"params": teacher.vectors(), **table_settings(_WORD_RATE, recipe.batch_tokens)},
-        {"params": biases + teacher.scales(), **table_settings(_BIAS_RATE, recipe.batch_tokens)},
+        {"params": [teacher.words], **table_settings(_WORD_RATE, recipe.batch_tokens)},
+        {
+            "params": [teacher.word_bias, teacher.sharpness, teacher.shapes],
+            **table_settings(_BIAS_RATE, recipe.batch_tokens),
+        },
     ]
     taken = {id(parameter) for group in groups for parameter in group["params"]}
     groups.append({"params": [p for p in teacher.parameters() if id(p) not in taken]})

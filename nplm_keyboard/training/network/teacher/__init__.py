@@ -1,1 +1,0 @@
-"""A pretrained transformer that the network learns from, and that is then thrown away."""
