@@ -154,9 +154,10 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     entries <<= SENTENCE_BIT
     entries += (shapes * KINDS[1] + repeated) * KINDS[2]
     hashes = hash_keys(keys)
+    by_hash = hashes.argsort().astype(np.int32)
     arrays: Arrays = {
-        "by_hash": hashes.argsort().astype(np.int32),
-        "hashes": np.sort(hashes),
+        "by_hash": by_hash,
+        "hashes": hashes[by_hash],
         "codes": codes,
         "entries": entries,
         "counts": counts.ravel(),
