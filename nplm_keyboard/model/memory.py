@@ -82,9 +82,10 @@ def code_part(key: str) -> int:
 
 def context_code(keys: Sequence[str]) -> int:
     """`keys` are a document's last tokens, from its START if it has few."""
-    latest = [*reversed(keys), *[START] * LONGEST_MATCH]
-    parts = zip(latest, CODE_BITS, CODE_SHIFTS, strict=False)
-    return sum(code_part(key) % (1 << bits) << shift for key, bits, shift in parts)
+    code = 0
+    for key, bits in zip([*reversed(keys), *[START] * LONGEST_MATCH], CODE_BITS, strict=False):
+        code = code << bits | code_part(key) % (1 << bits)
+    return code
 
 
 def match_lengths(
@@ -144,6 +145,7 @@ class Memory:
         self.last_sentence = max((segment.last_sentence for segment in self.segments), default=0)
         #: Where each segment's rows begin, when those of all are numbered in one run.
         self.first_rows = [0, *accumulate(len(one.counts) for one in self.segments)][:-1]
+        self._offsets = np.array(self.first_rows, np.intp)[:, None]
 
     def matches(self, code: int, most: int) -> Matches:
         """Of each segment, the `most` best places that share at least the last token."""
@@ -157,6 +159,20 @@ class Memory:
         entries.sort()
         kinds, sentences = entries & (1 << SENTENCE_BIT) - 1, entries & (1 << ROW_BIT) - 1
         return Matches(entries >> ROW_BIT, kinds, sentences >> SENTENCE_BIT)
+
+    def look_up(self, hashes: Hashes) -> tuple[Ids, NDArray[np.int32]]:
+        """These words' rows in each segment, numbered as in `matches`, and their counts in all.
+
+        A word that a segment lacks falls on the spare row of the one before.
+        """
+        rows = [segment.rows(hashes) for segment in self.segments]
+        counts = self.segments[0].counts.take(rows[0], 0)
+        for segment, own in zip(self.segments[1:], rows[1:], strict=True):
+            more = segment.counts.take(own, 0)
+            latest = np.maximum(counts[:, LAST_SENTENCE], more[:, LAST_SENTENCE])
+            counts += more
+            counts[:, LAST_SENTENCE] = latest
+        return np.array(rows, np.intp) + self._offsets, counts
 
     def count(self, hashes: Hashes, column: int = USES) -> NDArray[np.int32]:
         total = np.zeros(len(hashes), np.int32)

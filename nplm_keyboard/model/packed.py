@@ -89,19 +89,20 @@ class SortedPacked(Packed):
         self._edges = np.array([breaks[first], *later, breaks[-1]], np.int32).data
         self._first = first
 
-    def _place(self, word: str) -> int:
+    def _place(self, word: str) -> tuple[int, int]:
+        """Its stretch, and the place of its line break or -1."""
         if "\n" in word:
-            return -1
+            return 0, -1
         wanted, edges = word.encode("utf-8", "surrogatepass"), self._edges
         stretch = bisect_right(self._heads, wanted)
-        return self._data.find(b"\n%b\n" % wanted, edges[stretch], edges[stretch + 1] + 1)
+        return stretch, self._data.find(b"\n%b\n" % wanted, edges[stretch], edges[stretch + 1] + 1)
 
     def __contains__(self, word: str) -> bool:  # type: ignore[override]
-        return self._place(word) >= 0
+        return self._place(word)[1] >= 0
 
     def find(self, word: str) -> int | None:
-        place = self._place(word)
-        return None if place < 0 else bisect_left(self._breaks, place)
+        stretch, place = self._place(word)
+        return None if place < 0 else self._index_at(stretch, place)
 
     def starting_with(self, prefix: str) -> range:
         low, data, edges = prefix.encode("utf-8", "surrogatepass"), self._data, self._edges

@@ -105,6 +105,7 @@ class TokenReader(dict[str, bytes]):
         self._stretches = {
             cut: lru_cache(_REMEMBERED_STRETCHES)(partial(self._pack, ending=cut)) for cut in _CUTS
         }
+        self._middle = lru_cache(len(_CUTS))(self._pack_stretches)
 
     def __missing__(self, chunk: str) -> bytes:
         vocabulary = self._words.vocabulary
@@ -135,12 +136,19 @@ class TokenReader(dict[str, bytes]):
 
         It is cut at some of its spaces, and the stretches between them are remembered.
         """
-        for cut, pack in self._stretches.items():
-            stretches = text.split(cut)
-            if len(stretches) > 1 + len(text) / _STRETCH:
-                first, *middle, last = stretches
-                return self._tokens([self._pack(first, cut), *map(pack, middle), self._pack(last)])
+        for cut in _CUTS:
+            start, stop = text.find(cut) + len(cut), text.rfind(cut)
+            if start < stop and (middle := self._middle(text[start:stop], cut)):
+                last = self._pack(text[stop + len(cut) :])
+                return self._tokens([self._pack(text[:start]), middle, last])
         return self.read(text)
+
+    def _pack_stretches(self, text: str, cut: str) -> bytes | None:
+        """None if the cuts are too few to help."""
+        stretches = text.split(cut)
+        if len(text) > _STRETCH * len(stretches):
+            return None
+        return b"".join(map(self._stretches[cut], stretches))
 
     def _tokens(self, parts: list[bytes]) -> Tokens:
         table = np.frombuffer(b"".join([_START, *parts]), np.intc).reshape(-1, 5).T

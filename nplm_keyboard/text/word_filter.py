@@ -31,11 +31,15 @@ class WordPatterns:
 
     def __init__(self, words: Iterable[str]) -> None:
         self._words = set(words)
-        wild = [re.escape(word).replace(r"\*", ".*") for word in self._words if "*" in word]
-        self._pattern = re.compile("|".join(wild) or "(?!)")
+        # Most have only a last *, and a search for those is many times quicker than a pattern.
+        starts = {word for word in self._words if word.endswith("*") and word.count("*") == 1}
+        self._starts = tuple(word[:-1] for word in starts)
+        wild = (re.escape(word) for word in self._words - starts if "*" in word)
+        self._pattern = re.compile("|".join(wild).replace(r"\*", ".*") or "(?!)")
 
     def __contains__(self, word: str) -> bool:
-        return word in self._words or self._pattern.fullmatch(word) is not None
+        is_listed = word in self._words or word.startswith(self._starts)
+        return is_listed or self._pattern.fullmatch(word) is not None
 
 
 class WordFilter:
@@ -61,9 +65,11 @@ class WordFilter:
         if stem in self._harmless:
             return None
         # An accent that a list gives must be there, since it may be all that tells two words apart.
-        forms = {stem, bare(stem)}
-        lists = (self._barred, self._sensitive)
-        return next((words for words in lists if any(form in words for form in forms)), None)
+        plain = bare(stem)
+        for words in (self._barred, self._sensitive):
+            if stem in words or (plain != stem and plain in words):
+                return words
+        return None
 
     def bars(self, key: str) -> bool:
         """Whether it is a slur or an obscenity, which is offered only if the writer adds it."""

@@ -23,7 +23,7 @@ _TALLIES = _SHAPED.stop
 # The weight of a use by its age in tokens, latest last, at three rates of fading.
 _FADING = np.exp(np.arange(-1000, 0) / np.array([[4], [30], [200]])).astype(np.float32)
 _FADING[_FADING < 1e-6] = 0  # smaller floats are slow to multiply
-_SHAPES, _SMALL = np.arange(len(Shape))[:, None], Shape.LOWER.value
+_SHAPES, _SMALL = np.arange(len(Shape), dtype=np.int8)[:, None], Shape.LOWER.value
 # What each tally counts for in choosing the words to propose, of which the best are tried in place.
 _PROMISE = np.array([1, 0, 1, 1, 12, 1, 30, 0, 0, 0, 0], np.float32)
 _TRIED, _PROPOSED = 80, 10
@@ -71,7 +71,7 @@ class _DocumentReading(Reading):
         if np.count_nonzero(follows):
             np.multiply(marks[_AFTER_LAST], marks[_AFTER_SECOND_LAST], out=marks[_AFTER_TWO])
             marks[_AFTER_THREE, 3:] = marks[_AFTER_TWO, 3:] * (ids[:-3] == ids[-3:][0])
-        marks[_SHAPED] = (tokens.shapes == _SHAPES) & tokens.mid_sentence[:-1]
+        marks[_SHAPED] = (tokens.shapes.astype(np.int8) == _SHAPES) & tokens.mid_sentence[:-1]
 
         is_word = ids >= FIRST_WORD_ID
         starts = tokens.shapes[is_word > tokens.mid_sentence[:-1]]
@@ -84,10 +84,9 @@ class _DocumentReading(Reading):
         self._setting = length, totals[0], *totals[2:4], *counts
 
         # Each word stands for all its uses at the place of its last one.
-        last_uses = source.look_up(ids, ids, np.arange(length))
+        last_uses = source.look_up(ids, ids, np.arange(length, dtype=np.int16))
         promise = np.bincount(last_uses, _PROMISE.dot(marks), length)
-        promise *= is_word
-        places = promise.nonzero()[0]
+        places = ((promise > 0) & is_word).nonzero()[0]
         self._distinct, self._known = ids.take(places), tokens.known_ids.take(places)
         self._promise = promise.take(places)
 
@@ -112,7 +111,7 @@ class _DocumentReading(Reading):
         """Into (_TALLIES, words)"""
         written, marks = self._context.tokens.ids, self._marks
         if len(written) > _SHORT:
-            places = self._source.look_up(written, ids, 1).nonzero()[0]
+            places = (self._source.look_up(written, ids, 1) > 0).nonzero()[0]
             written, marks = written.take(places), marks.take(places, 1)
         marks.dot((written[:, None] == ids).astype(np.float32), out=out)
 

@@ -14,11 +14,12 @@ from nplm_keyboard.model.memory import (
     context_code,
 )
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.model.word_table import WordTable
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named, take_logs
 from nplm_keyboard.prediction.words import Words
 from nplm_keyboard.prediction.writer import MIN_USES
-from nplm_keyboard.system.arrays import Floats, Ids, top
+from nplm_keyboard.system.arrays import Floats, top
 from nplm_keyboard.text.casing import Shape, Usage
 from nplm_keyboard.text.segmenting import is_unspaced
 
@@ -26,6 +27,7 @@ _PLACES = 720  # the most that are read in a segment, so that its size costs not
 _HALF_LIFE = 40  # the age, in sentences, at which a use counts half
 _PROMISE = 3 ** np.arange(1, 6, dtype=np.float32)  # of a match, for each level that it reaches
 _BY_CONTEXT, _BY_USE = 9, 10
+_NO_ROW = np.array([-1])
 # The rows of features: tallies over the matches, a word's own counts, and the setting.
 _MATCHES, _RECENT, _TALLIES = slice(5), slice(10, 13), 16
 _COUNTS = slice(_TALLIES, _TALLIES + 6)
@@ -43,10 +45,12 @@ def _marks() -> Floats:
 _MARKS = _marks()
 
 
-def _most_used(segment: Segment, prefix: str, count: int) -> tuple[range, Ids]:
-    """The rows of the words that start so, and the `count` most used of them."""
-    span = segment.words.starting_with(prefix)
-    return span, span.start + top(segment.counts[span.start : span.stop, USES], count)
+def _most_used(segment: Segment, prefix: str, count: int) -> tuple[range, list[str]]:
+    """The rows of the words that start so, and the keys of the `count` most used of them."""
+    if not (span := segment.words.starting_with(prefix)):
+        return span, []
+    rows = span.start + top(segment.counts[span.start : span.stop, USES], count)
+    return span, segment.words.keys(rows)
 
 
 class MemorySource:
@@ -80,9 +84,7 @@ class _MemoryReading(Reading):
         marks, fading = _MARKS.take(kinds, 1), _HALF_LIFE + memory.last_sentence - sentences
         marks[_RECENT] *= np.divide(_HALF_LIFE, fading, dtype=np.float32)
 
-        is_first = np.ones(len(rows), bool)
-        np.not_equal(rows[1:], rows[:-1], is_first[1:])
-        firsts = is_first.nonzero()[0]
+        firsts = (rows != np.concatenate([_NO_ROW, rows])[:-1]).nonzero()[0]
         #: The rows of the tokens that came next, in order, and a column of tallies for each.
         self._followers = rows.take(firsts)
         self._tallies: Floats = np.add.reduceat(marks, firsts, 1)
@@ -90,9 +92,14 @@ class _MemoryReading(Reading):
         totals = np.add.reduce(self._tallies[_MATCHES], 1).tolist()
         self._setting = *totals, memory.tokens, memory.documents
 
-    def _likeliest(self, first_row: int, stop_row: int, count: int) -> Ids:
-        first, stop = self._followers.searchsorted((first_row, stop_row)).tolist()
-        return self._followers[first:stop].take(top(self._promise[first:stop], count))
+    def _likeliest(self, table: WordTable, offset: int, span: range, count: int) -> list[str]:
+        """Of the followers in that `span` of a segment's rows."""
+        bounds = offset + span.start, offset + span.stop
+        first, stop = self._followers.searchsorted(bounds).tolist()
+        rows = self._followers[first:stop]
+        if len(rows) > count:
+            rows = rows.take(top(self._promise[first:stop], count))
+        return table.keys(rows - offset) if len(rows) else []
 
     def propose(self, query: Query) -> Sequence[int]:
         prefix, more, memory = query.prefix, query.size // 8, self._memory
@@ -100,35 +107,28 @@ class _MemoryReading(Reading):
         for segment, offset in zip(memory.segments, memory.first_rows, strict=True):
             table = segment.words
             if not prefix:
-                rows = self._likeliest(offset, offset + len(table), _BY_CONTEXT + more)
-                keys += table.keys(rows - offset)
+                keys += self._likeliest(table, offset, range(len(table)), _BY_CONTEXT + more)
                 continue
             # A letter begins many words and comes again and again. More would be typed text.
             if len(prefix) == 1 and not is_unspaced(prefix):
-                span, rows = segment.once(_most_used, prefix, _BY_USE + more)
+                span, used = segment.once(_most_used, prefix, _BY_USE + more)
             else:
-                span, rows = _most_used(segment, prefix, _BY_USE + more)
-            keys += table.keys(rows)
-            if len(span) > len(rows):
-                rows = self._likeliest(offset + span.start, offset + span.stop, _BY_CONTEXT)
-                keys += table.keys(rows - offset)
+                span, used = _most_used(segment, prefix, _BY_USE + more)
+            keys += used
+            if len(span) > len(used):
+                keys += self._likeliest(table, offset, span, _BY_CONTEXT)
         ids = [*map(self._words.id_of, filter(self._words.vocabulary.could_hold, keys))]
         return ids if query.marks else [word for word in ids if word >= FIRST_WORD_ID]
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        hashes, counts, memory = self._words.hashes_of(candidates.ids), out[_COUNTS], self._memory
-        rows = [segment.rows(hashes) for segment in memory.segments]
-        pairs = zip(memory.segments, rows, strict=True)
-        found = np.array([segment.counts.take(own, 0) for segment, own in pairs])
-        counts[:] = np.add.reduce(found).T
-        age = memory.last_sentence - np.maximum.reduce(found[..., LAST_SENTENCE])
-        counts[LAST_SENTENCE] = (counts[USES] > 0) * _HALF_LIFE / (1 + age)
+        rows, found = self._memory.look_up(self._words.hashes_of(candidates.ids))
+        counts = out[_COUNTS]
+        counts[:] = found.T
+        counts[LAST_SENTENCE] = self._memory.last_sentence + 1 - found[:, LAST_SENTENCE]
+        counts[LAST_SENTENCE] = np.sign(counts[USES]) * _HALF_LIFE / counts[LAST_SENTENCE]
         if len(self._followers):
-            # A word that a segment lacks falls on the spare row of the one before.
-            wanted = np.array(rows, np.intp)
-            wanted.T[:] += memory.first_rows
-            places = self._followers.searchsorted(wanted)
-            is_follower = self._followers.take(places, mode="clip") == wanted
+            places = self._followers.searchsorted(rows)
+            is_follower = self._followers.take(places, mode="clip") == rows
             tallies = self._tallies.take(places, 1, mode="clip")
             tallies *= is_follower.astype(np.float32)
             np.add.reduce(tallies, 1, out=out[:_TALLIES])
