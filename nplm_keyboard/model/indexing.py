@@ -11,12 +11,14 @@ from nplm_keyboard.model.memory import (
     CODE_SHIFTS,
     COUNT_COLUMNS,
     DOCUMENTS,
+    HOLDERS,
     KINDS,
     LAST_SENTENCE,
     LONGEST_MATCH,
     ROW_BIT,
     SENTENCE_BIT,
     SHAPES,
+    SLOTS,
     USES,
     Segment,
     Sentence,
@@ -109,6 +111,24 @@ def _repeats(
     return repeated, again
 
 
+def _holders(rows: NDArray[np.int32], documents: NDArray[np.intc], words: int) -> Arrays:
+    """Of each word's latest documents, given each pair of a word and a document once."""
+    numbers, sizes = np.unique_counts(documents)
+    pairs = rows.astype(np.int64)
+    pairs <<= 32
+    pairs += documents
+    pairs.sort()
+    # A word's latest documents are the last of its pairs.
+    bounds = pairs.searchsorted(np.arange(words + 2) << 32)
+    places = bounds[1:, None] - np.arange(1, HOLDERS + 1)
+    is_held = (places >= bounds[:-1, None]).ravel()
+    latest = pairs[places.ravel()[is_held]].astype(np.intc)
+    holders, holder_sizes = np.zeros((2, len(is_held)), np.uint16)
+    holders[is_held] = 1 + latest % (SLOTS - 1)
+    holder_sizes[is_held] = np.minimum(sizes, np.iinfo(np.uint16).max)[numbers.searchsorted(latest)]
+    return {"holders": holders, "holder_sizes": holder_sizes}
+
+
 def build_segment(sentences: Iterable[Sentence]) -> Segment:
     """Give each document's sentences together, in their order."""
     forms = _Forms()
@@ -130,6 +150,7 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
     del stream, places
     rows, shapes = form_rows[written], form_shapes[written]
     repeated, again = _repeats(codes, rows, documents)
+    holders = _holders(rows[~again], documents[~again], len(keys))
 
     counts = np.zeros((len(keys) + 1, COUNT_COLUMNS), np.int32)
     counts[:, USES] = np.bincount(rows, minlength=len(counts))
@@ -163,4 +184,4 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
         "counts": counts.ravel(),
         "totals": np.array(totals, np.int64),
     }
-    return Segment(table_arrays(keys, spellings) | arrays)
+    return Segment(table_arrays(keys, spellings) | arrays | holders)

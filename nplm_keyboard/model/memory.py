@@ -39,6 +39,9 @@ _AS_STORED = dict.fromkeys((ONE, YEAR, ORDINAL), NUMBER)
 #: The columns of a word's counts. Each Shape's leaves out the capitals that open sentences.
 USES, DOCUMENTS, LAST_SENTENCE, SHAPES = 0, 1, 2, slice(3, 3 + len(Shape))
 COUNT_COLUMNS = SHAPES.stop
+#: Each word lists so many of the latest documents that hold it, by their slots. Slot 0 is for none.
+#: Documents that lie far apart may share a slot, which keeps a table of all slots small.
+HOLDERS, SLOTS = 8, 2048
 #: A match's kind is its place in an array of this shape. The axes are its Shape; the length up to
 #: which another place in the same document says the same; and its own length, in tokens.
 KINDS = len(Shape), LONGEST_MATCH + 1, LONGEST_MATCH + 1
@@ -68,6 +71,15 @@ class Matches(NamedTuple):
     rows: Ids  # of the token that came next, from its segment's `first_rows` on; in rising order
     kinds: Ids
     sentences: Ids
+
+
+class Stored(NamedTuple):
+    """Some words in all the segments."""
+
+    own_rows: list[NDArray[np.int32]]  # in each
+    #: (segments, words), as in Matches. A lacking word falls on the previous segment's spare row.
+    rows: Ids
+    counts: NDArray[np.int32]  # (words, counts)
 
 
 def hash_keys(keys: Iterable[str]) -> Hashes:
@@ -102,6 +114,9 @@ class Segment:
         self.words = WordTable(arrays)
         #: (words + 1, counts). The last row, of zeros, is that of any word that it lacks.
         self.counts: NDArray[np.int32] = arrays["counts"].reshape(-1, COUNT_COLUMNS)
+        #: (words + 1, HOLDERS): the slots of the documents, and their sizes in distinct tokens.
+        self.holders = arrays["holders"].reshape(-1, HOLDERS)
+        self.holder_sizes = arrays["holder_sizes"].reshape(-1, HOLDERS)
         self.tokens, self.documents, self.last_sentence = arrays["totals"].tolist()
         self._codes, self._entries = arrays["codes"], arrays["entries"]
         self._by_hash, self._hashes = arrays["by_hash"], arrays["hashes"]
@@ -160,11 +175,7 @@ class Memory:
         kinds, sentences = entries & (1 << SENTENCE_BIT) - 1, entries & (1 << ROW_BIT) - 1
         return Matches(entries >> ROW_BIT, kinds, sentences >> SENTENCE_BIT)
 
-    def look_up(self, hashes: Hashes) -> tuple[Ids, NDArray[np.int32]]:
-        """These words' rows in each segment, numbered as in `matches`, and their counts in all.
-
-        A word that a segment lacks falls on the spare row of the one before.
-        """
+    def look_up(self, hashes: Hashes) -> Stored:
         rows = [segment.rows(hashes) for segment in self.segments]
         counts = self.segments[0].counts.take(rows[0], 0)
         for segment, own in zip(self.segments[1:], rows[1:], strict=True):
@@ -172,7 +183,16 @@ class Memory:
             latest = np.maximum(counts[:, LAST_SENTENCE], more[:, LAST_SENTENCE])
             counts += more
             counts[:, LAST_SENTENCE] = latest
-        return np.array(rows, np.intp) + self._offsets, counts
+        return Stored(rows, np.array(rows, np.intp) + self._offsets, counts)
+
+    def holders(self, words: Stored) -> NDArray[np.uint16]:
+        """(words, HOLDERS for each segment)"""
+        pairs = zip(self.segments, words.own_rows, strict=True)
+        return np.concatenate([segment.holders.take(rows, 0) for segment, rows in pairs], 1)
+
+    def holder_sizes(self, words: Stored) -> NDArray[np.uint16]:
+        pairs = zip(self.segments, words.own_rows, strict=True)
+        return np.concatenate([segment.holder_sizes.take(rows, 0) for segment, rows in pairs], 1)
 
     def count(self, hashes: Hashes, column: int = USES) -> NDArray[np.int32]:
         total = np.zeros(len(hashes), np.int32)

@@ -59,7 +59,7 @@ class Evidence:
 
     def describe(self, query: Query, proposed: list[int]) -> Floats:
         """(features, candidates)"""
-        candidates = Candidates(proposed, self._words, self.context.forecast)
+        candidates = Candidates(proposed, self._words, self.context)
         features = np.zeros((self._size, len(proposed)), np.float32)
         for reading, rows in self._readings:
             reading.describe(query, candidates, features[rows])

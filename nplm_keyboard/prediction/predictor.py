@@ -13,7 +13,7 @@ from nplm_keyboard.prediction.joined import joined_words
 from nplm_keyboard.prediction.offers import Offers, best_offers
 from nplm_keyboard.prediction.ranker import Ranker
 from nplm_keyboard.prediction.slips import Slips
-from nplm_keyboard.prediction.source import SourceType, knowledge_of
+from nplm_keyboard.prediction.source import SourceType, knowledge_of, sources_of
 from nplm_keyboard.prediction.sources import SOURCES
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.prediction.writer import Writer
@@ -32,8 +32,8 @@ _FILTERED_CONTEXT = 4  # tokens that the word filter sees
 
 
 def ranker_for(model: Model, features: Sequence[str]) -> RankerWeights:
-    """Its own if that was fitted on all of `features`, and otherwise the bundled one."""
-    if model.ranker and set(features) <= set(model.ranker.features):
+    """Its own if that was fitted with every source, and otherwise the bundled one."""
+    if model.ranker and sources_of(features) <= sources_of(model.ranker.features):
         return model.ranker
     folder = Path(default_language().folders[0])
     if bundled := read_ranker(folder) or model.ranker:

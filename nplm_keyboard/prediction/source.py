@@ -1,12 +1,14 @@
 """What a source of evidence about the next word must supply."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from nplm_keyboard.model.format import Model
-from nplm_keyboard.model.mixture import Forecast, Mixture
+from nplm_keyboard.model.memory import Stored
+from nplm_keyboard.model.mixture import Mixture
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.spelling import Speller
@@ -49,14 +51,19 @@ class Query(NamedTuple):
 class Candidates:
     """The words that any source proposed, in the views that several of them need."""
 
-    def __init__(self, ids: list[int], words: Words, forecast: Forecast) -> None:
+    def __init__(self, ids: list[int], words: Words, context: Context) -> None:
         self.listed, self.ids, self._words = ids, np.array(ids, np.intp), words
         #: The places of those that are out of vocabulary.
         self.outside: list[int] = (self.ids >= words.first_rare).nonzero()[0].tolist()
         #: With UNKNOWN_ID at those places.
         self.known = words.known(self.ids) if self.outside else self.ids
         #: What the model's own network makes of them.
-        self.scores = forecast.scores(self.known)
+        self.scores = context.forecast.scores(self.known)
+        self._memory = context.writer.memory
+
+    @cached_property
+    def stored(self) -> Stored:
+        return self._memory.look_up(self._words.hashes_of(self.ids))
 
     @property
     def keys(self) -> list[str]:
@@ -94,6 +101,10 @@ SourceType = Callable[[Knowledge], Source]
 
 def named(source: str, names: str) -> tuple[str, ...]:
     return tuple(f"{source}.{name}" for name in names.split())
+
+
+def sources_of(features: Sequence[str]) -> set[str]:
+    return {feature.partition(".")[0] for feature in features}
 
 
 def take_logs(counts: Floats) -> None:

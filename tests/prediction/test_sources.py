@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nplm_keyboard.model.indexing import build_segment
-from nplm_keyboard.model.memory import Memory, Sentence
+from nplm_keyboard.model.memory import HOLDERS, SLOTS, Memory, Sentence, hash_keys
+from nplm_keyboard.prediction.context import TokenReader
 from nplm_keyboard.prediction.evidence import query_for
-from nplm_keyboard.prediction.predictor import Predictor
+from nplm_keyboard.prediction.predictor import Predictor, ranker_for
 from nplm_keyboard.prediction.source import Reading
 from nplm_keyboard.prediction.sources import SOURCES
 from nplm_keyboard.prediction.writer import Writer
@@ -83,6 +84,33 @@ def test_likeness_tells_the_writers_subject_and_is_not_fooled_by_a_stored_draft(
     assert features(predictor, other, "likeness.whole") < 0
 
 
+@given(st.lists(TEXTS.map(lambda text: text[:4]), min_size=1, max_size=30), st.integers(0, 9000))
+def test_a_word_lists_the_latest_documents_that_hold_it(past, first):
+    memory = Memory(
+        [build_segment(Sentence(n, n, True, " ".join(text)) for n, text in enumerate(past, first))]
+    )
+    stored = memory.look_up(hash_keys(WORDS))
+    slots, sizes = memory.holders(stored).tolist(), memory.holder_sizes(stored).tolist()
+    for word, *listed in zip(WORDS, slots, sizes, strict=True):
+        holders = [(1 + n % (SLOTS - 1), len({*t})) for n, t in enumerate(past, first) if word in t]
+        assert [*zip(*listed, strict=True)] == [*holders[::-1], *[(0, 0)] * HOLDERS][:HOLDERS]
+
+
+@pytest.mark.parametrize("cut", [0, 1, 3])
+def test_a_word_is_related_through_a_stored_document_that_it_shares(english_model, cut):
+    past = ["turbine gasket coolant", "violin sonata rehearsal", *["a parcel came"] * 9]
+    stored = [Sentence(n, n, True, text) for n, text in enumerate(past)]
+    predictor, keys = Predictor(english_model), ["coolant", "rehearsal", "unstored"]
+    predictor.use_writer(Writer(Memory([build_segment(stored[:cut]), build_segment(stored[cut:])])))
+
+    def related(text):
+        return features(predictor, text, "likeness.related", keys)
+
+    assert np.sign(related("The turbine needs ")).tolist() == [1, 0, 0]
+    assert np.sign(related("The violin needs ")).tolist() == [0, 1, 0]
+    assert related("The turbine gasket needs ")[0] > related("The turbine needs ")[0]
+
+
 def test_a_tuned_network_is_heard_beside_the_models_own(english_model):
     predictor, text, keys = Predictor(english_model), "I would like some ", ["tea", "help"]
     general, untuned = features(predictor, text, "general.network", keys), words_at(predictor, text)
@@ -138,6 +166,25 @@ def test_a_new_source_is_one_class_and_one_entry_in_the_list(predictor, english_
         tensors[name] = np.pad(tensors[name], ((0, 0), (1, 0)), constant_values=weight)
     fitted = replace(old, features=(*Rhyme.features, *old.features), tensors=tensors)
     assert first(replace(english_model, ranker=fitted)) == "light"
+
+
+def test_a_models_own_ranker_is_kept_unless_a_whole_source_is_new_to_it(predictor, english_model):
+    def keeps(*left_out):
+        fitted = tuple(name for name in predictor.features if not name.startswith(left_out))
+        own = replace(english_model.ranker, features=fitted)
+        return ranker_for(replace(english_model, ranker=own), predictor.features) is own
+
+    assert keeps("likeness.related")
+    assert not keeps("likeness.")
+
+
+@given(st.lists(st.sampled_from(["It ", "a ", "cat. ", "Dr. ", "\n", " ", "x" * 500, "好。"])))
+def test_a_text_read_from_remembered_stretches_is_as_if_read_whole(predictor, pieces):
+    reader, text = TokenReader(predictor.words), "".join(pieces * 3)
+    for part in (text[:-1], text, text[2:]):
+        again, whole = reader.read_again(part), reader.read(part)
+        assert again.ids.tolist() == whole.ids.tolist()
+        assert again.mid_sentence.tolist() == whole.mid_sentence.tolist()
 
 
 def test_the_bundled_ranker_was_fitted_on_every_feature(predictor, english_model):

@@ -121,8 +121,7 @@ class _MemoryReading(Reading):
         return ids if query.marks else [word for word in ids if word >= FIRST_WORD_ID]
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        rows, found = self._memory.look_up(self._words.hashes_of(candidates.ids))
-        counts = out[_COUNTS]
+        (_, rows, found), counts = candidates.stored, out[_COUNTS]
         counts[:] = found.T
         counts[LAST_SENTENCE] = self._memory.last_sentence + 1 - found[:, LAST_SENTENCE]
         counts[LAST_SENTENCE] = np.sign(counts[USES]) * _HALF_LIFE / counts[LAST_SENTENCE]
