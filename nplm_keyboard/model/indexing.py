@@ -111,8 +111,10 @@ def _repeats(
     return repeated, again
 
 
-def _holders(rows: NDArray[np.int32], documents: NDArray[np.intc], words: int) -> Arrays:
-    """Of each word's latest documents, given each pair of a word and a document once."""
+def _holders(
+    rows: NDArray[np.int32], documents: NDArray[np.intc], words: int
+) -> NDArray[np.uint16]:
+    """As a Segment has them, given each pair of a word and a document once."""
     numbers, sizes = np.unique_counts(documents)
     pairs = rows.astype(np.int64)
     pairs <<= 32
@@ -123,10 +125,10 @@ def _holders(rows: NDArray[np.int32], documents: NDArray[np.intc], words: int) -
     places = bounds[1:, None] - np.arange(1, HOLDERS + 1)
     is_held = (places >= bounds[:-1, None]).ravel()
     latest = pairs[places.ravel()[is_held]].astype(np.intc)
-    holders, holder_sizes = np.zeros((2, len(is_held)), np.uint16)
-    holders[is_held] = 1 + latest % (SLOTS - 1)
-    holder_sizes[is_held] = np.minimum(sizes, np.iinfo(np.uint16).max)[numbers.searchsorted(latest)]
-    return {"holders": holders, "holder_sizes": holder_sizes}
+    holders = np.zeros((2, len(is_held)), np.uint16)
+    holders[0, is_held] = 1 + latest % (SLOTS - 1)
+    holders[1, is_held] = np.minimum(sizes, np.iinfo(np.uint16).max)[numbers.searchsorted(latest)]
+    return holders
 
 
 def build_segment(sentences: Iterable[Sentence]) -> Segment:
@@ -182,6 +184,7 @@ def build_segment(sentences: Iterable[Sentence]) -> Segment:
         "codes": codes,
         "entries": entries,
         "counts": counts.ravel(),
+        "holders": holders.ravel(),
         "totals": np.array(totals, np.int64),
     }
-    return Segment(table_arrays(keys, spellings) | arrays | holders)
+    return Segment(table_arrays(keys, spellings) | arrays)

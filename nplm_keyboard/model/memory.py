@@ -114,9 +114,8 @@ class Segment:
         self.words = WordTable(arrays)
         #: (words + 1, counts). The last row, of zeros, is that of any word that it lacks.
         self.counts: NDArray[np.int32] = arrays["counts"].reshape(-1, COUNT_COLUMNS)
-        #: (words + 1, HOLDERS): the slots of the documents, and their sizes in distinct tokens.
-        self.holders = arrays["holders"].reshape(-1, HOLDERS)
-        self.holder_sizes = arrays["holder_sizes"].reshape(-1, HOLDERS)
+        #: (2, words + 1, HOLDERS): the documents' slots, and their sizes in distinct tokens.
+        self.holders = arrays["holders"].reshape(2, -1, HOLDERS)
         self.tokens, self.documents, self.last_sentence = arrays["totals"].tolist()
         self._codes, self._entries = arrays["codes"], arrays["entries"]
         self._by_hash, self._hashes = arrays["by_hash"], arrays["hashes"]
@@ -176,6 +175,7 @@ class Memory:
         return Matches(entries >> ROW_BIT, kinds, sentences >> SENTENCE_BIT)
 
     def look_up(self, hashes: Hashes) -> Stored:
+        """There must be a segment."""
         rows = [segment.rows(hashes) for segment in self.segments]
         counts = self.segments[0].counts.take(rows[0], 0)
         for segment, own in zip(self.segments[1:], rows[1:], strict=True):
@@ -186,19 +186,9 @@ class Memory:
         return Stored(rows, np.array(rows, np.intp) + self._offsets, counts)
 
     def holders(self, words: Stored) -> NDArray[np.uint16]:
-        """(words, HOLDERS for each segment)"""
+        """(2, words, HOLDERS for each segment)"""
         pairs = zip(self.segments, words.own_rows, strict=True)
-        return np.concatenate([segment.holders.take(rows, 0) for segment, rows in pairs], 1)
-
-    def holder_sizes(self, words: Stored) -> NDArray[np.uint16]:
-        pairs = zip(self.segments, words.own_rows, strict=True)
-        return np.concatenate([segment.holder_sizes.take(rows, 0) for segment, rows in pairs], 1)
-
-    def count(self, hashes: Hashes, column: int = USES) -> NDArray[np.int32]:
-        total = np.zeros(len(hashes), np.int32)
-        for segment in self.segments:
-            total += segment.counts[segment.rows(hashes), column]
-        return total
+        return np.concatenate([segment.holders.take(rows, 1) for segment, rows in pairs], 2)
 
     def word(self, key: str) -> OwnWord:
         uses, usage, wanted = 0, Usage(), hash_keys([key])

@@ -70,7 +70,7 @@ class WordTable:
         return len(self._keys)
 
     def keys(self, rows: Ids) -> list[str]:
-        return [key.decode("utf-8", "replace") for key in self._keys.take(rows).tolist()]
+        return [key.decode(errors="replace") for key in self._keys.take(rows, mode="clip").tolist()]
 
     def spelling(self, row: int) -> str:
         spelling: bytes = self._spellings[row]

@@ -139,8 +139,9 @@ class Offers:
 
     def _is_kept_small(self, key: str) -> bool:
         memory = self.evidence.context.writer.memory
-        uses = memory.count(hash_keys([key]), SHAPES.start + Shape.LOWER).item()
-        return key not in self._added and uses >= _HABIT
+        if key in self._added or not memory.segments:
+            return False
+        return memory.look_up(hash_keys([key])).counts.item(SHAPES.start + Shape.LOWER) >= _HABIT
 
     def may_own(self, key: str) -> bool:
         """Whether its possessive is made by rule."""

@@ -43,6 +43,15 @@ def test_the_writers_habits(assistant, tmp_path, route):
     assert words(assistant, "Kowal")[0] == "Kowalczyk"
 
 
+def test_a_word_is_likelier_in_a_text_like_the_stored_one_that_holds_it(assistant):
+    for letter in LETTERS:
+        assistant.learn(letter)
+    assistant.learn("Zorblat and Quenby came about the turbine. They brought Velmora. Ask Velmora.")
+    assistant.learn("Ondrejka and Tarnow came about the violin. They brought Velnick. Ask Velnick.")
+    assert words(assistant, "Zorblat and Quenby rang, so I wrote to Vel")[0] == "Velmora"
+    assert words(assistant, "Ondrejka and Tarnow rang, so I wrote to Vel")[0] == "Velnick"
+
+
 def test_a_phrase_stops_before_a_stand_in_or_a_barred_word(assistant):
     for name in [f"{first} {last}" for first in NAMES for last in NAMES[:4]]:
         assistant.learn(f"Dear {name}, {len(name)}.\nKindly ring our front desk on 555 0134 today.")

@@ -89,8 +89,7 @@ def test_a_word_lists_the_latest_documents_that_hold_it(past, first):
     memory = Memory(
         [build_segment(Sentence(n, n, True, " ".join(text)) for n, text in enumerate(past, first))]
     )
-    stored = memory.look_up(hash_keys(WORDS))
-    slots, sizes = memory.holders(stored).tolist(), memory.holder_sizes(stored).tolist()
+    slots, sizes = memory.holders(memory.look_up(hash_keys(WORDS))).tolist()
     for word, *listed in zip(WORDS, slots, sizes, strict=True):
         holders = [(1 + n % (SLOTS - 1), len({*t})) for n, t in enumerate(past, first) if word in t]
         assert [*zip(*listed, strict=True)] == [*holders[::-1], *[(0, 0)] * HOLDERS][:HOLDERS]

@@ -79,11 +79,12 @@ class LikenessSource:
 
 
 def _relatedness(memory: Memory, words: Stored, says: NDArray[np.float64]) -> Floats:
-    """(2, SLOTS): two powers of a cosine between these words and each stored document."""
+    """(2, SLOTS): the square of these words' cosine with each document, and its square."""
     weights = says * np.log((memory.documents + 1) / (words.counts[:, DOCUMENTS] + 1)) ** 2
     weights /= math.sqrt(weights.sum() + _LEAST_WEIGHT)
-    shares = weights[:, None] / (np.sqrt(memory.holder_sizes(words)) + _LEAST_SIZE)
-    cosines = np.bincount(memory.holders(words).ravel(), shares.ravel(), SLOTS).astype(np.float32)
+    slots, sizes = memory.holders(words)
+    shares = weights[:, None] / (np.sqrt(sizes) + _LEAST_SIZE)
+    cosines = np.bincount(slots.ravel(), shares.ravel(), SLOTS).astype(np.float32)
     cosines[0] = 0
     squares = _SCALE * cosines * cosines
     return np.stack([squares, squares * squares])
@@ -97,7 +98,7 @@ class _LikenessReading(Reading):
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
         out[:_SETTING], related = self._setting, out[_SETTING:]
-        holders = self._memory.holders(candidates.stored)
-        np.add.reduce(self._relatedness.take(holders.T, 1), 1, out=related[:2])
+        slots = self._memory.holders(candidates.stored)[0]
+        np.add.reduce(self._relatedness.take(slots.T, 1, mode="clip"), 1, out=related[:2])
         related[2:] = self._totals
         take_logs(related)
