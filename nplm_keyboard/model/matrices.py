@@ -49,7 +49,8 @@ class ByteMatrix:
         if vector.ndim > 1:
             return self._dot_each(vector.T).T
         rounded, scales = ByteVector(vector), self._scales
-        sums = numkong.dots_packed(rounded.row, self._packed).astype("float32").flatten()
+        # With AVX-512, NumKong's own cast takes longer than the product.
+        sums = np.frombuffer(numkong.dots_packed(rounded.row, self._packed), np.int32).astype("f")
         product = numkong.fma(sums, scales, scales, alpha=rounded.step, beta=0.0)
         return np.frombuffer(product, np.float32, self._rows)
 
