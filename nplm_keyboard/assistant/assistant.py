@@ -18,6 +18,7 @@ from nplm_keyboard.prediction.proofreading.finding import Finding
 from nplm_keyboard.prediction.suggestion import Suggestion
 from nplm_keyboard.profile.locations import profile_folder
 from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.system.blas import on_one_thread
 from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.text.language import language_problems
 
@@ -102,6 +103,7 @@ class Assistant(Upkeep):
         self.cancel_fine_tune()
         self.large_model.close()
 
+    @on_one_thread
     def suggest(self, text: str, k: int = 5) -> list[Suggestion]:
         """The `k` likeliest words, best first, given the text before the caret."""
         if not 0 <= k <= MAX_K:
@@ -113,6 +115,7 @@ class Assistant(Upkeep):
             found = [first, *(one for one in found if key_of(one.word) != key_of(first.word))]
         return found[:k]
 
+    @on_one_thread
     def suggest_phrase(self, text: str, threshold: float = THRESHOLD) -> Suggestion | None:
         """The best suggestion and the words after it, if the model is sure enough of them."""
         with self._lock:
@@ -125,6 +128,7 @@ class Assistant(Upkeep):
         # Not under the lock, which would hold up suggestions.
         return Checker(lambda code: self._engines.borrowed(code))
 
+    @on_one_thread
     def check(
         self,
         text: str,
@@ -143,6 +147,7 @@ class Assistant(Upkeep):
                 text, self.word_choices(), codes, settings.opening_language, progress, large_model
             )
 
+    @on_one_thread
     def word_probability(self, text: str, word: str) -> tuple[float, float] | None:
         """That `word` comes next, by the ranker and by the network alone; None if it is unknown."""
         with self._lock:

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 
+from nplm_keyboard.system.blas import start_no_threads
 from nplm_keyboard.system.errors import UserError
 from nplm_keyboard.system.memory import do_without_openssl
 
@@ -21,8 +22,7 @@ def _set_up_streams() -> None:
 
 
 def main() -> None:
-    # One context's matrices are too small for threads, which would only spin and slow start-up.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    start_no_threads()
     # Training threads that spin while they wait crawl as soon as the machine has other work.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     _set_up_streams()
