@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from nplm_keyboard.documents.spreadsheets import SEPARATORS, Row, read_rows
 from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.casing import key_of
 
 HEADINGS = ("word", "expansion")  # of an export
 
@@ -120,6 +121,7 @@ def entries_in(
 ) -> WordList:
     """A row with one of its two cells filled is a word."""
     found = WordList()
+    spellings: dict[str, str] = {}  # the first of each key, as the profile holds only one
     for number, cells in rows:
         if cells is None:
             found.problems.append(tr("Line {0} has a quotation mark out of place.", number))
@@ -134,7 +136,9 @@ def entries_in(
             found.problems.append(tr("Line {0} has no expansion for “{1}”.", number, typed))
         elif not (typed and text):
             found.words += filter(None, (typed, text))
-        elif found.abbreviations.setdefault(typed, text) != text:
+        elif (first := spellings.get(key_of(typed))) is None:
+            spellings[key_of(typed)], found.abbreviations[typed] = typed, text
+        elif found.abbreviations[first] != text:
             found.problems.append(
                 tr("Line {0} gives “{1}” a second meaning. The first was kept.", number, typed)
             )

@@ -120,6 +120,13 @@ def test_a_lone_cell_that_may_be_no_word_is_named(tmp_path, text, problem):
     assert read(tmp_path / "a.csv", text) == WordList([], {"omw": "on my way"}, [], [problem])
 
 
+@pytest.mark.parametrize(("first", "second"), [("US", "us"), ("é", "É"), ("o'c", "O’C")])
+def test_spellings_that_are_stored_as_one_have_one_meaning(tmp_path, first, second):
+    found = read(tmp_path / "a.csv", f"{first},my text\n{second},my text\n{second},other text")
+    problem = f"Line 3 gives “{second}” a second meaning. The first was kept."
+    assert found == WordList([], {first: "my text"}, [], [problem])
+
+
 def test_a_workbook_is_refused_with_the_remedy(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as archive:
         archive.writestr("xl/workbook.xml", "")
