@@ -20,6 +20,7 @@ _WORD = regex.compile(rf"[{UNSPACED}]+|[\p{{L}}\p{{M}}\u00ad--{UNSPACED}]+", reg
 _REACH = 5
 _REACH_CHARACTERS = 120
 _SEPARATOR = re.compile(rf"(?:\s?[^\s:=]++){{0,{_REACH}}}\s*[:=]|\W{{0,3}}(?:[\t–—→|/]|\s-+>?\s)")
+_DASHES = ("—", "–")  # Russian has one where others have `is`
 #: A cue of several words counts as one word too, if it is too long to be another word by chance.
 _SHORTEST_JOINED = 6
 _REMEMBERED_WORDS = 8192
@@ -84,13 +85,20 @@ class Cues:
                 return True
         return False
 
+    def is_link(self, chunk: str) -> bool:
+        return _fold(without_marks(chunk)) in self._links or chunk.endswith(":") or chunk in _DASHES
+
+    def has_link(self, chunks: Sequence[str]) -> bool:
+        """Whether one such as `is` comes soon."""
+        return any(map(self.is_link, chunks[: _REACH + 1]))
+
     def gives_value(self, chunks: Sequence[str], *, any_word: bool) -> bool:
         """Whether a link such as `is` comes soon, and then nothing yet, or a word that stands out.
 
         With `any_word`, a plain word will do as well, if its clause ends with it.
         """
         for place, chunk in enumerate(chunks[: _REACH + 1]):
-            if _fold(without_marks(chunk)) in self._links or chunk.endswith(":"):
+            if self.is_link(chunk):
                 value = chunks[place + 1 : place + 3]
                 if not value:
                     return chunk[-1].isalpha() or chunk.endswith(":")

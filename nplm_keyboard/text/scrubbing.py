@@ -14,6 +14,7 @@ from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 # Each stand-in reads as the kind of token that it replaces, so the words around it still count.
 _ADDRESS, _NUMBER, _CODE, FORGOTTEN = "@", "0", "x0", "□"
 _JOINERS = re.compile(r"[-–—]+|\.{2,}|…|[/,'’]")
+_KEYED_MARK = regex.compile(r"[!-~\p{Sc}§¶°¬¦±×÷]")  # such as keyboards have, and passwords use
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}[.&])+[^\W\d_]{1,2}")
 _SHORT_ADDRESS = re.compile(r"[a-z]{1,2}\.[a-z]{2}")  # which would pass for initials
 _ODD_DIGIT = regex.compile(r"\p{Numeric_Type=Digit}")  # raised or circled
@@ -91,5 +92,5 @@ def stand_in_for(chunk: str) -> str | None:
     if _INITIALS.fullmatch(core):
         return None
     marks = [token.text for token in tokens if token.kind is Kind.MARK]
-    odd = any(mark.isascii() and not _JOINERS.fullmatch(mark) for mark in marks)
+    odd = any(_KEYED_MARK.match(mark) and not _JOINERS.fullmatch(mark) for mark in marks)
     return _CODE if words and (odd or marks.count("/") > 1) else None

@@ -16,6 +16,11 @@ from nplm_keyboard.text.tokeniser import count_words
 _LIST_MARK = re.compile(r"\A\W*(?:\d+\W+)?")
 _LONE_WORD = re.compile(r"[!-~]*[^\s,:，。]")
 _COLUMN_MARK = re.compile(r"[|\t]")
+# These part columns too, but only in a line that is no sentence.
+_PROSE_MARK = re.compile(r"(?<=\S)(?:[,;=]|:(?= )| [-–—=/](?= ))(?= *\S)")
+_SMALL_WORDS = re.compile(r"[a-z]+(?: +[a-z]+)*")
+_ORDINAL = re.compile(r"(\S+) \d{1,2}\.\Z")
+_ORDINAL_REACH = 24
 #: A sentence that gives only the secret, as “Oh yes, …” does, has no more words than this.
 _ANSWER_WORDS = 8
 _PRONOUN_LETTERS = 4
@@ -30,9 +35,14 @@ class _Finder:
         self.sentences_of = text_cache(_REMEMBERED_LINES, self._sentences_of)
 
     def _sentences_of(self, line: str) -> list[tuple[range, bool]]:
-        return [
-            (span, self._is_cued(line[span.start : span.stop])) for span in sentence_spans(line)
-        ]
+        spans: list[range] = []
+        for span in sentence_spans(line):
+            # The stop of a number may end nothing, as in “am 3. März”.
+            end = spans[-1].stop if spans else 0
+            ordinal = _ORDINAL.search(line, max(0, end - _ORDINAL_REACH), end)
+            goes_on = ordinal and not self._cues.is_link(ordinal[1])
+            spans.append(range(spans.pop().start, span.stop) if goes_on else span)
+        return [(span, self._is_cued(line[span.start : span.stop])) for span in spans]
 
     def is_answer(self, sentence: str, cue: str) -> bool:
         """Whether it may give a secret named just before. `cue` is the sentence before, if cued."""
@@ -45,6 +55,10 @@ class _Finder:
         is_entry = not ends_sentence(sentence) and not sentence.endswith(",")
         if len(chunks) <= (2 + bool(cue) if is_entry else 1):
             return True
+        # “I changed the password.” has yet to say what it is.
+        is_awaited = bool(cue) and not self._cues.gives_value(cue.split(), any_word=False)
+        if is_awaited and (is_entry or self._cues.has_link(chunks)):
+            return True
         any_word = len(chunks) <= 3 and len(chunks[0]) <= _PRONOUN_LETTERS
         return (is_entry or bool(cue)) and self._cues.gives_value(chunks, any_word=any_word)
 
@@ -52,19 +66,30 @@ class _Finder:
 _finder = for_all_languages(_Finder)
 
 
+def _layout(line: str) -> set[str | int]:
+    """What the next line would share, if it were of the same table or list of words."""
+    layout: set[str | int] = {*_COLUMN_MARK.findall(line)}
+    if not ends_sentence(line):
+        layout.update(_PROSE_MARK.findall(line))
+    if _SMALL_WORDS.fullmatch(line):
+        layout.add(len(line.split()))
+    return layout
+
+
 def secret_spans(text: str) -> list[range]:
     """The code points of `text` that must never be stored or offered: whole sentences, in order.
 
     These are the sentences with a cue; the next line, if such a sentence is left unfinished; the
-    rest of a table; and beside any of those, sentences that may be the secret alone.
+    rest of a table or list; and beside any of those, sentences that may be the secret alone.
     """
     finder, cue = _finder(), ""
     spans: list[range] = []
     lone_word: range | None = None
-    awaits_line = in_table = is_secret = False
+    layout: set[str | int] = set()  # of the line before, if it ends in a secret
+    awaits_line = is_secret = False
     for place in line_spans(text):
         line = text[place.start : place.stop]
-        in_table = in_table and _COLUMN_MARK.search(line) is not None
+        in_table = is_secret and not layout.isdisjoint(_layout(line))
         for span, is_cued in finder.sentences_of(line):
             sentence = line[span.start : span.stop]
             follows = awaits_line or in_table or (is_secret and finder.is_answer(sentence, cue))
@@ -75,7 +100,7 @@ def secret_spans(text: str) -> list[range]:
             if is_secret:
                 spans.append(whole)
             lone_word = whole if not is_secret and _LONE_WORD.fullmatch(sentence) else None
-        in_table = is_secret and _COLUMN_MARK.search(line) is not None
+        layout = _layout(line) if is_secret else set()
         # A rule or a code fence may stand between a label and its secret.
         is_rule = awaits_line and not any(map(str.isalnum, line))
         awaits_line = is_rule or (bool(cue) and not ends_sentence(cue))

@@ -22,6 +22,7 @@ def scrub(text):
     [
         ("use Plum7!river9 now", "use x0 now"),
         ("use plum!river or xKqPzVb.", "use x0 or x0."),
+        ("use Plum£river, Plum€river or Plum§river.", "use x0, x0 or x0."),
         ("card 4111 1111-1111, pin 12", "card 0 0, pin 0"),
         ("mail (ann.lee@firm.example) or www.a.de/b", "mail @ or @"),
         ("see firm.example/private or /home/ann/notes", "see @ or x0"),

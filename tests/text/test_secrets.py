@@ -80,6 +80,21 @@ HARDER = [
     "Authorization: Bearer Sunflower",
     "登录名 marta 密 码 Sunflower",
 ]
+AFTER_THE_CUE = [
+    "I changed the password. The new one is sunflower if you need it.",
+    "My password was too short. It's now sunflower, so update the app.",
+    "J'ai changé le mot de passe. Le nouveau, c'est sunflower.",
+    "Cambié la contraseña. La nueva es sunflower.",
+    "Я сменил пароль. Новый — sunflower.",
+    "My password is below.\n\ntable river orbit sunflower\n\nThanks",
+    "Here is my recovery phrase.\ntable river orbit maple velvet anchor sunflower lunar pepper",
+    "Recovery phrase:\ntable river orbit maple\nvelvet anchor lunar pepper\nplum ivy sunflower fig",
+    "Passwords\n\nBank - Tulip\nThe town library - Rose\nMail at work - Sunflower",
+    "Site,User,Password\nMy own bank,anna,Tulip\nThe town library,anna,Sunflower",
+    "Passwords\nMy own bank: Tulip\nThe town library: Rose\nThe mail at work: sunflower",
+    "Ich habe das Passwort am 3. März auf Sunflower geändert.",
+    "Sunflower ist seit dem 12. Mai unser Passwort.",
+]
 
 
 def kept(text):
@@ -87,7 +102,7 @@ def kept(text):
     return "".join(letter for place, letter in enumerate(text) if place not in secret)
 
 
-@pytest.mark.parametrize("text", REPORTED + FURTHER + HARDER)
+@pytest.mark.parametrize("text", REPORTED + FURTHER + HARDER + AFTER_THE_CUE)
 def test_a_secret_is_left_out(text):
     assert "sunflower" not in kept(text).lower()
 
@@ -121,6 +136,8 @@ def test_ordinary_prose_is_kept(text):
             "Hi Sam,\r\nPassword:\r\n\r\nred fox\r\nSee you soon",
             "Hi Sam,\r\n\r\n\r\n\r\nSee you soon",
         ),
+        ("Passwords\nBank - Tulip\nLunch - as ever - was late.", "\n\nLunch - as ever - was late."),
+        ("my pw is\nred fox\nsee you at the club", "\n\nsee you at the club"),
         ("好。密码是芝麻开门。我们明天下午一起去图书馆。", "好。我们明天下午一起去图书馆。"),
     ],
 )
