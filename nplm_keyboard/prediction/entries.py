@@ -32,6 +32,6 @@ def entries_ending(text: str, caret: Caret | None, writer: Writer) -> list[Sugge
                     SuggestionKind.COMPLETION,
                 )
                 for key in keys
-                if not writer.bars(key)
+                if not writer.bars(key, ())
             ]
     return []

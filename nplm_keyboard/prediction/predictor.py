@@ -28,7 +28,6 @@ from nplm_keyboard.text.segmenting import is_unspaced
 _REMEMBERED_TOKENS = 30_000
 # With no spaces, a key looks at several places where its word may have begun.
 _REMEMBERED_CONTEXTS, _REMEMBERED_IF_UNSPACED = 4, 12
-_FILTERED_CONTEXT = 4  # tokens that the word filter sees
 
 
 def ranker_for(model: Model, features: Sequence[str]) -> RankerWeights:
@@ -89,14 +88,14 @@ class Predictor:
     def allows(self, key: str, typed: str, before: Sequence[str]) -> bool:
         """A word that the writer added passes the filter."""
         is_echo = not typed and key in before[-1:] and not is_unspaced(key)
-        if is_echo or self.writer.bars(key):
+        if is_echo or self.writer.bars(key, before):
             return False
         is_added = key in self.writer.added.spellings
         return is_added or not self._filter.withholds(key, typed, before)
 
     def offers(self, settled: str, typed: str = "", *, own_only: bool = False) -> Offers:
         evidence = self._evidence(settled)
-        before = evidence.context.last_keys[-_FILTERED_CONTEXT:]
+        before = evidence.context.last_keys
         slips = None if own_only else self.slips
         return Offers(self.knowledge, slips, evidence, lambda k: self.allows(k, typed, before))
 

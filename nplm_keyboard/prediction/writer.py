@@ -1,6 +1,6 @@
 """All that prediction knows about the writer."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -25,8 +25,8 @@ class AddedWords:
 class Writer:
     memory: Memory = field(default_factory=Memory)
     added: AddedWords = field(default_factory=lambda: AddedWords({}))
-    #: Whether they have hidden or forgotten the word with this key.
-    bars: Callable[[str], bool] = lambda key: False
+    #: Whether they have hidden or forgotten the word with this key, after tokens with those.
+    bars: Callable[[str, Sequence[str]], bool] = lambda key, before: False
 
     @cached_property
     def tables(self) -> list[WordTable]:

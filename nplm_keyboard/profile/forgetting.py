@@ -75,12 +75,15 @@ def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> For
     def is_hinted(text: str) -> bool:
         return any(map(_folded(text).__contains__, hints))
 
-    def changed(query: str, blank: Callable[[str], str]) -> list[tuple[int | str, str, str]]:
+    def changed(query: str, blank: Callable[[str], str]) -> list[tuple[int, str, str]]:
         rows = ((key, old, blank(old)) for key, old in connection.execute(query) if is_hinted(old))
         return [(key, old, new) for key, old, new in rows if new != old]
 
-    def delete(table: str, text: str) -> list[tuple[int | str, str, str]]:
-        rows = changed(f"SELECT key, {text} FROM {table}", forgotten.blank_name)
+    def delete(table: str, text: str) -> list[tuple[str, str]]:
+        entries = connection.execute(f"SELECT key, {text} FROM {table}")
+        rows = [
+            (key, entry) for key, entry in entries if is_hinted(entry) and forgotten.is_in(entry)
+        ]
         connection.executemany(f"DELETE FROM {table} WHERE key = ?", [row[:1] for row in rows])
         return rows
 
@@ -101,12 +104,12 @@ def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> For
         for source, _, name in changed(query, forgotten.blank_name):
             connection.execute(f"UPDATE sources SET {column} = ? WHERE id = ?", (name, source))
             renamed.add(source)
-    added = [spelling for _, spelling, _ in delete("words", "coalesce(added_spelling, key)")]
-    shorts = [str(short) for short, _, _ in delete("abbreviations", "key || ' ' || expansion")]
+    added = [spelling for _, spelling in delete("words", "coalesce(added_spelling, key)")]
+    shorts = [short for short, _ in delete("abbreviations", "key || ' ' || expansion")]
 
     # A checkpoint knows a compound or a Chinese word only by its pieces.
     pieces = {key for _, old, new in sentences for key in words_in([old]) - words_in([new])}
-    first = min((int(sentence) for sentence, _, _ in sentences), default=0)
+    first = min((sentence for sentence, _, _ in sentences), default=0)
     checkpoints = retire_checkpoints(connection, first, lambda seen: not pieces.isdisjoint(seen))
     checkpoints += retire_checkpoints(
         connection, 0, lambda seen: any(map(forgotten.holds, filter(is_hinted, seen)))

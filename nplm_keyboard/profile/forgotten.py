@@ -1,7 +1,7 @@
 """Forgotten words, of which only salted hashes are kept, and the forms in which they are found."""
 
 import secrets
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from hashlib import blake2b
 from itertools import combinations
@@ -14,7 +14,7 @@ from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import caseless, key_of
 from nplm_keyboard.text.language import installed_languages
-from nplm_keyboard.text.scrubbing import FORGOTTEN, Scrubber
+from nplm_keyboard.text.scrubbing import FORGOTTEN, Scrubber, stand_in_for
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, UNSPACED, is_unspaced, segment
 
 MAX_PARTS = 24
@@ -23,8 +23,8 @@ _VARIANT = "~"  # of a forgotten word, such as its plural
 _COINED = "*"  # no lexicon holds it, so it is part of no other word
 _SPARED = "!"  # a real word that only looks like a forgotten one with a clitic: o'clock
 _PARTS = "#"  # behind this, a number: some forgotten compound has so many parts
-_LONGEST_ELISION = 2  # d', qu'
-_SHORTEST_COINED = 4
+_LONGEST_ELISION = 2  # of one that no language lists: O'Velmora
+_SHORTEST_COINED, _SHORTEST_ROOT = 4, 3
 
 _LETTERS = rf"[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]+"
 _PART = regex.compile(rf"{_LETTERS}(?:['’]{_LETTERS})*|[{UNSPACED}]+", regex.V1)
@@ -42,13 +42,28 @@ def _clitics() -> frozenset[str]:
 
 
 def stems_of(key: str) -> list[str]:
-    """The word itself, and what is left without the clitics at its end."""
+    """The word itself, and what is left as each of its clitics is taken off."""
     stem, mark, ending = key.rpartition("'")
-    return [key, *stems_of(stem)] if stem and mark + ending in _clitics() else [key]
+    if stem and mark + ending in _clitics():
+        return [key, *stems_of(stem)]
+    front, mark, rest = key.partition("'")
+    return [key, *stems_of(rest)] if rest and front + mark in _clitics() else [key]
 
 
-def _plurals(key: str) -> set[str]:
-    return {key + end for language in installed_languages().values() for end in language.plurals}
+def _inflections(key: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each root that it may have as a name, in any language, with its endings."""
+    for language in installed_languages().values():
+        yield key, language.plurals
+        if language.declensions and language.writes(key[-1:]):
+            for endings in language.declensions:
+                roots = (key.removesuffix(one) for one in endings if key.endswith(one))
+                yield from ((root, endings) for root in roots if len(root) >= _SHORTEST_ROOT)
+
+
+def roots_of(word: str) -> list[str]:
+    """Each form of the word holds one of these."""
+    stems = (stems_of(part)[-1] for part in parts_of(word))
+    return [min([stem, *(root for root, _ in _inflections(stem))], key=len) for stem in stems]
 
 
 def _is_count(entry: str) -> bool:
@@ -92,8 +107,7 @@ class Forgotten:
     def _holds(self, key: str) -> bool:
         stems = stems_of(key)
         front, _, rest = stems[-1].partition("'")
-        elided = len(front) <= _LONGEST_ELISION or f"{front}'" in _clitics()
-        if rest and elided and not self._has(_SPARED + stems[-1]):
+        if rest and len(front) <= _LONGEST_ELISION and not self._has(_SPARED + stems[-1]):
             stems.append(rest)
         found = (self._has(s) or self._has(_VARIANT + s) for s in stems if not _is_count(s))
         return any(found) or (is_unspaced(key) and bool(self._stretches(key)))
@@ -129,20 +143,34 @@ class Forgotten:
                 end -= 1
         return text
 
-    def blank_name(self, name: str) -> str:
+    def ends_compound(self, key: str, before: Sequence[str]) -> bool:
+        """Whether it completes a forgotten compound, after words with those keys."""
+        return any(self._holds(" ".join([*before[1 - n :], key])) for n in self._compounds)
+
+    def is_in(self, text: str) -> bool:
+        """Inside an ordinary word it counts only where a capital sets it off."""
+        if not self._rows:
+            return False
+        codes = " ".join(filter(stand_in_for, text.split()))
+        return self.blank_name(text, anywhere=False) != text or self.blank_name(codes) != codes
+
+    def blank_name(self, name: str, *, anywhere: bool = True) -> str:
         """In a file's name or an address, words are also run together."""
         if not self._rows:
             return name
-        name = _PART.sub(lambda part: self._blank_part(part[0]), self.blank_compounds(name))
+        name = self.blank_compounds(name)
+        name = _PART.sub(lambda part: self._blank_part(part[0], anywhere), name)
         return Scrubber(self).without_forgotten(name)
 
-    def _blank_part(self, part: str) -> str:
+    def _blank_part(self, part: str, anywhere: bool) -> str:
         joints = {joint.start() for joint in _JOINT.finditer(part)}
         longest_first = sorted(combinations(range(len(part) + 1), 2), key=lambda s: s[0] - s[1])
         for start, stop in longest_first if len(part) <= 2 * MAX_WORD else ():
             key = key_of(part[start:stop])
-            if self._holds(key) if {start, stop} <= joints else self._has(_COINED + key):
-                return self._blank_part(part[:start]) + FORGOTTEN + self._blank_part(part[stop:])
+            is_set_off = {start, stop} <= joints
+            if self._holds(key) if is_set_off else anywhere and self._has(_COINED + key):
+                sides = part[:start], part[stop:]
+                return FORGOTTEN.join(self._blank_part(side, anywhere) for side in sides)
         return part
 
     def add(self, connection: Connection, words: Iterable[str], lexicon: Collection[str]) -> None:
@@ -180,7 +208,8 @@ def _entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
         # In capitals, ß is written SS.
         if word.isupper() and "ss" in key:
             yield key.replace("ss", "ß")
-        variants = {*_plurals(key), key.casefold()} - {key}
+        forms = (root + ending for root, endings in _inflections(key) for ending in endings)
+        variants = {*forms, key.casefold()} - {key}
         yield from (_VARIANT + variant for variant in variants if variant not in lexicon)
         if len(key) >= _SHORTEST_COINED and key not in lexicon:
             yield _COINED + key

@@ -1,7 +1,7 @@
 """The writer's choices about single words: added, hidden, forgotten and abbreviated."""
 
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from sqlite3 import Connection
@@ -9,7 +9,7 @@ from typing import Self, TypeVar, cast
 
 from nplm_keyboard.profile.database import Database
 from nplm_keyboard.profile.forgetting import Forgetting, scrub_forgotten
-from nplm_keyboard.profile.forgotten import MAX_PARTS, Forgotten, parts_of, stems_of
+from nplm_keyboard.profile.forgotten import MAX_PARTS, Forgotten, parts_of, roots_of, stems_of
 from nplm_keyboard.profile.schema import Part, number, touch
 from nplm_keyboard.profile.screening import storable
 from nplm_keyboard.system.errors import ProfileError
@@ -43,15 +43,26 @@ class WordChoices:
             dict(connection.execute("SELECT key, expansion FROM abbreviations").fetchall()),
         )
 
-    def bars(self, key: str) -> bool:
-        """Whether it is hidden or forgotten, in any form."""
-        if self.hidden and not self._hidden_forms.isdisjoint(stems_of(caseless(key))):
-            return True
-        return self.forgotten.holds(key) and key not in self.added
+    def bars(self, key: str, before: Sequence[str] = ()) -> bool:
+        """Whether it is hidden or forgotten in any form, alone or with the tokens `before` it."""
+        if not (self.hidden or self.forgotten):
+            return False
+        words = [caseless(one) for one in before if one[:1].isalpha()]
+        for stem in stems_of(caseless(key)):
+            if any(words[len(words) - len(one) :] == one for one in self._starts.get(stem, ())):
+                return True
+        is_forgotten = self.forgotten.holds(key) and key not in self.added
+        return is_forgotten or self.forgotten.ends_compound(key, words)
 
     @cached_property
-    def _hidden_forms(self) -> set[str]:
-        return set(map(caseless, self.hidden))
+    def _starts(self) -> dict[str, list[list[str]]]:
+        """By a hidden entry, and by its last word: the words that come before that in it."""
+        starts: dict[str, list[list[str]]] = {}
+        for entry in map(caseless, self.hidden):
+            starts.setdefault(entry, []).append([])
+            if len(parts := parts_of(entry)) > 1:
+                starts.setdefault(parts[-1], []).append(parts[:-1])
+        return starts
 
     @cached_property
     def short_lengths(self) -> list[int]:
@@ -190,7 +201,7 @@ class Words:
 
         def work(connection: Connection) -> Forgetting:
             Forgotten.load(connection).add(connection, good, lexicon)
-            hints = [stems_of(part)[-1] for word in good for part in parts_of(word)]
+            hints = [root for word in good for root in roots_of(word)]
             return scrub_forgotten(connection, hints)
 
         gone = self._database.write(work) if good else Forgetting()
@@ -208,9 +219,7 @@ class Words:
     ) -> WordReport:
         """From a list, which is no reason to bring back a word that was hidden or forgotten."""
         choices = self._database.read(WordChoices.load)
-
-        def has_forgotten(text: str) -> bool:
-            return choices.forgotten.blank_name(text) != text
+        has_forgotten = choices.forgotten.is_in
 
         def is_barred(word: str) -> bool:
             return choices.bars(key_of(word)) or (not word.isalpha() and has_forgotten(word))

@@ -46,6 +46,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True)
     possessive: str = ""
     #: What a name takes on when there are several of it.
     plurals: _Words = ()
+    #: For each kind of name that changes with its case, all the endings that it may have.
+    declensions: tuple[tuple[str, ...], ...] = ()
     #: The full stop after one of these ends no sentence, and a name comes next.
     titles: _Words = ()
     #: Nor does it after these, which are written without their last stop.

@@ -165,3 +165,52 @@ def test_forgetting_reaches_set_aside_copies_and_stray_files(upkeep, store):
     assert "1 set-aside copy" in upkeep.forget("Velmora").message
     assert b"velmora" not in stored_bytes(store.parent)
     assert texts(upkeep) == ["Ask □.", "Ask Quenby."]
+
+
+def test_a_forgotten_typo_takes_no_entry_that_merely_holds_its_letters(upkeep):
+    upkeep.abbreviate("tm", "see you tomorrow")
+    upkeep.abbreviate("mk", "write to mykowal@example.org")
+    upkeep.add_words(["Kowalczyk", "KowalTech"])
+    gone = upkeep.forget_words(["tomorro", "Kowal"])
+    assert (gone.abbreviations, gone.added_words) == (["mk"], ["KowalTech"])
+    assert upkeep.abbreviations() == {"tm": "see you tomorrow"}
+    assert [*upkeep.word_choices().added.values()] == ["Kowalczyk"]
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["Веллморов", "Веллморова", "Веллморову", "Веллморовым", "Веллморовой"],
+        ["Зорблатская", "Зорблатский", "Зорблатского", "Зорблатскую"],
+        ["Квенбина", "Квенбине", "Квенбину"],
+    ],
+)
+def test_a_name_goes_in_all_its_cases(upkeep, forms):
+    upkeep.learn(" ".join(f"Это {form}." for form in forms))
+    upkeep.forget_words([forms[0], "½"])
+    assert texts(upkeep) == ["Это □."] * len(forms)
+
+
+@pytest.mark.parametrize("bar", ["hide_words", "forget_words"])
+@pytest.mark.parametrize(
+    ("entry", "before", "offered"),
+    [
+        ("Orvelune", "Je parle souvent ", "d'Orvelune"),
+        ("école", "Les enfants vont à ", "l'école"),
+        ("acqua", "Mi piace il rumore ", "dell'acqua"),
+        ("Mark Smith", "I had lunch with Mark ", "Smith"),
+        ("New York", "They moved to New ", "York"),
+        ("Anne-Solveig", "Please ask Anne-", "Solveig"),
+    ],
+)
+def test_a_barred_word_is_not_offered_as_part_of_another(assistant, bar, entry, before, offered):
+    for number in range(8):
+        assistant.learn(f"{'Oh ' * number}\n{before}{offered}.")
+    assert offered in words(assistant, before)
+    getattr(assistant, bar)(entry)
+    assert offered not in words(assistant, before) + words(assistant, before + offered[:-1])
+
+
+def test_the_last_word_of_a_hidden_name_is_offered_elsewhere(assistant):
+    assistant.hide_words("Mark Smith")
+    assert "Smith" in words(assistant, "I had lunch with John Smi")
