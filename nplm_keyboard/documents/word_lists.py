@@ -11,6 +11,7 @@ from nplm_keyboard.documents.spreadsheets import read_rows, separator_of, table_
 from nplm_keyboard.documents.word_tables import (
     GBOARD_MARK,
     HEADINGS,
+    TITLE,
     entries_in,
     gboard_table,
     table_with_headings,
@@ -29,10 +30,6 @@ _FENCE = re.compile(r"\A\s*```\w*$|^```\s*\Z", re.MULTILINE)  # around a list co
 _ASPELL_HEADER = re.compile(rb"\s*personal_(?:ws|repl)-\S+ \S+ \d+ (\S+)")
 _RULE = re.compile(r"[-=_*]{3,}$")
 _NOT_AN_ENTRY = re.compile(rf"#(?:\s|#|$|LID )|checksum_v1 =|personal_ws-\d|{_RULE.pattern}")
-_TITLE = re.compile(
-    r".*\w[:：]|(?:\w+ ){0,3}(?:names|words|terms|word ?list|vocabulary|dictionary|glossary)",
-    re.IGNORECASE,
-)
 _BULLETS = ("* ", "- ", "• ")
 
 
@@ -120,7 +117,7 @@ def _title_of(lines: list[str]) -> int:
     heads_bullets = not first.startswith(_BULLETS) and all(
         line.startswith(_BULLETS) for _, line in filled[1:]
     )
-    is_marked = _TITLE.fullmatch(first) or _RULE.fullmatch(second)
+    is_marked = TITLE.fullmatch(first) or _RULE.fullmatch(second)
     return number if stands_apart or heads_bullets or is_marked else 0
 
 

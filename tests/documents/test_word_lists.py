@@ -52,6 +52,11 @@ def test_a_title_above_a_list_is_named_and_left_out(tmp_path, top):
     assert read(tmp_path / "a.txt", top + "\n".join(WORDS)) == expected
 
 
+def test_names_of_columns_inside_a_plain_list_are_words(tmp_path):
+    words = ["Velmora", "word, the", "Lee, Ann", "Term"]
+    assert read(tmp_path / "a.txt", "\n".join(words)) == WordList(words)
+
+
 def test_a_list_with_gaps_has_no_title(tmp_path):
     assert read(tmp_path / "a.txt", "\n\n".join(WORDS)) == WordList(WORDS)
 
@@ -118,6 +123,120 @@ def test_a_bad_line_is_named_and_stops_no_other(tmp_path):
 )
 def test_a_lone_cell_that_may_be_no_word_is_named(tmp_path, text, problem):
     assert read(tmp_path / "a.csv", text) == WordList([], {"omw": "on my way"}, [], [problem])
+
+
+PAIRS = 'omw,on my way\nsry,"Sorry, I am late"'
+
+
+@pytest.fixture(params=[(",", "\n"), (";", "\r\n"), ("\t", "\n")], ids=repr)
+def table(request, tmp_path):
+    """Reads a table with commas, saved with one of the usual separators."""
+    separator, line_end = request.param
+
+    def save_and_read(text):
+        with (tmp_path / "a.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file, delimiter=separator, lineterminator=line_end)
+            writer.writerows(csv.reader(text.split("\n")))
+        return read_word_list(tmp_path / "a.csv")
+
+    return save_and_read
+
+
+@pytest.mark.parametrize("title", ["", "My list,\n", "Abbreviations\n\n"])
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Kürzel,Bedeutung",
+        "Raccourci,Expression",
+        "atajo,frase",
+        "Acronym,Definition",
+        "SHORTCUT,CONTENT",
+        "Abbreviation,Description",
+        "Abbreviation,Stands for",
+    ],
+)
+def test_headings_of_abbreviations(table, title, headings):
+    assert table(f"{title}{headings}\n{PAIRS}") == WordList([], SHORT)
+
+
+@pytest.mark.parametrize("title", ["", "My words,\n", "Words\n", "From the novel\n\n"])
+@pytest.mark.parametrize(
+    "headings", ["Word,Notes", "term,definition,page", "Wort,Bedeutung", "Word,"]
+)
+def test_a_column_beside_words_only_explains_them(table, title, headings):
+    rows = "".join(f"\n{word},my note" for word in WORDS)
+    assert table(title + headings + rows) == WordList(WORDS)
+
+
+@pytest.mark.parametrize(
+    "headings", ["Shortcut,What I mean", "Skrót,Pełna forma", "Lyhenne,Teksti", "Typed,Text"]
+)
+def test_unknown_headings_are_named_and_left_out(table, headings):
+    expected = WordList([], SHORT, [], ["Line 1 was taken for headings."])
+    assert table(f"{headings}\n{PAIRS}") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Name,Email\nAnna Kowalczyk,anna@example.org", "headings in line 1"),
+        ("Friends\nfirst name,last name\nAnna,Kowalczyk", "headings in line 2"),
+        ("Abbreviation,English,German\nomw,on my way,unterwegs", "headings in line 1"),
+        ("Name,Email,Firm\nAnna,anna@example.org,Acme", "headings in line 1"),
+        ("Name,Description\nVelmora,a town", "headings in line 1"),
+        ("Abbreviation,Count\nomw,12", "headings in line 1"),
+        ("Abbreviation\nomw\nbrb", "headings in line 1"),
+        ("Velmora,120\nTarnowick,33", "numbers"),
+        ('słowo,liczba\nNew York,"1,200"\nTarnowick,0.5', "numbers"),
+        ("1,omw,on my way\n2,ty,thank you", "numbers"),
+    ],
+)
+def test_a_table_with_unclear_columns_is_refused_with_the_remedy(table, text, cause):
+    found = table(text)
+    (problem,) = found.problems
+    assert (found.words, found.abbreviations) == ([], {})
+    assert cause in problem
+    assert "“Word”" in problem
+
+
+def test_an_address_is_not_made_the_abbreviation_of_a_name(table):
+    assert "anna@example.org" not in table("Anna Kowalczyk,anna@example.org").abbreviations
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"omw,on my way\nname,Anna Kowalczyk\n{row}\nttyl,talk to you later"
+            for row in ["short,long", "key,text", "abbr,word", "TEXT,KEY", "word,my word"]
+        ),
+        *(
+            f"{row}\nomw,on my way"
+            for row in ["name,Anna Lee", "wd,word", "sc,shortcut", "Txt,Text", "Thx,Thanks", "n,12"]
+        ),
+        "tel,5551234567\nfax,020 7946 0000",
+    ],
+)
+def test_entries_that_resemble_headings_or_counts_are_imported(table, text):
+    assert table(text) == WordList([], dict(line.split(",") for line in text.split("\n")))
+
+
+@pytest.mark.parametrize(
+    ("top", "lines"),
+    [
+        ("brb,be right back\nty,thank you\nShortcut,Phrase", [1, 2, 3]),
+        ("Author,Anna\n\nkey,text", [1, 3]),
+        ("Exported,2024-01-05\nkey,text", [1]),
+        ("My list\nVelmora\nShortcut,Phrase", [2]),
+        ("Abbreviations,", [1]),
+        ("Words,", [1]),
+        ("# mine,old\nShortcut,Phrase", []),
+    ],
+)
+def test_rows_left_out_above_a_table_are_named(table, top, lines):
+    found = table(f"{top}\n{PAIRS}")
+    assert (found.words, found.abbreviations) == ([], SHORT)
+    assert [int(problem.split()[1]) for problem in found.problems] == lines
 
 
 @pytest.mark.parametrize(("first", "second"), [("US", "us"), ("é", "É"), ("o'c", "O’C")])
