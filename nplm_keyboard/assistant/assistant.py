@@ -42,7 +42,8 @@ class Assistant(Upkeep):
         large_model: bool = True,
     ) -> None:
         super().__init__(profile, tell)
-        self._load, self._languages = load, None if languages is None else tuple(languages)
+        codes = [languages] if isinstance(languages, str) else languages
+        self._load, self._languages = load, None if codes is None else tuple(map(str.lower, codes))
         profile.snapshots.tend()
         for problem in language_problems():
             tell(problem)

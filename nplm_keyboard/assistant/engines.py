@@ -1,6 +1,6 @@
 """A predictor for each language in use, loaded when its language is first written."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -50,7 +50,7 @@ class Engines:
         settings: Callable[[], Settings],
         load: Loader,
         large_model: LargeModelUse,
-        codes: Iterable[str] | None = None,
+        codes: tuple[str, ...] | None = None,
     ) -> None:
         """`codes` limits the languages in use, in place of the setting."""
         self._chosen, self._settings, self._load = chosen, settings, load
@@ -63,8 +63,7 @@ class Engines:
         self._catch_up()
         self.predictor(self._opening)  # so that a bad model is reported on opening
 
-    def _checked(self, codes: Iterable[str]) -> tuple[str, ...]:
-        wanted = tuple(code.lower() for code in ([codes] if isinstance(codes, str) else codes))
+    def _checked(self, wanted: tuple[str, ...]) -> tuple[str, ...]:
         known = [language.code for language in self._installed]
         for code in wanted:
             if code not in known:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID, Vocabulary
-from nplm_keyboard.prediction.context import Tokens
-from nplm_keyboard.text.casing import Shape, reshape, shape_of
+from nplm_keyboard.prediction.context import Context, Tokens
+from nplm_keyboard.text.casing import Shape, Usage, reshape, shape_of
+from nplm_keyboard.text.sentences import ends_with_title
 
 _SHAPES = tuple(Shape)
 
@@ -30,6 +31,14 @@ class Place(NamedTuple):
         )
 
 
+def follows_name(context: Context, vocabulary: Vocabulary) -> bool:
+    """Or a title. A noun seldom does, which tells a surname from one where both take a capital."""
+    last = context.tokens.known_ids.item(-1)
+    if context.tokens.shapes.item(-1) == Shape.LOWER:
+        return ends_with_title(context.text)
+    return last == UNKNOWN_ID or vocabulary.is_name(last)
+
+
 class Spelled(NamedTuple):
     """A word as it is usually written."""
 
@@ -48,6 +57,14 @@ def write(word: Spelled, shapes: Sequence[float], typed: str, place: Place) -> t
     # `march`, typed in full, has no other use for its place than to offer `March`.
     is_confirmed = written == typed == word.key
     return word.spelling if word.is_fixed or is_confirmed else written, probability
+
+
+def with_own_capitals(written: str, usage: Usage | None, typed: str) -> str:
+    """The writer may have some inside a word that the model knows without, as in LaTeX."""
+    own = usage.spelling if usage and usage.is_name else ""
+    # A second capital alone comes of holding Shift too long.
+    is_mixed = own != own.upper() and own[2:] != own[2:].lower()
+    return _keep_capitals(typed, own) if is_mixed and own.lower() == written.lower() else written
 
 
 def _in_best_shape(

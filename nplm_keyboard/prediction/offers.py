@@ -9,12 +9,12 @@ import numpy as np
 
 from nplm_keyboard.model.memory import SHAPES, hash_keys
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
-from nplm_keyboard.prediction.capitals import Spelled, write
+from nplm_keyboard.prediction.capitals import Spelled, follows_name, with_own_capitals, write
 from nplm_keyboard.prediction.evidence import Evidence, Ranking
 from nplm_keyboard.prediction.ranker import POSSESSIVE
 from nplm_keyboard.prediction.slips import Slips
 from nplm_keyboard.prediction.source import Knowledge, Query
-from nplm_keyboard.text.casing import Shape, key_of, tidy
+from nplm_keyboard.text.casing import Shape, key_of, shape_of, tidy
 
 # A word typed in full saves no key, and only confirms its spelling. It gives up its place to any
 # other word that is at least this likely beside it.
@@ -33,9 +33,11 @@ class Offer(NamedTuple):
 def best_offers(offers: list[Offer], typed: str, k: int) -> list[Offer]:
     """The `k` that are most worth a place, each word once, likeliest first."""
     chosen: dict[str, Offer] = {}
+    written: set[str] = set()
     for *_, offer in sorted([(-_worth(offer, typed), offer.key, offer) for offer in offers]):
-        if len(chosen) < k:
-            chosen.setdefault(offer.key, offer)
+        # In capitals, Straße and Strasse are one word.
+        if len(chosen) < k and offer.word not in written:
+            written.add(chosen.setdefault(offer.key, offer).word)
     return sorted(chosen.values(), key=attrgetter("probability"), reverse=True)
 
 
@@ -78,7 +80,7 @@ class Offers:
     ) -> list[Offer]:
         totals = np.add.reduce(ranking.forms)
         found = [offer for offer in self._promised(ranking, typed) if allows(offer.key)]
-        keys: set[str] = set()
+        seen: set[str] = set()
         worths: list[float] = []  # rising
         for place in totals.argsort(kind="stable")[::-1].tolist():
             if len(worths) >= k and totals.item(place) < worths[-k]:
@@ -86,10 +88,10 @@ class Offers:
             for offer in self._offers(ranking, place, typed):
                 worth = _worth(offer, typed)
                 if (len(worths) < k or worth >= worths[-k]) and allows(offer.key):
-                    if offer.key not in keys:
+                    if offer.key not in seen and offer.word not in seen:
                         insort(worths, worth)
                     found.append(offer)
-                    keys.add(offer.key)
+                    seen.update((offer.key, offer.word))
         return best_offers(found, typed, k)
 
     def _promised(self, ranking: Ranking, typed: str) -> Iterator[Offer]:
@@ -112,8 +114,10 @@ class Offers:
             spelling = words.vocabulary.spellings[word]
             return Spelled(key, spelling, spelling != key and words.vocabulary.is_name(word))
         usage, listed = self.evidence.usage(word), words.spelling(word)
-        if usage and self._slips and (meant := self._slips.meant_by(key, usage)) is not None:
-            return self.spell(meant)
+        if usage and self._slips:
+            is_name_due = follows_name(self.evidence.context, words.vocabulary)
+            if (meant := self._slips.meant_by(key, usage, is_name_due=is_name_due)) is not None:
+                return self.spell(meant)
         if listed and not (usage and usage.is_name):
             return Spelled(key, listed, listed != key)
         return Spelled(key, usage.spelling, usage.spelling != key) if usage else None
@@ -126,11 +130,15 @@ class Offers:
         if word.is_name and forms[Shape.LOWER] > forms[Shape.CAPITAL] and self._is_kept_small(key):
             word = Spelled(key, key, False)
         written, probability = write(word, forms, typed, self.evidence.place)
+        if len(typed) > 1 and shape_of(written) is Shape.CAPITAL and key not in self._added:
+            written = with_own_capitals(written, self.evidence.usage(ranking.ids[place]), typed)
         offer = Offer(key, written, probability)
         # The vocabulary has the possessives of common names only.
         if not (word.is_name and len(typed) > 1 and self.may_own(key)):
             return [offer]
-        owning = Offer(key + self._possessive, written + self._possessive, forms[POSSESSIVE])
+        is_shouted = written.isupper() and not word.spelling.isupper()
+        ending = self._possessive.upper() if is_shouted else self._possessive
+        owning = Offer(key + self._possessive, written + ending, forms[POSSESSIVE])
         if len(typed) <= len(key):  # the name itself comes first
             return [offer, owning._replace(probability=min(owning.probability, probability / 2))]
         if owning.key.startswith(key_of(typed)):  # its apostrophe was no slip

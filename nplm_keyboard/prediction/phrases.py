@@ -13,7 +13,8 @@ from nplm_keyboard.text.segmenting import takes_no_space
 THRESHOLD = 0.6
 MAX_TOKENS = 30
 _LIST_LENGTH = 5  # a list of one would leave out a word that has been typed in full
-_MARKS_WITHIN, _LAST_MARKS = (",", ";"), (".", "?", "!", ":")
+_HYPHEN = "-"
+_MARKS_WITHIN, _LAST_MARKS = (",", ";", _HYPHEN), (".", "?", "!", ":")
 
 
 def complete_phrase(
@@ -23,7 +24,8 @@ def complete_phrase(
     first = next(iter(predictor.suggest(caret, _LIST_LENGTH, own_only=own_only)), None)
     if not first or first.kind is SuggestionKind.CORRECTION or predictor.model.unit is Unit.CHAR:
         return None
-    phrase, chance, words = first.word, first.probability, 1
+    phrase, chance, words, token = first.word, first.probability, 1, ""
+    found: dict[str, Suggestion] = {}
     for _ in range(MAX_TOKENS):
         if chance < threshold:
             break
@@ -36,11 +38,12 @@ def complete_phrase(
         phrase = predictor.model.unit.append(phrase, token.replace("'", caret.apostrophe))
         chance *= probability
         words += token[0].isalpha()
+        if words > 1:
+            found[phrase] = Suggestion(phrase, len(caret.typed), chance, SuggestionKind.PHRASE)
         if token in _LAST_MARKS:
             break
-    return (
-        Suggestion(phrase, len(caret.typed), chance, SuggestionKind.PHRASE) if words > 1 else None
-    )
+    is_in_a_word = _HYPHEN in (token, phrase[-1])
+    return found.get(phrase.rpartition(" ")[0] if is_in_a_word else phrase)
 
 
 def _next_token(predictor: Predictor, text: str, own_only: bool) -> tuple[str, float]:

@@ -18,7 +18,7 @@ from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.slips import may_be_slip_for
 
 _COMMON, _EVERYDAY = math.log(1.5e-6), math.log(5e-5)  # of all tokens
-_MANY_USES = 6
+_MANY_USES, _SHORT_NAME = 6, 5
 # A known word's log frequency, less the cost of the mistakes, plus this for each letter that they
 # explain, says how plainly a word is its misspelling.
 _FOR_A_LETTER, _TELLING_LETTERS = 1.5, 12
@@ -53,7 +53,7 @@ class Slips:
         self._capital_nouns = language.capitalises_nouns
         self._nearest = text_cache(4096, self._find_nearest)
 
-    def meant_by(self, key: str, usage: Usage) -> int | None:
+    def meant_by(self, key: str, usage: Usage, *, is_name_due: bool = False) -> int | None:
         """The known word that this one, which the vocabulary lacks, is a misspelling of."""
         if is_unspaced(key) or " " in key:
             return None
@@ -71,8 +71,11 @@ class Slips:
         # Names are exempt, as one lies close to another. No one is called Wensday, though.
         if self._words.keys[meant] in self._proper:
             return meant
+        # Any short name or greeting lies close to some word.
+        if usage.count >= _MANY_USES and len(stem) <= _SHORT_NAME:
+            return None
         # A word seen only where any word takes a capital may or may not be a name.
-        may_be_plain = not usage.is_name or self._capital_nouns
+        may_be_plain = not usage.is_name or (self._capital_nouns and not is_name_due)
         is_close = OSA.distance(stem, self._words.keys[meant]) <= 2
         return meant if may_be_plain and self._is_common(meant) and is_close else None
 

@@ -62,3 +62,9 @@ def test_a_bad_setting_is_refused_by_name(assistant, change):
         assistant.change_settings(**change)
     assistant.change_settings(suggestions=3)
     assert assistant.settings().suggestions == 3
+
+
+def test_one_language_may_be_given_alone_and_in_any_case():
+    with nplm_keyboard.Assistant.open(use_profile=False, languages="EN") as assistant:
+        assert [one.name for one in assistant.models_in_use] == ["en"]
+        assert assistant.check("It is nesesery.")[0].replacements[0] == "necessary"

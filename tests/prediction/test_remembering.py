@@ -189,3 +189,61 @@ def test_dropping_text_leaves_none_of_it_in_the_caches(assistant):
     assistant.drop_text()
     assert "zorblat" not in predictor.words.keys
     assert words(assistant, "I met Quenby. Then Quen")[0] == "Quenby"
+
+
+@pytest.mark.parametrize(
+    ("opening", "rest"),
+    [("Kindly send me ", "the follow-up notes."), ("Warm wishes from ", "Anne-Solveig Berg.")],
+)
+def test_a_phrase_runs_through_a_hyphen(assistant, opening, rest):
+    for letter in LETTERS:
+        assistant.learn(f"{letter}\n{opening}{rest}")
+    assert assistant.suggest_phrase(f"Hi Gus,\nIt came.\n{opening}").word == rest
+
+
+def test_a_phrase_stops_before_a_word_whose_second_half_is_in_doubt(assistant):
+    for letter, half in zip(LETTERS, ["known", "read", "made", "worn", "kept"] * 6, strict=True):
+        assistant.learn(f"{letter}\nAlways bring your own purple well-{half} kettle.")
+    assert assistant.suggest_phrase("Always bring ").word == "your own purple"
+
+
+@pytest.mark.parametrize("greeting", ["Hola", "Salut", "Hoi"])
+def test_the_writers_greeting_is_not_taken_for_a_misspelling(assistant, greeting):
+    for letter in LETTERS:
+        assistant.learn(letter.replace("Hi", greeting))
+    assert words(assistant, "")[0] == greeting
+
+
+@pytest.mark.parametrize("surname", ["Maier", "Krafft", "Sontag"])
+def test_a_german_surname_is_not_taken_for_a_misspelt_noun(assistant, surname):
+    for number in range(12):
+        assistant.learn(
+            f"Guten Tag Herr {surname},\n{'sehr ' * number}gern, hier ist die Addresse."
+        )
+    assert words(assistant, "Guten Tag Herr ")[0] == surname
+    offered = words(assistant, "Guten Tag, hier ist die Ad")
+    assert "Adresse" in offered
+    assert "Addresse" not in offered
+
+
+def test_a_known_word_gets_the_writers_inner_capitals(assistant):
+    for letter in LETTERS:
+        assistant.learn(f"{letter}\nIt was set in LaTeX by then.")
+    for typed in ("lat", "LaTe"):
+        assert words(assistant, f"It was set in {typed}")[0] == "LaTeX"
+
+
+def test_a_slip_of_shift_is_not_taught_back(assistant):
+    use(assistant, "LOndon")
+    assert words(assistant, "We flew to Lond")[0] == "London"
+
+
+def test_a_shouted_name_has_a_shouted_possessive(assistant):
+    use(assistant, "Velmora")
+    assert {"VELMORA", "VELMORA'S"} <= set(words(assistant, "WE SAW VELMOR"))
+
+
+def test_words_that_differ_only_in_small_letters_are_shouted_once(assistant):
+    offered = words(assistant, "ICH GEHE DURCH DIE STRA")
+    assert "STRASSE" in offered
+    assert len(set(offered)) == 5

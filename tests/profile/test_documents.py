@@ -40,6 +40,11 @@ def test_order_and_line_breaks_are_kept(upkeep):
     assert joined((one.opens_line, one.text) for one in stored) == LETTER
 
 
+def test_a_copy_with_a_mark_or_other_accents_counts_once(upkeep):
+    assert upkeep.learn("Zo\u00eb sailed to Velmora.").words == 4
+    assert upkeep.learn("\ufeffZoe\u0308 sailed to Velmora.").words == 0
+
+
 def test_the_same_document_counts_once_by_any_route(typist, tmp_path):
     typist.learn(LETTER)
     assert typist.learn(LETTER).words == 0
