@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from email.message import Message
 from email.parser import BytesHeaderParser
 from email.utils import mktime_tz, parseaddr, parsedate_tz
 from pathlib import Path
@@ -22,6 +23,11 @@ _MAX_HEADER_BYTES = 100_000
 _HEADER = re.compile(rb"[A-Za-z][\w-]*:")
 _MAILBOX_START = re.compile(rb"From [^\r\n]*(?:\r\n?|\n)[A-Za-z][\w-]*:")
 _DELETED_IN_THUNDERBIRD = 0x8
+_DELIVERY_HEADERS = """Delivered-To X-Delivered-To X-Original-To Envelope-To X-Envelope-To
+    Apparently-To X-Apparently-To X-Rcpt-To Original-Recipient""".split()  # noqa: SIM905
+_HOP_RECIPIENT = re.compile(r"(?i)\bfor\s+<?([^\s<>;@]+@[^\s<>;]+)")
+_SUBMISSION = re.compile(r"(?i)\bwith\s+(?:\w*SMTPS?A|HTTPS?|MAPI)\b|\(authenticated\b")
+_FINAL_DELIVERY = re.compile(r"(?i)\bwith\s+(?:LMTP|POP3|IMAP)")
 
 
 @dataclass(frozen=True)
@@ -50,9 +56,26 @@ def envelope_of(raw: bytes) -> Envelope:
         sent = mktime_tz(date) if (date := parsedate_tz(header("Date"))) else None
     with suppress(ValueError):
         deleted = bool(int(header("X-Mozilla-Status"), 16) & _DELETED_IN_THUNDERBIRD)
-    delivered = {address_in(header(name)) for name in ("Delivered-To", "X-Original-To")} - {""}
+    delivered = _delivered_to(headers)
     received = bool(delivered) and sender not in delivered
     return Envelope(sender, sent, header("Message-ID"), received, deleted)
+
+
+def _delivered_to(headers: Message) -> set[str]:
+    def addresses(*names: str) -> set[str]:
+        values = (re.split("[,;]", str(headers.get(name, ""))) for name in names)
+        return {address_in(part.strip()) for parts in values for part in parts} - {""}
+
+    if named := addresses(*_DELIVERY_HEADERS):
+        return named
+    hops = list(map(str, headers.get_all("Received", [])))  # the latest first
+    for number, hop in enumerate(hops, 1):
+        # A sent copy may show the first hop too, by which its writer handed it in.
+        is_first = number == len(hops) and not _FINAL_DELIVERY.search(hop)
+        if not (is_first or _SUBMISSION.search(hop)) and (match := _HOP_RECIPIENT.search(hop)):
+            return {match[1].lower()}
+    # Exchange names no recipient, but only a receiving server checks the sender's domain.
+    return addresses("To", "Cc") if "Received-SPF" in headers else set()
 
 
 def is_message(path: Path) -> bool:
