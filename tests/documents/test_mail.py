@@ -89,8 +89,90 @@ def test_the_writers_own_lines_stay(path, text):
 
 
 @pytest.mark.parametrize(
+    "introduction",
+    [
+        "Sent from Yahoo Mail on Android \n \n"
+        "  On Mon, Mar 3, 2025 at 10:12 AM, Kim Berg<kim@example.org> wrote:   ",
+        "在 2025年3月3日 10:12，王伟<kim@example.org> 写道：",
+        "在 2025-03-03 10:12:01，王伟 写道：",
+        f"Le lun. 3 mars 2025 à 10:12, {KIM} a écrit\xa0:",
+        "Am 03.03.2025 um 10:12 schrieb Bo Ek: ",
+        f"Op 3 mrt. 2025 om 10:12 heeft {KIM} het volgende geschreven: ",
+        f"пн, 3 мар. 2025 г. в 10:12, {KIM}: ",
+        f"On Mon, Mar 3, 2025 at 10:12 AM, {KIM}\nwrote: ",
+        "On Mon, Mar 3, 2025 at 10:12 AM, Kimberley Berg <\nkim@example.org> wrote: ",
+        "On Monday, Kim Berg wrote: ",
+    ],
+)
+@pytest.mark.parametrize("rest", ["Hi!", "Hi! " * 200, "Two things:", "Hi!\n> Older."])
+def test_a_quotation_may_start_on_the_line_of_its_introduction(path, introduction, rest):
+    assert prose_of(path, message(f"{OWN}\n\n{introduction}{rest}\n{THEIRS}")) == OWN
+
+
+def test_an_introduction_far_into_a_line(path):
+    body = f"{OWN} " * 50 + f"On 3 Mar 2025 10:12, {KIM} wrote: {THEIRS}"
+    prose = prose_of(path, message(body))
+    assert prose.startswith(OWN)
+    assert "Tarnowick" not in prose
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dad wrote: come home.",
+        "In 1998, Grandma wrote: keep this safe.",
+        "On 3 March 2025 at 10:12 I wrote: please reply.",
+        "We meet on 3 March 2025 at 10:12. He writes well. Note: it is far.",
+        f"Ask {KIM} about these: tents and food.",
+    ],
+)
+def test_a_colon_inside_the_writers_line_ends_nothing(path, text):
+    assert prose_of(path, message(f"{text}\n\n{OWN}")) == f"{text}\n{OWN}"
+
+
+LIKE_INTRODUCTIONS = [
+    'As Orwell writes:\n"Never use a long word."',
+    "Dad wrote:\nCome home.",
+    "I looked up the old letter. In 1998, Grandma wrote:\nKeep this safe.",
+    "Passenger: Kim Berg\nDate: 4 March 2025 10:15\nContact: me@example.org",
+    "With Kim Berg, 4 March 2025 10:15:\nTea.",
+]
+
+
+@pytest.mark.parametrize("text", LIKE_INTRODUCTIONS)
+def test_a_new_message_keeps_what_only_looks_like_an_introduction(path, text):
+    raw = message(f"Hi Kim,\n\n{text}\n\n{OWN}", subject="Leaving at 10:15")
+    assert prose_of(path, raw) == f"Hi Kim,\n{text}\n{OWN}"
+
+
+@pytest.mark.parametrize("text", LIKE_INTRODUCTIONS)
+@pytest.mark.parametrize(
+    "subject",
+    ["[club] Re: plans", "plans (fwd)", "plans\nIn-Reply-To: <1@x>", "plans\nReferences: <1@x>"],
+)
+def test_a_reply_does_not_get_the_benefit_of_the_doubt(path, text, subject):
+    assert prose_of(path, message(f"{OWN}\n\n{text}\n\n{THEIRS}", subject=subject)) == OWN
+
+
+@pytest.mark.parametrize(
+    "introduction",
+    [
+        "Kim Berg wrote:",
+        "On 3 March 2025, Bo wrote:",
+        "On Monday at 10:12, Bo wrote:",
+        "Bo <bo@example.org> wrote:",
+        f"Von: {KIM}\nDatum: 3. März 2025 10:12\nAn: {ANN}",
+        f"From: Kim Berg\nDate: 3 March 2025 10:12\nTo: {ANN}",
+    ],
+)
+def test_mail_pasted_into_a_new_message_is_left_out(path, introduction):
+    assert prose_of(path, message(f"{OWN}\n\n{introduction}\n\n{THEIRS}", subject="plans")) == OWN
+
+
+@pytest.mark.parametrize(
     "body",
     [
+        f"On Mon, 2 Apr 2012, {KIM} wrote: > Hi!\n> {THEIRS}\n\n{OWN}",
         f"On Mon, 2 Apr 2012, {KIM} wrote:\n> {THEIRS}\n\n{OWN}",
         f"> {THEIRS}\n{OWN}\n-- \nAnn Lee\nChief of Staff",
         f"{OWN}\n--\nAnn Lee\nChief of Staff",
@@ -193,8 +275,38 @@ def test_the_sender_who_was_taken_for_the_writer_is_named(path):
     assert report.learned_lines == [f"{path}: 4 new words, from kim@example.org"]
 
 
-def test_mail_that_was_delivered_to_someone_else_needs_the_writers_word(path):
-    path.write_text(bare(THEIRS, KIM, f"Delivered-To: {ANN}\n"))
+def hop(protocol, recipient):
+    return f"Received: from a by b with {protocol} id 1\n\tfor <{recipient}>; 3 Mar 2025 10:12\n"
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        hop("ESMTPSA", "kim@example.org"),
+        hop("ESMTP", "kim@example.org"),
+        hop("ESMTPSA", "kim@example.org") + hop("HTTP", "kim@example.org"),
+        hop("LMTP", ANN) + hop("ESMTP", "kim@example.org") + hop("ESMTPSA", "kim@example.org"),
+        f"Envelope-To: kim@example.org,\n {ANN}\n",
+    ],
+)
+def test_a_sent_copy_may_have_passed_a_server(path, headers):
+    assert prose_of(path, bare(OWN, headers=headers)) == OWN
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        f"Delivered-To: {ANN}\n",
+        f"Envelope-To: {ANN}\n{hop('ESMTP', ANN)}",
+        f"X-Envelope-To: <{ANN}>\n",
+        f"Original-Recipient: rfc822;{ANN}\n",
+        hop("LMTP", ANN),
+        hop("ESMTPS", ANN) + hop("ESMTPSA", ANN),
+        f"Received-SPF: Pass\nTo: {ANN}\n",
+    ],
+)
+def test_mail_that_was_delivered_to_someone_else_needs_the_writers_word(path, headers):
+    path.write_text(bare(THEIRS, KIM, headers))
     with pytest.raises(SeveralSendersError, match=r"received from kim@example\.org"):
         imported(path)
     assert imported(path, senders=[KIM])[0]

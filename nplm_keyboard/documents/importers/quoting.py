@@ -5,7 +5,8 @@ such marks, nothing tells the writer's lines from the other person's, so all of 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from nplm_keyboard.documents.importers.quoted_headers import (
     ADDRESS,
@@ -26,6 +27,10 @@ _TITLED_RULE = re.compile(r"(?:[-_=—]{2,}|>>>) ?(?P<title>[^-_=—>\s].*?) ?(?
 _RULE_IN_LINE = re.compile(r"(?<!-)(-{4,}+ ?[^-\s][^-]{2,40}-{4,})")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _COLONS = (":", "：")
+_CLAUSE_COLON = re.compile(r"(?<!mailto)(?:(?<!\d)[:：]|[:：](?!\d))(?!//)")
+_LONGEST_ATTRIBUTION = 200
+_LONGEST_AFTER_ADDRESS = 40  # as in `<kim@example.org> het volgende geschreven:`
+_DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
 
 # Shape decides where a line holds an address or a time. These words settle a line with neither.
 _WROTE = re.compile(
@@ -49,6 +54,7 @@ _PRONOUNS = {"I", "You", "He", "She", "We", "They", "It", "Someone", "Il", "Elle
 def without_quotations(lines: Sequence[str], thread: Thread) -> list[str]:
     """Each quotation leaves one line, `>`. The lines keep the spaces at their ends."""
     raw = _unescaped([piece for line in lines for piece in _split_at_rule(line)])
+    raw = list(_split_after_attributions(raw, thread))
     trimmed = [_DIRECTION_MARKS.sub("", line).strip() for line in raw]
     own: list[str] = []
     for place, line in enumerate(trimmed):
@@ -74,6 +80,39 @@ def _split_at_rule(line: str) -> list[str]:
     if "----" not in line or line.lstrip().startswith(">"):
         return [line]
     return [piece for piece in _RULE_IN_LINE.split(line) if piece]
+
+
+def _split_after_attributions(lines: Sequence[str], thread: Thread) -> Iterator[str]:
+    """Some clients go on with the quoted text straight after `wrote:`."""
+    for above, line in pairwise(["", *lines]):
+        if line.lstrip().startswith(">") or not (end := _attribution_end(line, above, thread)):
+            yield line
+            continue
+        start = line.rfind(" ", 0, end - _LONGEST_ATTRIBUTION) + 1 if end > LONGEST_LINE else 0
+        start = start if end - start <= LONGEST_LINE else end - _LONGEST_ATTRIBUTION
+        yield from filter(str.strip, (line[:start], line[start:end], line[end:]))
+
+
+def _attribution_end(line: str, above: str, thread: Thread) -> int:
+    """Writers use `wrote:` inside a line too, so only a client's details count here."""
+    for colon in _CLAUSE_COLON.finditer(line):
+        head = line[max(0, colon.start() - _LONGEST_ATTRIBUTION) : colon.start()]
+        text = _DIRECTION_MARKS.sub("", f"{above[-_LONGEST_ATTRIBUTION:]} {head}")
+        text = text[-_LONGEST_ATTRIBUTION:]
+        after_verb, after_address = _after_last(_WROTE, text), _after_last(ADDRESS, text)
+        has_address = after_address is not None and len(after_address) <= _LONGEST_AFTER_ADDRESS
+        if after_verb is not None and (not after_verb.strip() or _is_name(after_verb)):
+            is_attribution = is_timestamp(text) or has_address or thread.person_in(head)
+        else:
+            is_attribution = has_address and is_timestamp(head)
+        if is_attribution and _is_attribution(f"{text}:", thread, marked=False):
+            return colon.end()
+    return 0
+
+
+def _after_last(pattern: re.Pattern[str], text: str) -> str | None:
+    *before, after = pattern.split(text)
+    return after if before else None
 
 
 def _unescaped(lines: list[str]) -> list[str]:
@@ -158,6 +197,10 @@ def _is_attribution(text: str, thread: Thread, *, marked: bool) -> bool:
     if address:
         return bool(verb or (dated and timed))
     if verb and text[: verb.start()].split()[-1:] == ["I"]:
+        return False
+    # A writer's own `Dad wrote:` gives no day or time, and names no correspondent.
+    is_detailed = timed or (dated and _DAY.search(text)) or thread.person_in(text)
+    if thread.is_new and not (verb and is_detailed):
         return False
     if verb and (dated or timed):
         return (dated and timed) or _is_name(re.split("[,，]", text[: verb.start()])[-1])
