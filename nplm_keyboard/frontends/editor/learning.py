@@ -90,7 +90,7 @@ class Learning(QObject):
             self._jobs.change(lambda assistant: assistant.delete_secrets(), deleted)
 
         if notice:
-            self._notices.post("secrets", notice, {tr("&Delete them"): delete, tr("&Keep"): None})
+            self._notices.post("secrets", notice, {tr("&Keep"): None, tr("&Delete them"): delete})
 
     def _look_at_profile(self) -> None:
         self._jobs.read(lambda assistant: assistant.secrets_notice(), self._tell_of_secrets)

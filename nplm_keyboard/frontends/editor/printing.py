@@ -4,11 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPdfWriter, QTextBlockFormat, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QFileDialog
 
 from nplm_keyboard.assistant import Settings
 from nplm_keyboard.frontends.editor.tab import Tab
 from nplm_keyboard.frontends.widgets.plain import APP_NAME, show_error
+from nplm_keyboard.frontends.widgets.questions import ask_where_to_write
 from nplm_keyboard.frontends.widgets.theme import text_font
 from nplm_keyboard.system.atomic import write_atomically
 from nplm_keyboard.system.errors import reason
@@ -37,16 +37,17 @@ def print_text(tab: Tab, settings: Settings) -> None:
         _pages(tab, settings).print_(printer)
 
 
+def _with_pdf_suffix(path: Path) -> Path:
+    return path if path.suffix.lower() == ".pdf" else path.with_name(path.name.rstrip(".") + ".pdf")
+
+
 def export_pdf(tab: Tab, settings: Settings) -> None:
     start = (tab.path or Path.home() / tab.title).with_suffix(".pdf")
-    dialog = QFileDialog(tab, tr("Export as PDF"), str(start), tr("PDF files (*.pdf)"))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix("pdf")
-    chosen = dialog.selectedFiles() if dialog.exec() else []
-    dialog.deleteLater()
-    if not chosen:
+    kinds = tr("PDF files (*.pdf)")
+    path = ask_where_to_write(tab, tr("Export as PDF"), start, kinds, _with_pdf_suffix)
+    if path is None:
         return
-    path, buffer = Path(chosen[0]), QBuffer()
+    buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setTitle(tab.title)

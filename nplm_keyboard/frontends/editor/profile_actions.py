@@ -8,8 +8,9 @@ from nplm_keyboard.assistant import WordReport
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.editor import importing
 from nplm_keyboard.frontends.widgets.notices import Notices
-from nplm_keyboard.frontends.widgets.plain import ask, show_report
+from nplm_keyboard.frontends.widgets.plain import show_report
 from nplm_keyboard.frontends.widgets.profile_dialog import ProfileDialog
+from nplm_keyboard.frontends.widgets.questions import ask, ask_where_to_write
 from nplm_keyboard.system.translation import tr
 
 
@@ -63,24 +64,20 @@ class ProfileActions:
 
     def export_words(self) -> None:
         kinds = tr("Word lists ({0});;All files (*)", "*.csv *.tsv")
-        start = str(Path.home() / "words.csv")
-        if name := QFileDialog.getSaveFileName(self._parent, tr("Export My Words"), start, kinds)[
-            0
-        ]:
+        start = Path.home() / "words.csv"
+        if path := ask_where_to_write(self._parent, tr("Export My Words"), start, kinds):
             self._jobs.change(
-                lambda assistant: assistant.export_words(Path(name), overwrite=True),
-                lambda _: self._notices.tell(tr("Exported to {0}.", name)),
+                lambda assistant: assistant.export_words(path, overwrite=True),
+                lambda _: self._notices.tell(tr("Exported to {0}.", path)),
             )
 
     def export(self) -> None:
-        start = str(Path.home() / "keyboard.nplm-profile")
-        if name := QFileDialog.getSaveFileName(
-            self._parent, tr("Export Profile"), start, _filters()
-        )[0]:
+        start = Path.home() / "keyboard.nplm-profile"
+        if path := ask_where_to_write(self._parent, tr("Export Profile"), start, _filters()):
             self._jobs.change(
-                lambda assistant: assistant.export_profile(Path(name)),
+                lambda assistant: assistant.export_profile(path),
                 lambda _: self._finished(
-                    tr("Exported to {0}. It holds your text: keep it safe.", name)
+                    tr("Exported to {0}. It holds your text: keep it safe.", path)
                 ),
             )
 

@@ -4,8 +4,6 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog
-
 from nplm_keyboard.documents.document import (
     TEXT_PATTERNS,
     AmbiguousEncodingError,
@@ -15,7 +13,8 @@ from nplm_keyboard.documents.document import (
     with_text_suffix,
 )
 from nplm_keyboard.frontends.editor.tab import Tab
-from nplm_keyboard.frontends.widgets.plain import ask, show_error
+from nplm_keyboard.frontends.widgets.plain import show_error
+from nplm_keyboard.frontends.widgets.questions import ask, ask_where_to_write
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.translation import tr
 
@@ -25,16 +24,11 @@ def file_filters() -> str:
 
 
 def choose_path(tab: Tab) -> Path | None:
+    def complete(path: Path) -> Path:
+        return path if os.path.lexists(path) else with_text_suffix(path)
+
     start = tab.path or Path.home() / tr("Untitled.txt")
-    name = QFileDialog.getSaveFileName(tab, tr("Save As"), str(start), file_filters())[0]
-    if not name:
-        return None
-    # The dialog has asked about the name as it was typed, and a file that is there keeps its name.
-    path = Path(name) if os.path.lexists(name) else with_text_suffix(Path(name))
-    taken = path != Path(name) and os.path.lexists(path)
-    if taken and not ask(tab, tr("{0} exists already. Replace it?", path.name), tr("&Replace")):
-        return None
-    return path
+    return ask_where_to_write(tab, tr("Save As"), start, file_filters(), complete)
 
 
 def may_overwrite(tab: Tab, path: Path) -> bool:

@@ -80,7 +80,8 @@ class MainWindow(QMainWindow):
         self.workspace.state_changed.connect(self._show_current)
         self.strip.picked.connect(self._pick)
         self.strip.hide_asked.connect(self.profile_actions.hide_word)
-        self.notices.answered.connect(lambda: self.workspace.current.setFocus())
+        for leaving in (self.notices.answered, self.notices.typed_at):
+            leaving.connect(lambda: self.workspace.current.setFocus())
         self.first_start.done.clicked.connect(self.notices.answered)
         self.preferences.changed.connect(self._apply_settings)
         self.jobs.told.connect(self.notices.tell)

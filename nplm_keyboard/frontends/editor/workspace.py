@@ -22,7 +22,8 @@ from nplm_keyboard.frontends.editor.blinking import Blinking
 from nplm_keyboard.frontends.editor.safety_net import SafetyNet
 from nplm_keyboard.frontends.editor.tab import Tab
 from nplm_keyboard.frontends.widgets.notices import Notices
-from nplm_keyboard.frontends.widgets.plain import ask, menu_text, show_error, tooltip_text
+from nplm_keyboard.frontends.widgets.plain import menu_text, show_error, tooltip_text
+from nplm_keyboard.frontends.widgets.questions import ask
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.translation import tr, tr_count
 

@@ -47,6 +47,11 @@ def key_of_event(event: QKeyEvent) -> Key:
     return Key(name, text, modifiers, event.isAutoRepeat())
 
 
+def is_character(event: QKeyEvent) -> bool:
+    """Whether it types something other than a space or a line end."""
+    return bool(key_of_event(event).typed.strip())
+
+
 def sequence_of(chord: str) -> QKeySequence:
     return QKeySequence(chord.replace("Enter", "Return"))
 

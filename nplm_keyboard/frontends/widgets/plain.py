@@ -61,15 +61,3 @@ def show_error(parent: QWidget, text: str) -> None:
     box.setIcon(QMessageBox.Icon.Warning)
     box.exec()
     box.deleteLater()
-
-
-def ask(parent: QWidget, text: str, *choices: str, safe: bool = False) -> str | None:
-    """The choice made, or None for Cancel. Enter takes the first only if that is `safe`."""
-    box = message_box(parent, text)
-    buttons = [box.addButton(choice, QMessageBox.ButtonRole.AcceptRole) for choice in choices]
-    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(buttons[0] if safe else cancel)
-    box.exec()
-    box.deleteLater()
-    clicked = box.clickedButton()
-    return next((c for c, button in zip(choices, buttons, strict=True) if button is clicked), None)

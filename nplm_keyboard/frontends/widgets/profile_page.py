@@ -17,7 +17,8 @@ from PySide6.QtWidgets import (
 from nplm_keyboard.assistant import Assistant
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.widgets.dialog_parts import button, table
-from nplm_keyboard.frontends.widgets.plain import announce, ask, plain_label, show_error
+from nplm_keyboard.frontends.widgets.plain import announce, plain_label, show_error
+from nplm_keyboard.frontends.widgets.questions import ask
 from nplm_keyboard.system.translation import tr
 
 _MAX_ROWS = 2000

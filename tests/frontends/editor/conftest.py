@@ -123,7 +123,10 @@ class Writer(Driver):
         return self.window.notices.shown[topic]
 
     def answer(self, *replies):
-        """Answer the next dialogs, with a button's text or a path. Returns what they said."""
+        """Answer the next dialogs, with a button's text, a path or a function that presses keys.
+
+        Returns what they said.
+        """
         said, waiting = [], list(replies)
         timer = QTimer(self.window, interval=5)
 
@@ -139,7 +142,8 @@ class Writer(Driver):
             elif isinstance(dialog, QMessageBox):
                 said.append(dialog.text())
                 wanted = waiting.pop(0)
-                next(b for b in dialog.buttons() if b.text().replace("&", "") == wanted).click()
+                buttons = {button.text().replace("&", ""): button for button in dialog.buttons()}
+                wanted(dialog) if callable(wanted) else buttons[wanted].click()
             if not waiting:
                 timer.stop()
 
