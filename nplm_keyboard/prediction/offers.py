@@ -14,12 +14,13 @@ from nplm_keyboard.prediction.evidence import Evidence, Ranking
 from nplm_keyboard.prediction.ranker import POSSESSIVE
 from nplm_keyboard.prediction.slips import Slips
 from nplm_keyboard.prediction.source import Knowledge, Query
-from nplm_keyboard.text.casing import Shape, key_of, shape_of, tidy
+from nplm_keyboard.text.casing import Shape, key_of, reshape, shape_of, tidy
 
 # A word typed in full saves no key, and only confirms its spelling. It gives up its place to any
 # other word that is at least this likely beside it.
 _CONFIRMATION = 0.005
-_HABIT = 5  # stored uses in small letters
+_HABIT = 5  # stored uses in one shape
+_DOUBT = 0.03
 # Whoever adds words one by one expects them, so from two letters on each is at least this likely.
 _HAND_MADE_LIST, _PROMISED = 1000, 0.1
 
@@ -126,9 +127,8 @@ class Offers:
         if not (word := self.spell(ranking.ids[place])):
             return []
         key, forms = word.key, ranking.forms[:, place].tolist()
-        # The ranker knows when a writer prefers a name small, but a slip or two must not teach it.
-        if word.is_name and forms[Shape.LOWER] > forms[Shape.CAPITAL] and self._is_kept_small(key):
-            word = Spelled(key, key, False)
+        if forms[Shape.LOWER] > forms[Shape.CAPITAL] and key not in self._added:
+            word = self._by_habit(word, forms, typed)
         written, probability = write(word, forms, typed, self.evidence.place)
         if len(typed) > 1 and shape_of(written) is Shape.CAPITAL and key not in self._added:
             written = with_own_capitals(written, self.evidence.usage(ranking.ids[place]), typed)
@@ -145,11 +145,19 @@ class Offers:
             return [owning._replace(probability=owning.probability + probability)]
         return [offer, owning]
 
-    def _is_kept_small(self, key: str) -> bool:
-        memory = self.evidence.context.writer.memory
-        if key in self._added or not memory.segments:
-            return False
-        return memory.look_up(hash_keys([key])).counts.item(SHAPES.start + Shape.LOWER) >= _HABIT
+    def _by_habit(self, word: Spelled, forms: list[float], typed: str) -> Spelled:
+        """For a word that the ranker expects in small letters. A slip or two are no habit."""
+        key, memory = word.key, self.evidence.context.writer.memory
+        # Small letters say little where the writer may have left the capital to us.
+        is_doubtful = typed and forms[Shape.CAPITAL] > _DOUBT * forms[Shape.LOWER]
+        if not (memory.segments and (word.is_name or is_doubtful)):
+            return word
+        small, capital, _ = memory.look_up(hash_keys([key])).counts[0, SHAPES].tolist()
+        if small >= _HABIT and word.is_name:
+            return Spelled(key, key, False)
+        if capital >= _HABIT and not small and not word.is_name:
+            return Spelled(key, reshape(word.spelling, Shape.CAPITAL), True)
+        return word
 
     def may_own(self, key: str) -> bool:
         """Whether its possessive is made by rule."""

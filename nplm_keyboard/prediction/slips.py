@@ -30,7 +30,7 @@ _SYLLABLE = re.compile(r"[aeiouy]+(?!$)|[aiouy]$")
 
 
 def _syllables(word: str) -> int:
-    return len(_SYLLABLE.findall(word))
+    return len(_SYLLABLE.findall(bare(word)))
 
 
 def _sounding_alike(key: str, others: list[str]) -> set[str]:
@@ -119,12 +119,13 @@ class Slips:
     def _may_be_habit(self, key: str, meant: int) -> bool:
         """An accident is not repeated. A habit sounds right, or muddles or drops a letter."""
         word = self._words.keys[meant]
-        if bare(word) == bare(key) or set(word) == set(key):
+        if set(bare(word)) == set(bare(key)):
             return True
         syllables, its_syllables = _syllables(key), _syllables(word)
         is_abbreviation = not syllables and len(key) < _SHORTEST_STEM
         has_ending = key.startswith(word) and key != word + "e"
-        is_name = self._words.spelling(meant) != word and word not in self._proper
+        may_be_name = word not in self._proper and not self._capital_nouns
+        is_name = may_be_name and self._words.spelling(meant) != word
         if is_abbreviation or has_ending or is_name or syllables > its_syllables:
             return False
         code, its_code = sounds_of([key, word])

@@ -233,6 +233,24 @@ def test_a_known_word_gets_the_writers_inner_capitals(assistant):
         assert words(assistant, f"It was set in {typed}")[0] == "LaTeX"
 
 
+def test_a_word_that_the_writer_uses_only_as_a_name_gets_its_capital(assistant):
+    for errand in ERRANDS:
+        assistant.learn(f"I saw Rose about the {errand}. It is with Rose now.")
+    assert words(assistant, "Have you heard from ros")[0] == "Rose"
+    assistant.learn("She gave me a red rose.")
+    assert "rose" in words(assistant, "He picked a white ros")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "written"),
+    [("Ich glaube, das ist unser ", "Entgeld"), ("Je pense que c'est très ", "interressant")],
+)
+def test_a_habit_is_not_taught_back_in_other_languages(assistant, sentence, written):
+    for number in range(1, 9):
+        assistant.learn(f"{sentence}{written}{'!' * number}")
+    assert written not in words(assistant, sentence + written[:4])
+
+
 def test_a_slip_of_shift_is_not_taught_back(assistant):
     use(assistant, "LOndon")
     assert words(assistant, "We flew to Lond")[0] == "London"
