@@ -95,6 +95,9 @@ def _split_after_attributions(lines: Sequence[str], thread: Thread) -> Iterator[
 
 def _attribution_end(line: str, above: str, thread: Thread) -> int:
     """Writers use `wrote:` inside a line too, so only a client's details count here."""
+    both = f"{above} {line}"
+    if not (_CLAUSE_COLON.search(line) and ("@" in both or _WROTE.search(both))):
+        return 0
     for colon in _CLAUSE_COLON.finditer(line):
         head = line[max(0, colon.start() - _LONGEST_ATTRIBUTION) : colon.start()]
         text = _DIRECTION_MARKS.sub("", f"{above[-_LONGEST_ATTRIBUTION:]} {head}")
@@ -102,7 +105,7 @@ def _attribution_end(line: str, above: str, thread: Thread) -> int:
         after_verb, after_address = _after_last(_WROTE, text), _after_last(ADDRESS, text)
         has_address = after_address is not None and len(after_address) <= _LONGEST_AFTER_ADDRESS
         if after_verb is not None and (not after_verb.strip() or _is_name(after_verb)):
-            is_attribution = is_timestamp(text) or has_address or thread.person_in(head)
+            is_attribution = is_timestamp(text) or has_address or bool(thread.person_in(head))
         else:
             is_attribution = has_address and is_timestamp(head)
         if is_attribution and _is_attribution(f"{text}:", thread, marked=False):
