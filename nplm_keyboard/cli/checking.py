@@ -90,7 +90,8 @@ def _read(path: Path) -> tuple[str, str]:
     else:
         from nplm_keyboard.documents.importers.prose import read_prose
 
-        text = "\n".join(read_prose(path))
+        # The same word in two cells of a row is not doubled.
+        text = "\n".join(read_prose(path)).replace("\t", "\n")
         if kinds.suffix_of(path) in kinds.TEXT_SUFFIXES:
             return text, read_text(path)
     return text, text

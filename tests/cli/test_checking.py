@@ -57,6 +57,19 @@ def test_only_prose_is_checked_and_placed(check, tmp_path, name, source, line, c
     assert places(check(name, "--json")) == [(line, column, "nesesery")]
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Copy `a` and `b` and `c` here.",
+        "Every page needs a <title> tag.",
+        "| Password | Owner |\n|-|-|\n| the same | same as before |",
+    ],
+)
+def test_markup_neither_makes_nor_hides_a_finding(check, tmp_path, source):
+    (tmp_path / "a.md").write_text(f"{source}\n\nIt is nesesery to go.", encoding="utf-8")
+    assert places(check("a.md", "--json")) == [(source.count("\n") + 3, 7, "nesesery")]
+
+
 def test_a_bad_file_is_named_and_stops_no_other(check, tmp_path):
     (tmp_path / "letter.txt").write_text(LETTER, encoding="utf-8")
     result = check("missing.txt", "letter.txt", "--json")

@@ -3,6 +3,7 @@ import pytest
 from nplm_keyboard.documents.importers.corpus import import_corpus
 from nplm_keyboard.system.errors import ProfileError
 from tests.documents.importing import Sources, imported, prose_of
+from tests.documents.mails import html
 
 PROSE = "The café opens at dawn.\nWe like it."
 
@@ -20,8 +21,8 @@ def write_files(folder, *names):
         ("A.TXT", "\r\nThe ca\xadfé opens at dawn.\r\n\r\nWe like it.\r\n"),
         (
             "a.md",
-            "---\ntitle: x\n---\nThe **café** `code` opens\nat [dawn](http://x.example).\n\n"
-            "```\ncode\n```\n\n> someone else\n\n- We like it.",
+            "---\ntitle: x\n---\nThe **café** opens\nat [dawn](http://x.example).\n\n"
+            "`code`\n\n```\ncode\n```\n\n> someone else\n\n- We like it.",
         ),
         (
             "a.html",
@@ -62,6 +63,58 @@ def test_prose_is_neither_dropped_nor_run_together(tmp_path, name, content):
 )
 def test_a_pages_declared_encoding(tmp_path, label, codec, text):
     assert prose_of(tmp_path / "a.html", f'<meta charset="{label}"><p>{text}', codec) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "Copy `a` and `b` here."),
+        ("a.md", "Copy ![a](a.png) and <kbd>b</kbd> here."),
+        ("a.html", "Copy <code>a</code><tt>b</tt> and <math><mi>b</mi></math> here.<img>"),
+        ("a.html", "Copy <button>a</button> and <img><img> here."),
+    ],
+)
+def test_what_is_left_out_of_a_sentence_leaves_a_stand_in(tmp_path, name, content):
+    assert prose_of(tmp_path / name, content) == "Copy x0 and x0 here."
+
+
+@pytest.mark.parametrize(
+    "tag", ["<title>", "<SCRIPT>", '<script src="a">', "<textarea>", "<nav>", "<pre>", "<table>"]
+)
+@pytest.mark.parametrize("before", ["It needs a ", ""])
+def test_a_tag_that_markdown_mentions_swallows_nothing(tmp_path, before, tag):
+    content = f"{before}{tag} tag.\n\nWe like it.\n\n`</title>`\n\n    <script>go()</script>"
+    assert prose_of(tmp_path / "a.md", content) == f"{before}x0 tag.\nWe like it."
+
+
+@pytest.mark.parametrize(
+    ("content", "prose"),
+    [
+        ("Use <title> here.\n\nUse </title> there.", "Use x0 here.\nUse x0 there."),
+        ("We <b>like it.", "We like it."),
+        ("We <del>hate</del> like<br>it.", "We like\nit."),
+        ("<script>\ngo\n\non\n</script>\n\nWe like it.", "We like it."),
+        ("<blockquote> Theirs.\n\nMore.\n\n</blockquote>\n\nWe like it.", "We like it."),
+        ("Write \\<title> here.", "Write <title> here."),
+    ],
+)
+def test_html_in_markdown(tmp_path, content, prose):
+    assert prose_of(tmp_path / "a.md", content) == prose
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "DISPLAY: none",
+        "color:red;display :\n None !important",
+        "visibility:hidden",
+        "Visibility: collapse",
+    ],
+)
+def test_text_that_a_style_hides(tmp_path, style):
+    page = f'<p style="backface-visibility:hidden">We <b style="{style}">never</b> like it.'
+    assert prose_of(tmp_path / "a.html", page) == "We like it."
+    assert prose_of(tmp_path / "a.eml", html(page)) == "We like it."
 
 
 def test_wrapped_lines_are_joined(tmp_path):

@@ -108,6 +108,18 @@ def test_rtf(tmp_path, body, prose):
     assert prose_of(tmp_path / "a.rtf", f"{head}{body}}}", "latin-1") == prose
 
 
+def test_code_inside_a_sentence_leaves_a_stand_in(tmp_path):
+    run = '<w:r><w:rPr><w:rStyle w:val="VerbatimChar"/></w:rPr><w:t>ls</w:t></w:r>'
+    span = '<text:span text:style-name="Source_20_Text">ls</text:span>'
+    files = {
+        "a.docx": docx(f"<w:p><w:r><w:t>Run </w:t></w:r>{run}<w:r><w:t> now.</w:t></w:r></w:p>"),
+        "a.odt": archive({"content.xml": f"<text:p {ODF}>Run {span} now.</text:p>"}),
+        "a.rtf": r"{\rtf1{\stylesheet{\*\cs15\i Source Text;}}Run {\cs15 l\'e9s} now.}",
+    }
+    for name, content in files.items():
+        assert prose_of(tmp_path / name, content) == "Run x0 now."
+
+
 def test_odt_from_qt(tmp_path, qapp):
     assert QTextDocumentWriter(str(tmp_path / "a.odt"), b"odf").write(QTextDocument(PROSE))
     assert prose_of(tmp_path / "a.odt") == PROSE

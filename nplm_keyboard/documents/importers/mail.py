@@ -13,6 +13,7 @@ from nplm_keyboard.documents.importers.markup import html_mail_text
 from nplm_keyboard.documents.importers.quoted_headers import Thread
 from nplm_keyboard.documents.importers.quoting import without_quotations
 from nplm_keyboard.documents.importers.signatures import without_signature
+from nplm_keyboard.documents.importers.tables import ROW_GOES_ON
 from nplm_keyboard.documents.importers.wrapping import unflow, unwrap
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.reading import plain_text
@@ -38,7 +39,8 @@ def mail_prose(raw: bytes, path: Path) -> str:
         texts.append(text)
     own = without_quotations("\n\n".join(texts).splitlines(), _thread_of(message, path))
     prose = _LEFT_BY_CLIENT.sub("", "\n".join(without_signature(own)))
-    return unwrap(prose) if wrapped else prose
+    # Unwrapping would undo the rows of an HTML part beside the plain one.
+    return unwrap(prose) if wrapped and ROW_GOES_ON not in prose else prose
 
 
 def _body_parts(part: Message) -> Iterator[Message]:

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from lxml import etree
 
+from nplm_keyboard.documents.importers.spacing import OMITTED
 from nplm_keyboard.documents.importers.styles import is_code_or_quotation, with_descendants
+from nplm_keyboard.documents.importers.tables import CELL_END, ROW_END, ROW_START, mark_rows
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.reading import MEGABYTE
 from nplm_keyboard.system.translation import tr
@@ -17,8 +19,17 @@ Element = etree._Element
 
 _MAX_XML_BYTES = 200 * MEGABYTE
 _OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
-_WORD_GAPS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
-_ODT_GAPS = {"line-break": "\n", "s": " ", "tab": " "}
+_WORD_GAPS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
+_ODT_GAPS = {"line-break": "\n", "s": " ", "tab": "\t"}
+_TABLE_EDGES = {
+    (event, name): edge
+    for row, cell in (("tr", "tc"), ("table-row", "table-cell"))
+    for event, name, edge in (
+        ("start", row, ROW_START),
+        ("end", cell, CELL_END),
+        ("end", row, ROW_END),
+    )
+}
 _ODT_NOT_PROSE = """tracked-changes note-citation annotation binary-data table-of-content title
     desc hidden-text placeholder ruby-text""".split()  # noqa: SIM905
 
@@ -66,10 +77,14 @@ def _attribute(element: Element | None, name: str) -> str:
 def _paragraphs(root: Element, tags: list[str], text_of: Callable[[Element], str]) -> str:
     """A note or a text box inside a paragraph follows it, so that no sentence is cut in two."""
     texts = []
-    for paragraph in reversed(list(root.iter(*tags))):
-        texts.append(text_of(paragraph))
-        paragraph.clear(keep_tail=True)
-    return "\n".join(reversed(texts))
+    wanted = [*tags, *(f"{{*}}{name}" for _, name in _TABLE_EDGES)]
+    for event, element in reversed(list(etree.iterwalk(root, ("start", "end"), tag=wanted))):
+        if edge := _TABLE_EDGES.get((event, _name(element))):
+            texts.append(edge)
+        elif event == "start" and _name(element) in ("p", "h"):
+            texts.append(text_of(element))
+            element.clear(keep_tail=True)
+    return "\n".join(mark_rows("\n".join(reversed(texts)).splitlines()))
 
 
 def docx_prose(data: bytes, path: Path) -> str:
@@ -104,7 +119,10 @@ def _word_prose(root: Element, styles: dict[str, bool]) -> str:
             unwanted = value not in ("0", "false", "off")
         # Two levels up is the paragraph, run or placeholder; a tracked old style lies deeper.
         for styled in list(mark.iterancestors())[1:2] if unwanted else ():
+            is_hidden = styled.find(f"{word}rPr/{word}vanish") is not None
             styled.clear()
+            if _name(styled) == "r" and not is_hidden:
+                etree.SubElement(styled, f"{word}t").text = OMITTED
 
     def text_of(paragraph: Element) -> str:
         parts = paragraph.iter(f"{word}t", *(word + name for name in _WORD_GAPS))
@@ -123,16 +141,18 @@ def odt_prose(data: bytes, path: Path) -> str:
         raise DocumentError(tr("Cannot read {0}: it needs a password.", path))
     body = package.xml("content.xml")
     sheets = [body, *(package.xml(name) for name in package.names & {"styles.xml"})]
-    unwanted = _unwanted_odt_styles([style for s in sheets for style in s.iter("{*}style")])
+    hidden, quoting = _unwanted_odt_styles([style for s in sheets for style in s.iter("{*}style")])
     etree.strip_elements(body, *(f"{{*}}{name}" for name in _ODT_NOT_PROSE), with_tail=False)
     for part in list(body.iter("{*}p", "{*}h", "{*}span")):
         style = _attribute(part, "style-name")
-        if style in unwanted or is_code_or_quotation(style):
+        if style in hidden or style in quoting or is_code_or_quotation(style):
             part.clear(keep_tail=True)
+            part.text = None if style in hidden else OMITTED
     return _paragraphs(body, ["{*}p", "{*}h"], lambda paragraph: "".join(_odt_texts(paragraph)))
 
 
-def _unwanted_odt_styles(styles: list[Element]) -> set[str]:
+def _unwanted_odt_styles(styles: list[Element]) -> tuple[set[str], set[str]]:
+    """Those that hide text, and those of code or quotations."""
     parents = {_attribute(s, "name"): _attribute(s, "parent-style-name") for s in styles}
     hidden = {
         _attribute(style, "name")
@@ -140,7 +160,7 @@ def _unwanted_odt_styles(styles: list[Element]) -> set[str]:
         if _attribute(style.find("{*}text-properties"), "display") == "none"
     }
     named = set(filter(is_code_or_quotation, [*parents, *parents.values()]))
-    return with_descendants(hidden | named, parents)
+    return with_descendants(hidden, parents), with_descendants(named, parents)
 
 
 def _odt_texts(element: Element) -> Iterator[str]:

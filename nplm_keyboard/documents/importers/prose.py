@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from nplm_keyboard.documents.importers import kinds, mailboxes
+from nplm_keyboard.documents.importers import kinds, mailboxes, tables
 from nplm_keyboard.documents.importers.mail import mail_prose
 from nplm_keyboard.documents.importers.markup import markdown_prose, read_html
 from nplm_keyboard.documents.importers.office import docx_prose, odt_prose
 from nplm_keyboard.documents.importers.pdf import pdf_prose
 from nplm_keyboard.documents.importers.rtf import rtf_prose
+from nplm_keyboard.documents.importers.spacing import squeeze, with_stand_ins
 from nplm_keyboard.documents.importers.wrapping import unwrap
 from nplm_keyboard.system.errors import DocumentError, UserError, reason
 from nplm_keyboard.system.reading import MEGABYTE, read_bytes, read_text
@@ -77,10 +78,10 @@ def _read_document(path: Path) -> str:
 def _tidy(prose: str) -> str:
     """A paragraph a line, in one spelling of each letter; empty if there is no word."""
     # By the line, as one emoji makes every copy of the whole text four times as large.
-    text = "\n".join(filter(None, map(_tidy_line, prose.splitlines())))
+    text = tables.lay_out(list(map(_tidy_line, cells)) for cells in tables.row_cells(prose))
     return text if any(map(str.isalpha, text)) else ""
 
 
 def _tidy_line(line: str) -> str:
     visible = _INVISIBLE.sub("", line).replace("\u2011", "-")
-    return " ".join(unicodedata.normalize("NFC", visible).split())
+    return squeeze(with_stand_ins(unicodedata.normalize("NFC", visible)))

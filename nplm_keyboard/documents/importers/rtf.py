@@ -6,7 +6,9 @@ from pathlib import Path
 
 from striprtf.striprtf import rtf_to_text
 
+from nplm_keyboard.documents.importers.spacing import OMITTED
 from nplm_keyboard.documents.importers.styles import is_code_or_quotation
+from nplm_keyboard.documents.importers.tables import CELL_END, ROW_END, ROW_START, mark_rows
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.translation import tr
 
@@ -18,6 +20,13 @@ _TOKEN = re.compile(
 _STYLE = re.compile(r"\{(?:\\\*)?\\(c?s\d+)(?:[^{};]{0,2000}\\[a-z]+-?\d*)? ([^\\{};]{1,60});")
 _CHARACTER_WORDS = {"u", "emdash", "endash", "bullet", "lquote", "rquote", "ldblquote", "rdblquote"}
 _NEVER_TEXT = {"pict", "objdata", "fldinst", "listtext", "pntext", "themedata", "datastore"}
+_TABLE_EDGES = {
+    "trowd": ROW_START,
+    "intbl": ROW_START,
+    "cell": CELL_END,
+    "nestcell": CELL_END,
+    "row": ROW_END,
+}
 
 
 @dataclass
@@ -40,14 +49,15 @@ def rtf_prose(data: bytes, path: Path) -> str:
         raise DocumentError(tr("Cannot read {0}: it is not RTF.", path))
     text: str = rtf_to_text(_visible(data.decode("latin-1")), errors="replace")
     # An emoji is written as two surrogates.
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return "\n".join(mark_rows(text.splitlines()))
 
 
 def _visible(rtf: str) -> str:
     quoting = {key for key, name in _STYLE.findall(rtf) if is_code_or_quotation(name)}
     body: list[str] = []
     notes: list[str] = []
-    groups, place = [_Group(body)], 1
+    groups, place, in_row = [_Group(body)], 1, False
     while groups and (token := _TOKEN.match(rtf, place)):
         place, group = token.end(), groups[-1]
         text, word = token.group(), token["word"]
@@ -65,14 +75,19 @@ def _visible(rtf: str) -> str:
         elif word == "footnote":  # notes follow the body, so that no sentence is cut in two
             group.output = notes
             notes.append("{\\par ")
+        elif edge := _TABLE_EDGES.get(word):
+            if not (in_row and edge == ROW_START):  # each paragraph of a row says so again
+                group.output.append(f"\\par {edge}\\par ")
+            in_row = edge != ROW_END
         elif word:
             _obey(group, word, token["number"], quoting)
             if not group.skipped and (group.is_prose or word not in _CHARACTER_WORDS):
-                is_cell = word in ("cell", "nestcell")
-                group.output.append("\\par " if is_cell else text.rstrip() + " ")
+                group.output.append(text.rstrip() + " ")
         elif not group.skipped and (group.is_prose or text in ("\\*", "\\\n")):
             # Some programs write bytes of the code page bare; striprtf decodes only escaped ones.
             group.output.append(re.sub("[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):x}", text))
+        elif group.quoted_run and not (group.skipped or group.deleted or group.hidden):
+            group.output.append(OMITTED)
     return "{" + "".join(body + notes) + "}"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from nplm_keyboard.documents.importers.quoted_headers import STOPS
+from nplm_keyboard.documents.importers.tables import ROW_GOES_ON
 
 _MOST_SIGNATURE_LINES = 8
 _POSTSCRIPT = re.compile(r"(?i)\s*(?:p\.? ?){1,3}s\b")
@@ -53,7 +54,8 @@ def _before_delimiter(lines: list[str]) -> list[str]:
         if line.rstrip() != "--":
             continue
         # "-- " is the standard's delimiter. Without its space it may be the writer's own dash.
-        if line != "--" or _looks_like_signature(lines[place + 1 : place + 40]):
+        has_space = line.rstrip(ROW_GOES_ON) != "--"
+        if has_space or _looks_like_signature(lines[place + 1 : place + 40]):
             below = lines[place + 1 :]
             postscript = next((n for n, text in enumerate(below) if _POSTSCRIPT.match(text)), None)
             return lines[:place] + ([] if postscript is None else ["", *below[postscript:]])

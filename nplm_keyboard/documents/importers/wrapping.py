@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from nplm_keyboard.documents.importers.tables import are_rows
 from nplm_keyboard.text.marks import SENTENCE_ENDS
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
 
@@ -21,6 +22,8 @@ def unwrap(text: str) -> str:
 
 def _joint(line: str, below: str, width: int) -> str:
     if not line or line.endswith(_PARAGRAPH_ENDS) or not _WORD_FIRST.match(below):
+        return "\n"
+    if are_rows(line, below):
         return "\n"
     if takes_no_space(line[-1]) and is_unspaced(below[0]):
         return "" if len(line) >= 0.6 * _SHORTEST_WRAPPED else "\n"  # each fills two columns
