@@ -1,4 +1,4 @@
-"""The edit that accepting a word makes."""
+"""The edit that accepting a word makes, and how much typing one undo takes back."""
 
 from enum import Enum, auto
 
@@ -64,6 +64,13 @@ def accept(
     if following.strip() and following not in OPENING_MARKS:
         return bare
     return Edit(replaces, len(rest), text + " "), Space.ADDED
+
+
+def shares_undo(last: str, typed: str) -> bool:
+    """Whether `typed` is undone with the character before it: a step is a word and its space."""
+    if "\n" in (last, typed):
+        return False
+    return typed.isspace() or not (last.isspace() or takes_no_space(last))
 
 
 def _needs_space(before: str) -> bool:

@@ -5,25 +5,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import (
-    QInputMethodEvent,
-    QKeyEvent,
-    QKeySequence,
-    QMouseEvent,
-    QPaintEvent,
-    QTextCharFormat,
-    QTextFormat,
-)
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent
 
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.editor.inline import Inline
-from nplm_keyboard.frontends.editor.text_area import Change, TextArea
+from nplm_keyboard.frontends.editor.text_area import Change, TextArea, undo_step
 from nplm_keyboard.frontends.editor.underlines import Underlines
 from nplm_keyboard.frontends.widgets.key_events import is_dead_key, key_of_event
 from nplm_keyboard.keyboard import Ability, Edit, Key, Keyboard, Origin, View
+from nplm_keyboard.keyboard.editing import shares_undo
 
 _COPY_KEYS = (QKeySequence.StandardKey.Copy, QKeySequence.StandardKey.Cut)
-_STEP = QTextFormat.Property.UserProperty + 3
 
 
 class Editor(TextArea):
@@ -36,7 +28,7 @@ class Editor(TextArea):
         self._preferences = jobs.preferences
         self.composing = False
         self.inline: Inline | None = None
-        self._steps = 0
+        self._typed_to: int | None = None  # where the last change ended, if it was typed
         self._unreported: list[Change] | None = None
         self._reported_caret = (0, False)
         self.underlines = Underlines(self, jobs, lambda: self.keyboard)
@@ -47,15 +39,11 @@ class Editor(TextArea):
         self.selectionChanged.connect(self._report_caret)
 
     def apply(self, edit: Edit) -> None:
-        # Its format is unlike its neighbours', or Qt would undo it together with them.
-        style, caret = QTextCharFormat(), self.caret
-        self._steps += 1
-        style.setProperty(_STEP, self._steps % 8)
+        caret = self.caret
         with self._collecting():
             cursor = self.span(caret - edit.before, caret + edit.after)
-            cursor.beginEditBlock()
-            cursor.insertText(edit.text, style)
-            cursor.endEditBlock()
+            with undo_step(cursor):
+                cursor.insertText(edit.text)
             cursor.setPosition(
                 self.places.to_qt(self.places.from_qt(cursor.position()) + edit.move)
             )
@@ -65,13 +53,14 @@ class Editor(TextArea):
     @contextmanager
     def _collecting(self) -> Iterator[list[Change]]:
         """Hold back Qt's reports, which often name more than has changed."""
-        self._unreported = []
+        self._unreported, self._typed_to = [], None
         try:
             yield self._unreported
         finally:
             self._unreported = None
 
     def _report_change(self, change: Change) -> None:
+        self._typed_to = None
         if self._unreported is None:
             # Only what the writer had typed there counts as restored, so this suits a paste too.
             self.keyboard.edited(*change, Origin.RESTORED)
@@ -90,14 +79,12 @@ class Editor(TextArea):
         """Report what happens within as the writer's typing, if it puts `text` before the caret."""
         length = self.places.length
         with self._collecting() as changes:
-            if not self.textCursor().hasSelection():
-                self.setCurrentCharFormat(QTextCharFormat())
             yield
         removed = len(text) - (self.places.length - length)
         if changes and removed >= 0 and self.around(len(text), 0)[0] == text:
             if text or removed:
                 self.keyboard.edited(self.caret - len(text), removed, text, Origin.TYPED)
-                self._reported_caret = self.caret, False
+                self._reported_caret, self._typed_to = (self.caret, False), self.caret
         else:
             for change in changes:
                 self._report_change(change)
@@ -110,12 +97,9 @@ class Editor(TextArea):
 
     def replace_spans(self, spans: list[range], text: str) -> None:
         """Put `text` in place of each, as one step of undo. They are in order."""
-        with self._collecting():
-            undo_step = self.span(0, 0)
-            undo_step.beginEditBlock()
+        with self._collecting(), undo_step(self.span(0, 0)):
             for span in reversed(spans):
-                self.span(span.start, span.stop).insertText(text, QTextCharFormat())
-            undo_step.endEditBlock()
+                self.span(span.start, span.stop).insertText(text)
         for span in reversed(spans):
             self.keyboard.edited(span.start, len(span), text, Origin.OTHER)
         self._report_caret()
@@ -145,13 +129,13 @@ class Editor(TextArea):
         if not text:
             super().keyPressEvent(event)
             return
+        joins = self._typed_to == self.caret and self.document().isModified()
+        joins = joins and not cursor.hasSelection() and shares_undo(self.around(1, 0)[0], text)
         with self._typing(text):
-            # Shift+Enter would otherwise put U+2028 in the file.
-            if text == "\n" or cursor.hasSelection():
-                cursor.insertText(text, QTextCharFormat())
-                self.setTextCursor(cursor)
-            else:
-                super().keyPressEvent(event)
+            # Left to Qt, Shift+Enter would put U+2028 in the file.
+            with undo_step(cursor, joins=joins):
+                cursor.insertText(text)
+            self.setTextCursor(cursor)
 
     def _compose(self, composing: bool) -> None:
         self.composing = composing

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QTextCharFormat, QTextCursor, QTextDocument
+from PySide6.QtGui import QKeyEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 from nplm_keyboard.frontends.editor.editor import Editor
@@ -115,7 +115,7 @@ class FindBar(QWidget):
         found = self._search(cursor.selectionStart(), _Flag(0))
         span = (cursor.selectionStart(), cursor.selectionEnd())
         if not found.isNull() and (found.selectionStart(), found.selectionEnd()) == span:
-            cursor.insertText(self.replacement.text(), QTextCharFormat())
+            cursor.insertText(self.replacement.text())
         self.find_next()
 
     def replace_all(self) -> None:

@@ -1,5 +1,7 @@
 """A plain-text widget that gives back exactly what was put in it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData, Signal
@@ -33,6 +35,16 @@ def dropped_files(data: QMimeData) -> list[str]:
     return [url.toLocalFile() for url in data.urls() if url.isLocalFile()]
 
 
+@contextmanager
+def undo_step(cursor: QTextCursor, *, joins: bool = False) -> Iterator[None]:
+    """A step of its own, unless it `joins` the last. Qt merges any text put in outside one."""
+    cursor.joinPreviousEditBlock() if joins else cursor.beginEditBlock()
+    try:
+        yield
+    finally:
+        cursor.endEditBlock()
+
+
 class TextArea(PageView):
     refused = Signal(str)
     files_dropped = Signal(list)
@@ -51,7 +63,6 @@ class TextArea(PageView):
         document = self.document()
         self.line_ends = LineEnds(text)
         document.setUndoRedoEnabled(False)
-        self.setCurrentCharFormat(QTextCharFormat())
         self.suit_wrapping(text, whole=True)
         self.setPlainText(text)
         self.line_ends.mark(document)
@@ -161,5 +172,6 @@ class TextArea(PageView):
             self.refused.emit(tr("Cannot paste that: {0}.", problem))
         elif text:
             self.suit_wrapping(text, whole=False)
-            cursor.insertText(text, QTextCharFormat())
+            with undo_step(cursor):
+                cursor.insertText(text)
             self.setTextCursor(cursor)

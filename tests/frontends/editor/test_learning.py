@@ -278,3 +278,11 @@ def test_undo_and_redo_keep_what_was_typed_learned(learner, assistant):
         learner.control(key)
     learner.quit()
     assert learned(assistant) == ["Light the lantern now."]
+
+
+def test_only_the_words_that_stay_undone_are_unlearned(learner, assistant):
+    learner.type("Light the lantern now. Then go home. ")
+    for key in [Key.Key_Z] * 5 + [Key.Key_Y] * 2:
+        learner.control(key)
+    learner.quit()
+    assert learned(assistant) == ["Light the lantern now."]
