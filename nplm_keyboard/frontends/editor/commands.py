@@ -127,9 +127,13 @@ def add_learning_menu(
             hide = partial(profile.hide_word, found.word)
             menu.addAction(f"&{number}  {menu_text(found.word)}", hide)
 
+    def commit_all() -> None:
+        for tab in tabs.tabs:
+            tab.keyboard.commit()  # or the next key would store again what was removed
+
     def show_learned() -> None:
         for tab in tabs.tabs:
-            tab.keyboard.commit()  # or the next key would store again what is removed there
+            tab.keyboard.store()
         profile.show()
 
     def show_tuning() -> None:
@@ -156,6 +160,7 @@ def add_learning_menu(
         Command("erase", tr("&Erase Everything…"), profile.erase),
     )
     learning.status_changed.connect(show_tuning)
+    profile.typed_text_removed.connect(commit_all)
 
 
 def add_help_menu(menus: Menus, *, keys: Run, about: Run) -> None:

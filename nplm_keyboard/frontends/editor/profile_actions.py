@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from nplm_keyboard.assistant import WordReport
+from nplm_keyboard.assistant.events import Event
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.editor import importing
 from nplm_keyboard.frontends.widgets.notices import Notices
@@ -23,6 +24,7 @@ class ProfileActions:
         self._parent, self._jobs = parent, jobs
         self._preferences, self._notices = jobs.preferences, notices
         self._dialog: ProfileDialog | None = None
+        self.typed_text_removed: Event[[]] = Event()
 
     def _finished(self, message: str) -> None:
         self._preferences.reload()
@@ -43,7 +45,9 @@ class ProfileActions:
 
     def show(self) -> None:
         # It is kept, as answers from the profile may arrive after it has closed.
-        self._dialog = self._dialog or ProfileDialog(self._parent, self._jobs)
+        if self._dialog is None:
+            self._dialog = ProfileDialog(self._parent, self._jobs)
+            self._dialog.sources.typed_text_removed.connect(self.typed_text_removed.emit)
         self._dialog.open()
 
     def learn_files(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QDialog,
     QPlainTextEdit,
@@ -87,6 +88,8 @@ class AbbreviationsPage(Page):
 
 
 class SourcesPage(Page):
+    typed_text_removed = Signal()
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs, tr("Sources"), [tr("Source"), tr("Words"), tr("Added")])
         self.allow_several()
@@ -99,7 +102,9 @@ class SourcesPage(Page):
             "Delete what was learned from this source, and the checkpoints trained on it?",
             "Delete what was learned from {0:,} sources, and the checkpoints trained on them?",
         )
-        self.change(Assistant.remove_sources, self.selection(), question)
+        typed = any(row.text(0) == tr("Typed in the editor") for row in self.table.selectedItems())
+        if self.change(Assistant.remove_sources, self.selection(), question) and typed:
+            self.typed_text_removed.emit()
 
     def query(self) -> Callable[[Assistant], list[Row]]:
         return lambda a: [(s.id, (s.label, f"{s.words:,}", s.added)) for s in a.sources()]

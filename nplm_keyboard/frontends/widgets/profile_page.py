@@ -68,10 +68,12 @@ class Page(QWidget):
 
     def change(
         self, job: Callable[[Assistant, Any], object], target: Any, question: str = ""
-    ) -> None:
-        """A job that returns text has it shown under the table."""
-        if target not in (None, "", []) and (not question or ask(self, question, tr("&Yes"))):
-            self._jobs.change(lambda a: job(a, target), self._show_outcome, self._show_error)
+    ) -> bool:
+        """Whether the job was begun. One that returns text has it shown under the table."""
+        if target in (None, "", []) or (question and not ask(self, question, tr("&Yes"))):
+            return False
+        self._jobs.change(lambda a: job(a, target), self._show_outcome, self._show_error)
+        return True
 
     def _show_outcome(self, outcome: object) -> None:
         self.outcome.setText(outcome if isinstance(outcome, str) else "")

@@ -286,3 +286,56 @@ def test_only_the_words_that_stay_undone_are_unlearned(learner, assistant):
         learner.control(key)
     learner.quit()
     assert learned(assistant) == ["Light the lantern now."]
+
+
+THIEF = "My neighbour Quillfeather is a thief. "
+
+
+def forget_the_name(writer, dialog):
+    dialog.words.search.setText("Quillfeather")
+    writer.answer("Yes")
+    dialog.words.buttons["&Forget…"].click()
+
+
+def removing(label):
+    def remove(writer, dialog):
+        dialog.pages.setCurrentWidget(page := dialog.sources)
+        writer.wait(lambda: page.table.topLevelItemCount() == 2)
+        page.table.setCurrentItem(page.table.findItems(label, Qt.MatchFlag.MatchExactly)[0])
+        writer.answer("Yes")
+        page.buttons["&Remove…"].click()
+
+    return remove
+
+
+def type_and_visit_the_profile(writer, assistant, act):
+    assistant.learn("Given.")
+    writer.type(THIEF)
+    writer.command("show_learned")
+    act(writer, dialog := writer.window.findChild(ProfileDialog))
+    dialog.reject()
+    writer.refocus()
+
+
+@pytest.mark.parametrize(
+    "act",
+    [lambda *_: None, forget_the_name, removing("Given by a script")],
+    ids=["nothing", "a word forgotten", "another source removed"],
+)
+def test_deleting_still_unlearns_after_a_look_at_the_profile(learner, assistant, act):
+    type_and_visit_the_profile(learner, assistant, act)
+    learner.control(Key.Key_A)
+    learner.press(Key.Key_Delete)
+    learner.quit()
+    assert set(learned(assistant)) <= {"Given."}
+
+
+@pytest.mark.parametrize("act", [forget_the_name, removing("Typed in the editor")])
+def test_what_went_from_the_profile_does_not_come_back_from_a_tab(learner, assistant, home, act):
+    type_and_visit_the_profile(learner, assistant, act)
+    learner.control(Key.Key_Home)
+    learner.type("A new start. ")
+    learner.control(Key.Key_End)
+    learner.quit()
+    assert "A new start." in learned(assistant)
+    assert b"quillfeather" not in stored_bytes(home / "profile")
