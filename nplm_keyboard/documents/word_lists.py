@@ -8,10 +8,10 @@ import zipfile
 from pathlib import Path
 
 from nplm_keyboard.documents.spreadsheets import read_rows, separator_of, table_text
+from nplm_keyboard.documents.word_headings import TITLE
 from nplm_keyboard.documents.word_tables import (
     GBOARD_MARK,
     HEADINGS,
-    TITLE,
     entries_in,
     gboard_table,
     table_with_headings,

@@ -3,49 +3,31 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import IntEnum
 from itertools import zip_longest
 
 from nplm_keyboard.documents.spreadsheets import SEPARATORS, Row, read_rows
+from nplm_keyboard.documents.word_headings import (
+    MOST_UNMARKED_TITLES,
+    WORD_HEADINGS,
+    Evidence,
+    evidence_of_headings,
+    has_unknown_headings,
+    is_title,
+    is_title_of_pairs,
+    may_be_entry,
+    named_columns,
+    names_in,
+    texts_in,
+)
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.casing import key_of
 
 HEADINGS = ("word", "expansion")  # of an export
 
-_WORD_HEADINGS = "word term wort wörter begriff mot terme palabra término 单词 词语".split()  # noqa: SIM905
-# Names for the column of what is typed, the best first, and for the column of what it stands for.
-_ABBREVIATION_HEADINGS = """abbreviation abbrev abbr shortcut shortform shorthand acronym abkürzung
-    abkürzungen kürzel kurzform abréviation raccourci sigle abreviatura atajo sigla abbreviazione
-    afkorting сокращение 缩写""".split()  # noqa: SIM905
-_SHORT_HEADINGS = _ABBREVIATION_HEADINGS + "short trigger replace key code word term name".split()  # noqa: SIM905
-_LONG_HEADINGS = """expansion expandsto expandedtext replacement replacewith with phrase longform
-    long fullform fulltext full meaning text snippet texte texto testo tekst текст 全文 value
-    word standsfor langform frase content""".split()  # noqa: SIM905
-# Beside an abbreviation these hold its expansion, but beside a word they only explain it.
-_DEFINITION_HEADINGS = """definition description explanation bedeutung beschreibung définition
-    expression signification definición descripción significado 含义 释义""".split()  # noqa: SIM905
-_OTHER_HEADINGS = """note comment category tag type language locale source date id rank count
-    frequency freq email emailaddress phone address firstname lastname surname notiz notizen anzahl
-    nom remarque nombre nota 备注""".split()  # noqa: SIM905
-_KNOWN_HEADINGS = {
-    *_WORD_HEADINGS,
-    *_SHORT_HEADINGS,
-    *_LONG_HEADINGS,
-    *_DEFINITION_HEADINGS,
-    *_OTHER_HEADINGS,
-}
-# Headings that an entry may be made of, too: `short,long`.
-_EVERYDAY_HEADINGS = """abbr abbrev short long full key code word term name text phrase value
-    meaning replace with trigger content""".split()  # noqa: SIM905
-TITLE = re.compile(
-    r".*\w[:：]|(?:\w+ ){0,3}(?:names|words|terms|word ?list|vocabulary|dictionary|glossary)",
-    re.IGNORECASE,
-)
 _NUMBER = re.compile(r"(?!0\d)\d+(?:[,. ]\d{3})*(?:[.,]\d+)?(?:e-\d+)?%?", re.IGNORECASE)
 _SHORTEST_PHONE_NUMBER = 7
 _ADDRESS = re.compile(r"\w@\w+\.\w|://")
 _MOST_TITLE_ROWS = 10
-_MOST_UNMARKED_TITLES = 2  # with no headings below them
 _REGIONAL = re.compile(r"[a-z]{2,3}[-_][A-Z][A-Za-z]{1,3}")
 _LOCALE = re.compile(r"[a-z]{2,3}[-_][A-Za-z]{2,4}|[a-z]{2}|\d*")
 GBOARD_MARK = re.compile(r"#\s*gboard dictionary", re.IGNORECASE)
@@ -60,15 +42,6 @@ class WordList:
     problems: list[str] = field(default_factory=list)  # a sentence for each line left out
 
 
-class _Evidence(IntEnum):
-    """That a row holds headings."""
-
-    LONE_NAME = 1
-    ONE_NAME = 2  # beside cells that are unknown
-    TWO_NAMES = 3
-    BOTH_COLUMNS = 4
-
-
 def table_with_headings(text: str) -> WordList | None:
     """None if no row near the top names the columns. A title may stand above that row."""
     tops = {separator: _filled_rows(text[:2000], separator) for separator in SEPARATORS}
@@ -76,32 +49,32 @@ def table_with_headings(text: str) -> WordList | None:
         (evidence, place, separator)
         for separator, top in tops.items()
         for place in range(min(len(top), _MOST_TITLE_ROWS))
-        if (evidence := _evidence_of_headings(top, place))
+        if (evidence := evidence_of_headings(top, place))
     ]
     if not candidates:
         return None
 
-    def rank(candidate: tuple[_Evidence, int, str]) -> tuple[int, int, int]:
+    def rank(candidate: tuple[Evidence, int, str]) -> tuple[int, int, int]:
         evidence, place, separator = candidate
-        if evidence is not _Evidence.LONE_NAME:
+        if evidence is not Evidence.LONE_NAME:
             return evidence, 0, -place
-        return evidence, place, len(_names(tops[separator][place]))  # `Words`, then `Word;`
+        return evidence, place, len(names_in(tops[separator][place]))  # `Words`, then `Word;`
 
     evidence, place, separator = max(candidates, key=rank)
-    if evidence is _Evidence.LONE_NAME and any(
-        _is_title_of_pairs(top[place:]) for top in tops.values()
+    if evidence is Evidence.LONE_NAME and any(
+        is_title_of_pairs(top[place:]) for top in tops.values()
     ):
         return None
     rows = _filled_rows(text, separator)
-    above, number, names = _uncommented(rows[:place]), rows[place][0], _names(rows[place])
-    if (columns := _named_columns(names)) is None:
+    above, number, names = _uncommented(rows[:place]), rows[place][0], names_in(rows[place])
+    if (columns := named_columns(names)) is None:
         return _unclear_table(tr("The headings in line {0} do not say what to import.", number))
     short, long = columns
     found = entries_in(
-        rows[place + 1 :], short, long, len(names), names[short] not in _WORD_HEADINGS
+        rows[place + 1 :], short, long, len(names), names[short] not in WORD_HEADINGS
     )
-    is_doubtful = evidence is _Evidence.ONE_NAME or any(map(_may_be_entry, above))
-    if above and len(_texts(above[0])) == 1:
+    is_doubtful = evidence is Evidence.ONE_NAME or any(map(may_be_entry, above))
+    if above and len(texts_in(above[0])) == 1:
         above = above[1:]  # plainly a title, while any other row may have been an entry
     found.problems[:0] = _left_out(above, [rows[place]] if is_doubtful else [])
     return found
@@ -109,10 +82,10 @@ def table_with_headings(text: str) -> WordList | None:
 
 def table_without_headings(text: str, separator: str) -> WordList:
     rows = _uncommented(_filled_rows(text, separator))
-    start = next((n for n, row in enumerate(rows) if len(_texts(row)) > 1), 0)
-    is_titled = start <= _MOST_UNMARKED_TITLES and any(map(_is_title, rows[:start]))
+    start = next((n for n, row in enumerate(rows) if len(texts_in(row)) > 1), 0)
+    is_titled = start <= MOST_UNMARKED_TITLES and any(map(is_title, rows[:start]))
     titles = rows[:start] if is_titled else []  # or else they are words
-    headings = [rows.pop(start)] if _has_unknown_headings(rows[start:]) else []
+    headings = [rows.pop(start)] if has_unknown_headings(rows[start:]) else []
     rows = rows[len(titles) :]
     filled = (n for _, cells in rows for n, cell in enumerate(cells or ()) if cell)
     short = min(filled, default=0)  # past empty columns
@@ -214,14 +187,6 @@ def _uncommented(rows: list[Row]) -> list[Row]:
     return [row for row in rows if not (row[1] and row[1][0][:2] == "# ")]
 
 
-def _texts(row: Row) -> list[str]:
-    return [cell for cell in row[1] or () if cell]
-
-
-def _names(row: Row) -> list[str]:
-    return [re.sub(r"[\W_]|(?<!s)s$", "", cell.lower()) for cell in row[1] or ()]
-
-
 def _left_out(titles: list[Row], headings: list[Row]) -> list[str]:
     return [
         *(tr("Line {0} was taken for a title.", number) for number, _ in titles),
@@ -232,93 +197,6 @@ def _left_out(titles: list[Row], headings: list[Row]) -> list[str]:
 def _unclear_table(cause: str) -> WordList:
     remedy = tr("Put the heading “Word” above words, or “Shortcut” and “Phrase” above pairs.")
     return WordList(problems=[f"{cause} {remedy}"])
-
-
-def _column(names: list[str], known: list[str], taken: int | None = None) -> int | None:
-    places = (n for heading in known for n, name in enumerate(names) if name == heading)
-    return next((place for place in places if place != taken), None)
-
-
-def _named_pair(names: list[str]) -> tuple[int, int] | None:
-    if (short := _column(names, _SHORT_HEADINGS)) is None:
-        return None
-    definitions = [] if names[short] in (*_WORD_HEADINGS, "name") else _DEFINITION_HEADINGS
-    long = _column(names, _LONG_HEADINGS + definitions, taken=short)
-    return None if long is None else (short, long)
-
-
-def _named_columns(names: list[str]) -> tuple[int, int | None] | None:
-    """The column of what is typed, and that of its expansion."""
-    if pair := _named_pair(names):
-        return pair
-    if (word := _column(names, _WORD_HEADINGS)) is not None:
-        return word, None
-    short = _column(names, _ABBREVIATION_HEADINGS)
-    others = [
-        n for n, name in enumerate(names) if n != short and name not in ("", *_OTHER_HEADINGS)
-    ]
-    return (short, others[0]) if short is not None and len(others) == 1 else None
-
-
-def _evidence_of_headings(rows: list[Row], place: int) -> _Evidence | None:
-    row, above, below = rows[place], rows[:place], rows[place + 1 : place + 2]
-    names = [name for name in _names(row) if name]
-    number, texts = row[0], _texts(row)
-    is_apart = bool(above and below) and above[-1][0] + 1 < number == below[0][0] - 1
-    if len(texts) == 1:
-        is_titled = TITLE.fullmatch(" ".join(_texts(rows[0]))) and not texts[0].islower()
-        is_on_top = not above or (place <= _MOST_UNMARKED_TITLES and (is_apart or is_titled))
-        is_named = "".join(names) in (*_WORD_HEADINGS, "abbreviation")
-        return _Evidence.LONE_NAME if is_on_top and is_named else None
-    follows_entry = any(map(_may_be_entry, above))
-    is_marked = is_apart or all(map(str.istitle, texts))
-    if follows_entry and not is_marked and set(names) <= {*_EVERYDAY_HEADINGS}:
-        return None
-    if _named_pair(names):
-        return _Evidence.BOTH_COLUMNS
-    if not names or _is_shortened(*texts[:2]):
-        return None
-    names_typed = not set(names).isdisjoint(_WORD_HEADINGS + _ABBREVIATION_HEADINGS)
-    if sum(name in _KNOWN_HEADINGS for name in names) > 1:
-        return _Evidence.TWO_NAMES if not follows_entry or (names_typed and is_marked) else None
-    heads_table = all(map(_is_title, above))
-    return _Evidence.ONE_NAME if names_typed and heads_table and not follows_entry else None
-
-
-def _has_unknown_headings(rows: list[Row]) -> bool:
-    """Whether the first row is made of capitalised labels, unlike the rows below it."""
-    if len(rows) < 2 or len(labels := _texts(rows[0])) < 2 or _is_shortened(*labels[:2]):
-        return False
-    if not all(
-        label.replace(" ", "").isalpha() and label == label.capitalize() for label in labels
-    ):
-        return False
-    if not _KNOWN_HEADINGS.isdisjoint(_names(rows[0])[1:]):
-        return True
-    is_word = len(labels[0]) > 3 and labels[0].istitle()
-    return is_word and not any(text.istitle() for row in rows[1:] for text in _texts(row)[:1])
-
-
-def _is_shortened(short: str, text: str) -> bool:
-    """As in `wd,word`, where the letters of one cell come in order in the next."""
-    letters = iter(text.lower())
-    return short[0].lower() == text[0].lower() and all(one in letters for one in short.lower())
-
-
-def _may_be_entry(row: Row) -> bool:
-    texts = _texts(row)[:2]
-    has_letters = all(any(map(str.isalpha, text)) for text in texts)
-    return len(texts) == 2 and has_letters and not all(" " in text for text in texts)
-
-
-def _is_title(row: Row) -> bool:
-    text = "".join(_texts(row))
-    return bool(" " in text or TITLE.fullmatch(text) or {*_names(row)} & {*_ABBREVIATION_HEADINGS})
-
-
-def _is_title_of_pairs(rows: list[Row]) -> bool:
-    """`Words` above two filled columns names the table, and not its first column."""
-    return len(rows) > 1 and _is_title(rows[0]) and len(_texts(rows[1])) > 1
 
 
 def _holds_counts(column: list[str]) -> bool:
