@@ -158,6 +158,8 @@ def test_a_reply_does_not_get_the_benefit_of_the_doubt(path, text, subject):
     "introduction",
     [
         "Kim Berg wrote:",
+        "Kim wrote:",
+        "Ola Lind wrote:",
         "On 3 March 2025, Bo wrote:",
         "On Monday at 10:12, Bo wrote:",
         "Bo <bo@example.org> wrote:",

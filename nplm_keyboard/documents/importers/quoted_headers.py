@@ -5,7 +5,7 @@ are people, a time and the subject.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from nplm_keyboard.text.marks import SENTENCE_ENDS
 
@@ -38,12 +38,18 @@ class Thread:
     """What a message's own header says of the conversation."""
 
     def __init__(
-        self, subject: str, people: Iterable[tuple[str, str]], *, has_parent: bool
+        self, subject: str, people: Sequence[tuple[str, str]], *, has_parent: bool
     ) -> None:
         self.topic = _topic(subject)
         #: Plainly neither a reply nor a forward, so that no client put a quotation in it.
         self.is_new = bool(subject) and not (has_parent or _REPLY_SIGN.search(subject))
         self._names = [(_words(name), address.lower()) for name, address in people if name][:50]
+        parts = (f"{name} {address.partition('@')[0]}" for name, address in people)
+        self._name_words = _words(" ".join(parts))
+
+    def knows(self, name: str) -> bool:
+        """Whether a correspondent's name or address has a word of it."""
+        return not self._name_words.isdisjoint(_words(name))
 
     def person_in(self, text: str) -> str | None:
         """The address that stands in `text`, or that of a correspondent whom it names."""

@@ -30,6 +30,7 @@ _COLONS = (":", "：")
 _CLAUSE_COLON = re.compile(r"(?<!mailto)(?:(?<!\d)[:：]|[:：](?!\d))(?!//)")
 _LONGEST_ATTRIBUTION = 200
 _LONGEST_AFTER_ADDRESS = 40  # as in `<kim@example.org> het volgende geschreven:`
+_FULL_NAME = re.compile(r"\w{3}\S* +\w")  # unlike `As Orwell`
 _DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
 
 # Shape decides where a line holds an address or a time. These words settle a line with neither.
@@ -201,17 +202,17 @@ def _is_attribution(text: str, thread: Thread, *, marked: bool) -> bool:
         return bool(verb or (dated and timed))
     if verb and text[: verb.start()].split()[-1:] == ["I"]:
         return False
-    # A writer's own `Dad wrote:` gives no day or time, and names no correspondent.
-    is_detailed = timed or (dated and _DAY.search(text)) or thread.person_in(text)
-    if thread.is_new and not (verb and is_detailed):
+    if not verb:  # Kim Berg, 3 March 2025 10:12:
+        is_brief = len(text.split()) <= 10 and not thread.is_new
+        return is_brief and dated and timed and thread.person_in(text) is not None
+    name = re.split("[,，]", text[: verb.start()])[-1]
+    # A writer's own `Dad wrote:` gives no day, time or full name, and names no correspondent.
+    is_detailed = timed or (dated and _DAY.search(text)) or _FULL_NAME.search(name)
+    if thread.is_new and not (is_detailed or thread.person_in(text) or thread.knows(name)):
         return False
-    if verb and (dated or timed):
-        return (dated and timed) or _is_name(re.split("[,，]", text[: verb.start()])[-1])
-    if verb:
-        name, rest = text[: verb.start()], text[verb.end() :]
-        return rest.strip() in _COLONS and _is_name(re.split("[,，]", name)[-1])
-    # Kim Berg, 3 March 2025 10:12:
-    return dated and timed and len(text.split()) <= 10 and thread.person_in(text) is not None
+    if dated or timed:
+        return (dated and timed) or _is_name(name)
+    return text[verb.end() :].strip() in _COLONS and _is_name(name)
 
 
 def _is_name(text: str) -> bool:
