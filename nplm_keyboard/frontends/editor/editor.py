@@ -95,12 +95,12 @@ class Editor(TextArea):
         super().load(text)
         self._report_caret()
 
-    def replace_spans(self, spans: list[range], text: str) -> None:
-        """Put `text` in place of each, as one step of undo. They are in order."""
+    def replace_spans(self, replacements: list[tuple[range, str]]) -> None:
+        """Put each text in place of its span, as one step of undo. They are in order."""
         with self._collecting(), undo_step(self.span(0, 0)):
-            for span in reversed(spans):
+            for span, text in reversed(replacements):
                 self.span(span.start, span.stop).insertText(text)
-        for span in reversed(spans):
+        for span, text in reversed(replacements):
             self.keyboard.edited(span.start, len(span), text, Origin.OTHER)
         self._report_caret()
 

@@ -1,16 +1,21 @@
 """Find and replace."""
 
+import re
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 from nplm_keyboard.frontends.editor.editor import Editor
 from nplm_keyboard.frontends.widgets.plain import announce, plain_label
+from nplm_keyboard.keyboard.replacing import cased_like, is_inside_word
 from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.caret import MAX_CHUNK
+from nplm_keyboard.text.marks import APOSTROPHES
 
 _Flag = QTextDocument.FindFlag
+_APOSTROPHE = f"[{APOSTROPHES}]"
 
 
 class FindBar(QWidget):
@@ -80,13 +85,39 @@ class FindBar(QWidget):
             super().keyPressEvent(event)
 
     def _search(self, start: QTextCursor | int, flags: QTextDocument.FindFlag) -> QTextCursor:
+        pattern, whole = self._pattern(), self.whole_words.isChecked()
+        if not pattern.pattern():
+            return QTextCursor()
         if self.match_case.isChecked():
             flags |= _Flag.FindCaseSensitively
-        if self.whole_words.isChecked():
+        else:
+            pattern.setPatternOptions(QRegularExpression.PatternOption.CaseInsensitiveOption)
+        if whole:
             flags |= _Flag.FindWholeWords
+        document = self._editor().document()
+        found = document.find(pattern, start, flags)
+        while whole and not found.isNull() and self._is_inside_word(found):
+            found = document.find(pattern, found, flags)
+        return found
+
+    def _pattern(self) -> QRegularExpression:
         # Qt searches the text with its no-break spaces made plain.
-        wanted = self.wanted.text().replace("\u00a0", " ")
-        return self._editor().document().find(wanted, start, flags)
+        parts = re.split(_APOSTROPHE, self.wanted.text().replace("\u00a0", " "))
+        return QRegularExpression(_APOSTROPHE.join(map(QRegularExpression.escape, parts)))
+
+    def _span(self, found: QTextCursor) -> range:
+        places = self._editor().places
+        return range(places.from_qt(found.selectionStart()), places.from_qt(found.selectionEnd()))
+
+    def _is_inside_word(self, found: QTextCursor) -> bool:
+        span, between = self._span(found), self._editor().between
+        before = between(span.start - MAX_CHUNK, span.start)
+        after = between(span.stop, span.stop + MAX_CHUNK)
+        return is_inside_word(before, found.selectedText(), after)
+
+    def _replacing(self, found: QTextCursor) -> tuple[range, str]:
+        text = cased_like(found.selectedText(), self.wanted.text(), self.replacement.text())
+        return self._span(found), text
 
     def _report(self, text: str) -> None:
         self.result.setText(text)
@@ -113,17 +144,15 @@ class FindBar(QWidget):
     def replace(self) -> None:
         cursor = self._editor().textCursor()
         found = self._search(cursor.selectionStart(), _Flag(0))
-        span = (cursor.selectionStart(), cursor.selectionEnd())
-        if not found.isNull() and (found.selectionStart(), found.selectionEnd()) == span:
-            cursor.insertText(self.replacement.text())
+        if not found.isNull() and self._span(found) == self._span(cursor):
+            self._editor().replace_spans([self._replacing(found)])
         self.find_next()
 
     def replace_all(self) -> None:
-        editor, spans = self._editor(), []
+        replacements = []
         found = self._search(0, _Flag(0))
         while not found.isNull():
-            ends = found.selectionStart(), found.selectionEnd()
-            spans.append(range(*map(editor.places.from_qt, ends)))
+            replacements.append(self._replacing(found))
             found = self._search(found, _Flag(0))
-        editor.replace_spans(spans, self.replacement.text())
-        self._report(tr("{0:,} replaced", len(spans)))
+        self._editor().replace_spans(replacements)
+        self._report(tr("{0:,} replaced", len(replacements)))
