@@ -47,6 +47,7 @@ class Desk(QWidget):
         self._place()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._strip.arrange()
         self._place()
 
     def _place(self) -> None:

@@ -1,5 +1,8 @@
 """How the text looks: its type, spacing, tint, width and direction."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QMargins, Qt, Signal
 from PySide6.QtGui import (
     QPaintEvent,
@@ -77,9 +80,18 @@ class PageView(QPlainTextEdit):
             self._wheel = 0
             self.zoomed.emit(steps)
 
+    @contextmanager
+    def _keeping_caret_in_view(self, old_height: int) -> Iterator[None]:
+        """Unless the writer had scrolled away from it."""
+        was_in_view = 0 < self.cursorRect().center().y() < old_height
+        yield
+        if was_in_view:
+            self.ensureCursorVisible()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._centre_column()
+        with self._keeping_caret_in_view(event.oldSize().height()):
+            super().resizeEvent(event)
+            self._centre_column()
         self.exposed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -88,7 +100,8 @@ class PageView(QPlainTextEdit):
 
     def configure(self, settings: Settings) -> None:
         if (font := text_font(settings)) != self.font():
-            self.setFont(font)
+            with self._keeping_caret_in_view(self.viewport().height()):
+                self.setFont(font)
             self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance("x"))
         palette = QApplication.palette()
         palette.setColor(QPalette.ColorRole.Base, page_colour(settings))

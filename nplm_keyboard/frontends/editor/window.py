@@ -26,7 +26,7 @@ from nplm_keyboard.frontends.editor.workspace import Workspace
 from nplm_keyboard.frontends.widgets.notices import Notices
 from nplm_keyboard.frontends.widgets.plain import APP_NAME, message_box, present
 from nplm_keyboard.frontends.widgets.strip import Strip
-from nplm_keyboard.frontends.widgets.theme import apply_theme, text_font
+from nplm_keyboard.frontends.widgets.theme import apply_theme
 from nplm_keyboard.keyboard.presence import Presence
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.translation import tr
@@ -159,7 +159,7 @@ class MainWindow(QMainWindow):
 
     def _apply_settings(self) -> None:
         apply_theme(self.preferences.now.theme)
-        self.strip.configure(self.preferences.now, text_font(self.preferences.now))
+        self.strip.configure(self.preferences.now)
         self.first_start.setVisible(not (self.preferences.now.hint_dismissed or self.jobs.failed))
         self._desk.configure(self.preferences.now)
         for tab in self.workspace.tabs:

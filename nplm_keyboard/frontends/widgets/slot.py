@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QVariantAnimation
 from PySide6.QtGui import (
     QEnterEvent,
     QFont,
+    QFontMetrics,
     QFontMetricsF,
     QMouseEvent,
     QPainter,
@@ -29,6 +30,11 @@ def _note(suggestion: Suggestion) -> str | None:
         SuggestionKind.ABBREVIATION: tr("abbreviation"),
     }
     return notes.get(suggestion.kind)
+
+
+def slot_size(metrics: QFontMetrics, scale: float = 1) -> QSize:
+    width = _USUAL_CHARACTERS * metrics.horizontalAdvance("x")
+    return QSize(round(scale * width), max(_MIN_HEIGHT, round(scale * 2.5 * metrics.height())))
 
 
 class Slot(QAbstractButton):
@@ -74,9 +80,7 @@ class Slot(QAbstractButton):
         self.setAccessibleName(self.description or tr("{0} empty", self.place + 1))
 
     def sizeHint(self) -> QSize:
-        metrics = self.fontMetrics()
-        width = _USUAL_CHARACTERS * metrics.horizontalAdvance("x")
-        return QSize(width, max(_MIN_HEIGHT, round(2.5 * metrics.height())))
+        return slot_size(self.fontMetrics())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(_MIN_HEIGHT, self.sizeHint().height())

@@ -1,18 +1,22 @@
 """The numbered suggestions. No word ever moves or resizes a slot, and none takes focus."""
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QFont, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 
 from nplm_keyboard.assistant import Settings
 from nplm_keyboard.assistant.preferences import MAX_SUGGESTIONS
 from nplm_keyboard.frontends.widgets.plain import announce, menu_text
-from nplm_keyboard.frontends.widgets.slot import Slot
+from nplm_keyboard.frontends.widgets.slot import Slot, slot_size
+from nplm_keyboard.frontends.widgets.theme import text_font
 from nplm_keyboard.keyboard import View
 from nplm_keyboard.keyboard.bindings import Bindings
 from nplm_keyboard.system.translation import tr
 
-_MIN_SLOT_CHARACTERS, _MAX_ROWS = 11, 3
+_MAX_ROWS = 3
+_SQUEEZE = 0.78  # the least of its usual width that a slot in a row is given
+# The shares of the window that the list may take, by its direction.
+_HEIGHT_ACROSS, _HEIGHT_DOWN, _WIDTH_DOWN = 0.4, 0.7, 0.5
 _PAUSE_MS = 700
 
 
@@ -28,6 +32,7 @@ class Strip(QWidget):
         self.setAccessibleName(tr("Suggestions"))
         self._grid = QGridLayout(self)
         self._settings, self._view = Settings(), View()
+        self._font = text_font(self._settings)
         self.slots = [Slot(place) for place in range(MAX_SUGGESTIONS)]
         for slot in self.slots:
             self._grid.addWidget(slot, 0, slot.place)
@@ -50,35 +55,40 @@ class Strip(QWidget):
     def is_filled(self) -> bool:
         return bool(self._view.suggestions)
 
-    def configure(self, settings: Settings, font: QFont) -> None:
-        self._settings = settings
+    def configure(self, settings: Settings) -> None:
+        self._settings, self._font = settings, text_font(settings)
         floats = settings.list_position == "caret"
         self._grid.setContentsMargins(*((2, 4, 2, 4) if floats else (10, 8, 10, 4)))
         self._grid.setSpacing(2 if floats else 6)
         for slot, label in zip(self.slots, Bindings(settings).labels, strict=True):
-            slot.setFont(font)
             slot.key, slot.scanned = label, settings.scanning
             slot.dwell_seconds = settings.dwell_seconds if settings.dwell else None
             slot.setVisible(slot.place < settings.suggestions)
-        self._arrange()
+        self.arrange()
         self.update()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange()
+    def _plan(self, size: int) -> tuple[int, bool]:
+        """The columns for type of this size, and whether they leave the text enough room."""
+        count, room = self._settings.suggestions, self.parentWidget() or self
+        slot = slot_size(QFontMetrics(self._font), size / self._font.pointSize())
+        down = self._settings.list_direction == "down"
+        most_rows = int((_HEIGHT_DOWN if down else _HEIGHT_ACROSS) * room.height()) // slot.height()
+        if down:
+            columns = -(-count // max(1, most_rows))
+            return columns, most_rows > 0 and columns * slot.width() <= _WIDTH_DOWN * room.width()
+        rows = min(_MAX_ROWS, -(-count // max(1, int(room.width() / (_SQUEEZE * slot.width())))))
+        return -(-count // max(1, min(rows, most_rows))), rows <= most_rows
 
-    def _columns(self) -> int:
-        """Many slots, or large type, take more rows rather than cut the words."""
-        count, parent = self._settings.suggestions, self.parentWidget() or self
-        least = _MIN_SLOT_CHARACTERS * self.slots[0].fontMetrics().horizontalAdvance("x")
-        if self._settings.list_direction == "down":
-            fit = max(1, int(0.7 * parent.height()) // self.slots[0].sizeHint().height())
-            return -(-count // fit)
-        rows = min(_MAX_ROWS, -(-count // max(1, parent.width() // least)))
-        return -(-count // rows)
-
-    def _arrange(self) -> None:
-        columns = self._columns()
+    def arrange(self) -> None:
+        """To suit the parent's size: more rows rather than cut words, and then smaller type."""
+        font = QFont(self._font)
+        size = font.pointSize()
+        while size > Settings().font_size and not self._plan(size)[1]:
+            size -= 1
+        font.setPointSize(size)
+        columns = self._plan(size)[0]
         for slot in self.slots:
+            slot.setFont(font)
             self._grid.removeWidget(slot)
             self._grid.addWidget(slot, *divmod(slot.place, columns))
             self._grid.setColumnStretch(slot.place, int(slot.place < columns))

@@ -83,6 +83,35 @@ def test_many_suggestions_take_more_rows(writer):
     assert slots[8].width() > writer.window.width() / 6
 
 
+@pytest.mark.parametrize("direction", ["across", "down"])
+@pytest.mark.parametrize("size", [36, 72, 96])
+def test_large_type_leaves_the_window_its_size_and_the_caret_in_view(writer, size, direction):
+    window, tab = writer.window, writer.tab
+    window.resize(900, 620)
+    writer.put("one line\n" * 8 + "I want to ‸")
+    writer.configure(font_size=size, list_direction=direction)
+    for _ in range(3):  # each layout asks for the next
+        writer.look()
+    assert window.size().toTuple() == (900, 620)
+    assert tab.viewport().rect().contains(tab.cursorRect())
+    assert tab.width() > 400
+    assert window.strip.slots[0].font().pointSize() > 14
+
+
+def test_the_list_has_the_texts_size_where_there_is_room(writer):
+    writer.configure(font_size=36)
+    writer.window.resize(2400, 900)
+    writer.wait(lambda: writer.window.strip.slots[0].font().pointSize() == 36)
+
+
+def test_zooming_leaves_a_reader_where_they_scrolled_to(writer):
+    writer.put("one line\n" * 200 + "‸")
+    writer.tab.verticalScrollBar().setValue(0)
+    writer.configure(font_size=30)
+    writer.look()
+    assert writer.tab.verticalScrollBar().value() == 0
+
+
 def test_zoom(writer):
     size = writer.tab.font().pointSize()
     writer.control(Qt.Key.Key_Equal)
