@@ -1,6 +1,7 @@
 """Showing what proofreading has found, and going from one finding to the next."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtGui import QColor, QTextCharFormat
 from PySide6.QtWidgets import QMenu
@@ -52,14 +53,25 @@ class Underlines:
         old, self._listed = self._listed, self.proofing.at(self._area.caret)
         if self._listed and self._listed != old:  # a screen reader is told of no underline
             self._describe(self._listed)
-        return self._choices(self._preferences.now.suggestions)
+        return self._choices(self._area.caret, self._preferences.now.suggestions)
 
-    def _choices(self, most: int) -> Choices:
-        return self.proofing.choices(self._area.caret, self._keyboard().correct, most)
+    def _choices(self, place: int, most: int) -> Choices:
+        return self.proofing.choices(place, self._keyboard().correct, most)
 
-    def fill_menu(self, menu: QMenu) -> None:
-        for choice, act in self._choices(MAX_SUGGESTIONS):
-            menu.addAction(menu_text(choice.word.strip("[]")), act)
+    def fill_menu(self, menu: QMenu, clicked: int) -> None:
+        """For the finding that was clicked, or else the one at the caret."""
+        area = self._area
+        place = clicked if self.proofing.at(clicked) else area.caret
+        there = area.span(place, place)
+
+        def choose(act: Callable[[], object]) -> None:
+            area.setTextCursor(there)
+            act()
+
+        if not area.textCursor().hasSelection():  # which Cut and Copy still need
+            area.setTextCursor(there)
+        for choice, act in self._choices(place, MAX_SUGGESTIONS):
+            menu.addAction(menu_text(choice.word.strip("[]")), partial(choose, act))
         menu.addSeparator()
 
     def _describe(self, finding: Finding) -> None:

@@ -127,14 +127,9 @@ class MainWindow(QMainWindow):
 
     def _show_menu(self, tab: Tab, at: QPoint) -> None:
         tab.keyboard.settle()
-        clicked = tab.cursorForPosition(at)
-        marked = tab.underlines.proofing.at(tab.places.from_qt(clicked.position()))
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if not tab.textCursor().hasSelection():
-            if marked:
-                tab.setTextCursor(clicked)
-            tab.underlines.fill_menu(menu)
+        tab.underlines.fill_menu(menu, tab.places.from_qt(tab.cursorForPosition(at).position()))
         menu.addActions(self.menus.menus["edit"].actions())
         menu.popup(tab.viewport().mapToGlobal(at))
 

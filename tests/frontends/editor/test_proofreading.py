@@ -20,6 +20,14 @@ def wait_for_underlines(writer, *words):
     writer.wait(lambda: writer.underlined() == list(words))
 
 
+def right_click(writer, place):
+    tab = writer.tab
+    tab.customContextMenuRequested.emit(tab.cursorRect(tab.span(place, place)).center())
+    menu = next(menu for menu in writer.window.findChildren(QMenu) if menu.isVisible())
+    menu.hide()
+    return {action.text(): action for action in menu.actions()}
+
+
 def test_a_word_is_underlined_only_once_it_is_finished(reader):
     reader.type("🎉 It is nesesery to go, and I recieve")
     wait_for_underlines(reader, "nesesery")
@@ -47,16 +55,23 @@ def test_ignoring_and_adding(reader, assistant):
     wait_for_underlines(reader, "nesesery", "nesesery", "recieve")
     reader.accept("[Ignore]")
     assert reader.underlined() == ["recieve"]
-    reader.tab.customContextMenuRequested.emit(
-        reader.tab.cursorRect(reader.tab.span(37, 37)).center()
-    )
-    menu = next(menu for menu in reader.window.findChildren(QMenu) if menu.isVisible())
-    actions = {action.text(): action for action in menu.actions()}
+    actions = right_click(reader, 37)
     assert {"receive", "Ignore", "&Copy"} <= set(actions)
     actions["Add to my words"].trigger()
-    menu.close()
     reader.wait(lambda: "recieve" in assistant.word_choices().added)
     assert "nesesery, very nesesery, to recieve" in reader.tab.exact_text()
+
+
+@pytest.mark.parametrize("selection", [(6, 14), (0, 2), (0, 21)], ids=["it", "another", "all"])
+def test_a_right_click_corrects_a_word_whatever_is_selected(reader, selection):
+    reader.put("‸It is nesesery to go.")
+    wait_for_underlines(reader, "nesesery")
+    reader.tab.setTextCursor(reader.tab.span(*selection))
+    actions = right_click(reader, 9)
+    assert {"Ignore", "Add to my words"} <= set(actions)
+    assert reader.tab.textCursor() == reader.tab.span(*selection)
+    actions["necessary"].trigger()
+    assert reader.text == "It is necessary‸ to go."
 
 
 def test_one_key_goes_to_the_next_finding_however_far_and_round_the_end(reader):
