@@ -13,8 +13,9 @@ from nplm_keyboard.system.atomic import OWNER_ONLY, make_private_folder
 
 
 class Presence:
-    def __init__(self) -> None:
-        self._path = focus_lock_path()
+    def __init__(self, name: str = "") -> None:
+        """A lock of another `name` tells of something other than the focus."""
+        self._path = focus_lock_path().with_stem(name) if name else focus_lock_path()
         self._lock = FileLock(self._path, mode=OWNER_ONLY, thread_local=False)
 
     def claim(self) -> None:

@@ -93,8 +93,9 @@ class MainWindow(QMainWindow):
     def start(self, files: list[Path]) -> list[str]:
         """Open unsaved work, and `files` or else the last run's. Returns why any would not open."""
         self.workspace.recover()
+        earlier = self._session.begin()
         if not files:
-            self.workspace.reopen(self._session.files)
+            self.workspace.reopen(earlier)
         problems = []
         for path in files:
             try:
@@ -103,8 +104,13 @@ class MainWindow(QMainWindow):
                 problems.append(str(error))
         if problems:
             self.notices.post("not opened", "\n".join(problems[:5]))
+        self._record_files()
+        self.workspace.state_changed.connect(self._record_files)
         self.workspace.current.setFocus()
         return problems
+
+    def _record_files(self) -> None:
+        self._session.record_files([tab.path for tab in self.workspace.tabs if tab.path])
 
     def _do_without_model(self, message: str) -> None:
         self.first_start.hide()
@@ -221,7 +227,7 @@ class MainWindow(QMainWindow):
             if not self.workspace.close_all():
                 event.ignore()
                 return
-            self._session.record([tab.path for tab in self.workspace.tabs if tab.path])
+            self._session.end()
         self._presence.release()
         self.reading.speaker.stop()
         self.hide()

@@ -45,6 +45,7 @@ class Workspace(QTabWidget):
         self.tabBar().setAccessibleName(tr("Open documents"))
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.currentChanged.connect(self._refresh)
+        self.tabBar().tabMoved.connect(self._refresh)
         self._blinking = Blinking(self)
         self._safety_net = SafetyNet(self, Recovery(recovery_folder()))
         self._safety_net.failed.connect(self._recovery_failed)
@@ -228,6 +229,7 @@ class Workspace(QTabWidget):
             self._let_go(tab)
             self.removeTab(self.indexOf(tab))
             tab.deleteLater()
+            self._refresh()
             self.current.setFocus()
 
     def close_all(self) -> bool:

@@ -10,11 +10,12 @@ from PySide6.QtGui import QDropEvent, QTextCursor
 from PySide6.QtWidgets import QApplication
 
 from nplm_keyboard import Assistant
+from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.documents.document import Encoding, open_document, save_document
 from nplm_keyboard.frontends.editor.savings_dialog import SavingsDialog
 from nplm_keyboard.frontends.editor.text_area import TextArea
 from nplm_keyboard.system import reading
-from tests.helpers import stored_bytes, wait_for
+from tests.helpers import stored_bytes, wait_for, write
 
 Key = Qt.Key
 PIECES = [
@@ -338,3 +339,18 @@ def test_the_window_files_and_keys_saved_are_remembered(start, tmp_path):
     later.command("keys_saved")
     table = later.window.findChild(SavingsDialog).table
     assert [table.topLevelItem(row).text(1) for row in range(2)] == ["5", "7"]
+
+
+def test_the_open_files_are_remembered_without_a_clean_close(start, tmp_path):
+    a, b, c, d = (write(tmp_path / f"{name}.txt", name) for name in "abcd")
+    start(a).quit()
+    tabs = start(b, c).window.workspace
+    assert Preferences().now.open_files == (str(b), str(c))
+    tabs.open_file(d)
+    tabs.setCurrentIndex(0)
+    tabs.tabBar().moveTab(1, 2)
+    assert Preferences().now.open_files == (str(b), str(d), str(c))
+    tabs.close_tab(tabs.tabs[2])
+    assert Preferences().now.open_files == (str(b), str(d))
+    assert start().tab.is_blank
+    assert Preferences().now.open_files == (str(b), str(d))
