@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QTabBar, QTabWidget, QToolButton
+from PySide6.QtWidgets import QFileDialog, QTabWidget
 
 from nplm_keyboard.assistant import recovery_folder
 from nplm_keyboard.assistant.jobs import Jobs
@@ -21,8 +21,9 @@ from nplm_keyboard.frontends.editor import saving
 from nplm_keyboard.frontends.editor.blinking import Blinking
 from nplm_keyboard.frontends.editor.safety_net import SafetyNet
 from nplm_keyboard.frontends.editor.tab import Tab
+from nplm_keyboard.frontends.editor.tab_bar import TabBar
 from nplm_keyboard.frontends.widgets.notices import Notices
-from nplm_keyboard.frontends.widgets.plain import menu_text, show_error, tooltip_text
+from nplm_keyboard.frontends.widgets.plain import show_error
 from nplm_keyboard.frontends.widgets.questions import ask
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.translation import tr, tr_count
@@ -39,13 +40,12 @@ class Workspace(QTabWidget):
     def __init__(self, jobs: Jobs, notices: Notices) -> None:
         super().__init__()
         self._jobs, self._preferences, self._notices = jobs, jobs.preferences, notices
+        self._bar = TabBar()
+        self.setTabBar(self._bar)
         self.setDocumentMode(True)
         self.setMovable(True)
-        self.setElideMode(Qt.TextElideMode.ElideMiddle)
-        self.tabBar().setAccessibleName(tr("Open documents"))
-        self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.currentChanged.connect(self._refresh)
-        self.tabBar().tabMoved.connect(self._refresh)
+        self._bar.tabMoved.connect(self._refresh)
         self._blinking = Blinking(self)
         self._safety_net = SafetyNet(self, Recovery(recovery_folder()))
         self._safety_net.failed.connect(self._recovery_failed)
@@ -75,13 +75,7 @@ class Workspace(QTabWidget):
         self._watched.add(tab)
         self.tab_added.emit(tab)
         self.setCurrentIndex(self.addTab(tab, ""))
-        close = QToolButton(autoRaise=True)
-        close.setText("×")
-        close.setAccessibleName(tr("Close document"))
-        close.setFixedSize(28, 28)
-        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        close.clicked.connect(lambda: self.close_tab(tab))
-        self.tabBar().setTabButton(self.currentIndex(), QTabBar.ButtonPosition.RightSide, close)
+        self._bar.add_close_button(self.currentIndex(), lambda: self.close_tab(tab))
         tab.setFocus()
         return tab
 
@@ -91,8 +85,7 @@ class Workspace(QTabWidget):
 
     def _refresh(self) -> None:
         for index, tab in enumerate(self.tabs):
-            self.setTabText(index, menu_text(tab.title) + " •" * tab.document().isModified())
-            self.setTabToolTip(index, tooltip_text(str(tab.path or tab.title)))
+            self._bar.describe(index, tab)
         if self.count():
             self.state_changed.emit()
 

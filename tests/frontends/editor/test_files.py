@@ -354,3 +354,13 @@ def test_the_open_files_are_remembered_without_a_clean_close(start, tmp_path):
     assert Preferences().now.open_files == (str(b), str(d))
     assert start().tab.is_blank
     assert Preferences().now.open_files == (str(b), str(d))
+
+
+def test_many_tabs_keep_their_names_readable_and_scroll(start, tmp_path):
+    names = [f"Letter to Ann {number}.txt" for number in range(11)] + ["long " * 20 + "end.txt"]
+    writer = start(*(tmp_path / name for name in names))
+    bar = writer.window.workspace.tabBar()
+    assert bar.tabRect(0).width() > bar.fontMetrics().horizontalAdvance(names[0])
+    assert bar.tabRect(11).width() < bar.width() / 2
+    assert bar.rect().contains(bar.tabRect(11).center())
+    assert bar.accessibleTabName(11) == names[11]
