@@ -13,7 +13,10 @@ from nplm_keyboard.text.language import Language, installed_languages
 from nplm_keyboard.text.marks import APOSTROPHES, CLOSING_MARKS
 from nplm_keyboard.text.segmenting import WIDE_MARKS
 
-_JOINERS = frozenset("-/")
+_JOINERS = frozenset("-/–—")
+_QUOTES = frozenset(APOSTROPHES + '"')
+#: Languages that set a dash like a bracket: la casa —la mía— es grande.
+_OPENING_DASH = ("es",)
 #: Marks that close what they opened, and those that close what another did.
 _OPENERS = {mark: mark for mark in "\"'*_`~"} | {"’": "‘", "“": "„", "‘": "‚", "›": "‹", ">": "<"}
 
@@ -21,10 +24,8 @@ _OPENERS = {mark: mark for mark in "\"'*_`~"} | {"’": "‘", "“": "„", "�
 def _closes(mark: str, line: str) -> bool:
     if mark not in _OPENERS:
         return False
-    if mark == '"':
-        return line.count(mark) % 2 == 1
     opener, closer = regex.escape(_OPENERS[mark]), regex.escape(mark)
-    opened = regex.search(rf"(?r)(?<![\w{opener}]){opener}+(?=[^\s{opener}])", line)
+    opened = regex.search(rf"(?r)(?<![\w{opener}]){opener}+(?=[^\s{opener},;)—])(?!\.\s)", line)
     return opened is not None and not regex.search(rf"\S{closer}(?!\w)", line[opened.end() :])
 
 
@@ -32,7 +33,7 @@ def _closes(mark: str, line: str) -> bool:
 class Spacing:
     """The space after a picked word, for as long as a key can still take it back.
 
-    A hyphen or an apostrophe may join or open, and only the keys after it tell which.
+    A dash or a quotation mark may join or open, and only the keys after it tell which.
     """
 
     space: Space
@@ -60,7 +61,7 @@ class Spacing:
             return Edit(), None  # the writer has now chosen the space, so it stays
         if self._is_closing(text[0]):
             return self._write(text, joined=True), None
-        if text in _JOINERS or text in tuple(APOSTROPHES):
+        if text in _JOINERS or text in _QUOTES:
             return Edit(text=text), replace(self, tail=text)
         return None, None
 
@@ -68,6 +69,13 @@ class Spacing:
         """A word picked straight after a hyphen joins as a typed one would."""
         joins = self.tail in _JOINERS and self._joins(self.tail + word)
         return self._write(self.tail, joined=True) if joins else None
+
+    def before_enter(self) -> Edit | None:
+        """Enter itself is left to the field, where it may send a message."""
+        if not self.tail:
+            return Edit(before=1)
+        joined = self._joins(self.tail + "\n")
+        return None if joined == self.joined else self._write(self.tail, joined=joined)
 
     def _is_closing(self, mark: str) -> bool:
         if mark in WIDE_MARKS or _closes(mark, self.line):
@@ -81,6 +89,7 @@ class Spacing:
         # `'s` is a clitic until it becomes `'so`.
         longest = max(map(len, self._clitics), default=0)
         undecided = tail[0] in APOSTROPHES and tail[1:].isalpha() and len(tail) <= longest
+        undecided |= tail[0] in _QUOTES and tail[1:] == "."  # it may begin an ellipsis
         edit = Edit(text=text) if joined == self.joined else self._write(tail, joined=joined)
         if undecided:
             return edit, replace(self, tail=tail, joined=joined)
@@ -88,12 +97,20 @@ class Spacing:
 
     def _joins(self, tail: str) -> bool:
         mark, following, word = tail[0], tail[1], last_chunk(self.line)
-        if mark == "-" and following.isdigit():
+        if mark in "–—" and self.language().code in _OPENING_DASH:
+            return False
+        if mark == "—":
+            return not following.isspace()
+        if mark in "-–" and following.isdigit():
             return not word.islower()  # a name's number, where the other is a minus
         if mark in _JOINERS:
             return following.isalnum()
+        if tail[1:] in ("..", "…"):
+            return False
         if not following.isalnum():
-            return following.isspace() or following in CLOSING_MARKS  # no quotation opens so
+            return following.isspace() or following in CLOSING_MARKS + "—"  # no quotation opens so
+        if mark not in APOSTROPHES:
+            return False
         ending = regex.split(r"[^\w'’]", tail)[0]
         whole, elided = key_of(word + ending), key_of(word + mark)
         return any(

@@ -128,9 +128,10 @@ class Writing:
         """Type `text` if a rule has a say in it. False leaves it to be typed as usual."""
         spacing = self._spacing
         self.interrupt()
-        if spacing and text == "\n" and not spacing.tail:
-            self._try(Edit(before=1))  # Enter itself is the field's: it may send a message
-            return False
+        if spacing and text == "\n":
+            if (closing_up := spacing.before_enter()) and self._try(closing_up):
+                return False
+            spacing = None
         edit, following = spacing.after(text) if spacing else (None, None)
         if edit and self._try(edit, following.reach if following else 0):
             self._spacing = following

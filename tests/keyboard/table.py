@@ -241,6 +241,17 @@ ONE_FINGER = [
             ("He sai", "said", "'so long'", "He said 'so long'"),
             ("He sai", "said", '"no"', 'He said "no"'),
             ('He said "tomor', "tomorrow", '"', 'He said "tomorrow"'),
+            ('A 6" nail, he sai', "said", '"hello"', 'A 6" nail, he said "hello"'),
+            ('"Hi!", he sai', "said", '"no"', '"Hi!", he said "no"'),
+            ("I know tha", "that's", '"no"', 'I know that\'s "no"'),
+            ("He sai", "said", '"...so"', 'He said "...so"'),
+            *(
+                ('"Hello\nand goodb', "goodbye", keys, f'"Hello\nand goodbye{keys}')
+                for keys in ('" then', '". Then', '"\n')
+            ),
+            ("It was wonderf", "wonderful", "—truly", "It was wonderful—truly"),
+            ("It was wonderf", "wonderful", "— truly", "It was wonderful — truly"),
+            ("from Mond", "Monday", "–Friday", "from Monday–Friday"),
             ("In a wor", "word", "- aside", "In a word - aside"),
             ("my teach", "teacher", "'s desk", "my teacher's desk"),
             ("I think the", "they", "'ll go", "I think they'll go"),

@@ -145,3 +145,11 @@ def test_french_keeps_its_space_before_some_marks(start, assistant, before, keys
     writer.accept("lettre")
     writer.type(keys)
     assert writer.text == f"{before} lettre{result}‸"
+
+
+def test_a_spanish_dash_keeps_the_space_before_it(start):
+    writer = start()
+    writer.type("Ayer por la tarde fuimos a la casa de mi herma")
+    writer.accept("hermano")
+    writer.type("—el mayor")
+    assert writer.text.endswith("hermano —el mayor‸")
