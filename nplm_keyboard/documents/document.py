@@ -17,6 +17,7 @@ from nplm_keyboard.system.reading import (
     read_bytes,
 )
 from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.language import installed_languages
 
 MAX_LINE_CHARACTERS = 250_000
 MAX_LINES = 2_000_000
@@ -118,9 +119,18 @@ def _reads_back(data: bytes, path: Path, text: str) -> bool:
 
 
 def with_text_suffix(path: Path) -> Path:
-    """`mail1` and `Notes for Dr. Lee` get .txt, without which Open and `learn` pass them by."""
-    has_suffix = re.search(r"\.(?=\d*[A-Za-z])[A-Za-z\d]{1,8}$", path.name)
-    return path if has_suffix else path.with_name(path.name.rstrip(".") + ".txt")
+    """`mail1` and `Letter to Dr.Lee` get .txt, without which Open and `learn` pass them by."""
+    return path if _has_suffix(path.name) else path.with_name(path.name.rstrip(".") + ".txt")
+
+
+def _has_suffix(name: str) -> bool:
+    found = re.search(r"(\w*)\.([A-Za-z][A-Za-z\d]{0,7})$", name)
+    if found is None:
+        return False
+    word, ending = found.groups()
+    titles = {title.lower() for one in installed_languages().values() for title in one.titles}
+    is_name = word.lower() in titles or ending.istitle()
+    return not is_name or f"*.{ending.lower()}" in TEXT_PATTERNS.split()
 
 
 def can_be_recent(path: Path) -> bool:

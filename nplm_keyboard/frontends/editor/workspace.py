@@ -187,7 +187,23 @@ class Workspace(QTabWidget):
     def save_as(self, tab: Tab) -> bool:
         tab.keyboard.settle()
         path = saving.choose_path(tab)
-        return path is not None and self._write(tab, path)
+        if path is None:
+            return False
+        other = self._tab_of(path)
+        if not self._write(tab, path):
+            return False
+        if other and other is not tab:
+            self._displace(other)
+        return True
+
+    def _displace(self, tab: Tab) -> None:
+        """Another tab now holds its file. Changes that it had not saved stay, under no name."""
+        if tab.is_unsaved:
+            self._notices.withdraw(tab.recovery_name)
+            tab.bind(None, tab.encoding, None)
+            tab.document().setModified(True)
+        else:
+            self.close_tab(tab)
 
     def _write(self, tab: Tab, path: Path) -> bool:
         if not saving.write(tab, path, tab.encoding):

@@ -364,3 +364,18 @@ def test_many_tabs_keep_their_names_readable_and_scroll(start, tmp_path):
     assert bar.tabRect(11).width() < bar.width() / 2
     assert bar.rect().contains(bar.tabRect(11).center())
     assert bar.accessibleTabName(11) == names[11]
+
+
+@pytest.mark.parametrize(("edit", "kept"), [("", []), ("my ", [(None, "my old text\n", True)])])
+def test_saving_onto_another_tabs_file_leaves_one_tab_of_it(start, path, edit, kept):
+    writer = start(path)
+    tabs = writer.window.workspace
+    writer.type(edit)
+    writer.command("new")
+    writer.type("new")
+    writer.answer(path, "Replace")
+    writer.command("save_as")
+    tabs.check_disk()
+    states = [(tab.path, tab.exact_text(), tab.is_unsaved) for tab in tabs.tabs]
+    assert states == [*kept, (path, "new", False)]
+    assert set(writer.window.notices.shown) == {"consent"}

@@ -140,8 +140,8 @@ def test_line_spacing_holds_after_a_restart_and_loses_nothing_learned(writer, st
 
 def test_export_to_pdf(writer, tmp_path):
     writer.put("<b>Dear Anna,\n" + PLAIN * 80 + "‸")
-    writer.answer(tmp_path / "letter")
+    writer.answer(tmp_path / "To Dr.Jones")
     writer.command("export_pdf")
-    pages = PdfReader(tmp_path / "letter.pdf").pages
+    pages = PdfReader(tmp_path / "To Dr.Jones.pdf").pages
     assert len(pages) > 1
     assert pages[0].extract_text().split()[:2] == ["<b>Dear", "Anna,"]
