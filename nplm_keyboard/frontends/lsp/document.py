@@ -8,6 +8,9 @@ from pathlib import PurePosixPath
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec, TextDocument
+from rapidfuzz.distance import Postfix
+
+from nplm_keyboard.text.marks import APOSTROPHES
 
 #: What editors call the kinds of file that hold prose, in small letters and without hyphens.
 _PROSE = frozenset(
@@ -37,13 +40,13 @@ class ProseDocument(TextDocument):
         kinds = {language.lower().replace("-", ""), PurePosixPath(self.path).suffix.lower() or "."}
         self.is_prose = bool(kinds & (_PROSE | _TYPESETTING))
         self.is_proofread = self.is_prose and not kinds & _TYPESETTING
-        self.last_edit: int | None = None  # where it ended, which is where the writer is typing
+        self._last_edit: int | None = None  # where it ended, which is where the writer is typing
 
     def apply_change(self, change: types.TextDocumentContentChangeEvent) -> None:
-        self.last_edit, source, lines = None, change.text, self._lines
+        source, lines = change.text, self._lines
         if isinstance(change, types.TextDocumentContentChangePartial):
             start, end = sorted(map(self.offset_of, (change.range.start, change.range.end)))
-            self.last_edit = start + len(change.text)
+            self._last_edit = start + len(change.text)
             source = self.source[:start] + change.text + self.source[end:]
             # Only the lines that it touches are cut anew, and the one before: a CR may gain an LF.
             first, last = max(0, self._row_of(start) - 1), self._row_of(end) + 1
@@ -52,8 +55,15 @@ class ProseDocument(TextDocument):
             lines[first:last] = changed if last == len(lines) else changed[:-1]
         else:
             lines = _split_lines(source)
+            same_end = Postfix.similarity(self.source, source)
+            self._last_edit = len(source) - same_end if source != self.source else None
         super().apply_change(types.TextDocumentContentChangeWholeDocument(source))
         self._use_lines(lines)
+
+    def is_being_typed(self, start: int, end: int) -> bool:
+        """Whether the last edit ended in this word, or after an apostrophe that goes on with it."""
+        end += self.source.startswith(tuple(APOSTROPHES), end)
+        return self._last_edit is not None and start < self._last_edit <= end
 
     def _use_lines(self, lines: list[str]) -> None:
         self._lines, self._starts = lines, list(accumulate(map(len, lines), initial=0))

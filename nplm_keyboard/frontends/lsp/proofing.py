@@ -58,7 +58,7 @@ class Proofing:
         except UserError as error:
             self._tell(str(error))
         self._found[document.uri] = findings
-        shown = [one for one in findings if not typing or one.end != document.last_edit]
+        shown = [f for f in findings if not (typing and document.is_being_typed(f.start, f.end))]
         diagnostics = [_diagnostic(document, finding) for finding in shown]
         self._publish(types.PublishDiagnosticsParams(document.uri, diagnostics, document.version))
 

@@ -22,6 +22,8 @@ def test_the_words_come_in_our_order(editor, english, text):
         ("One\fTwo\u2028.\rsee you tom‸", "tomorrow", "One\fTwo\u2028.\rsee you tomorrow"),
         ("a yel‸low kite", "yellow", "a yellow kite"),
         ("a yel‸kite", "yellow", "a yellow kite"),
+        ("Did you rec‸ieve it", "receive", "Did you receive it"),
+        ("the gov‸erment said", "government", "the government said"),
         ("Did you recie‸", "receive", "Did you receive"),
         ("we flew to lond‸", "London", "we flew to London"),
         ("Thank you very ‸\n", "much", "Thank you very much\n"),

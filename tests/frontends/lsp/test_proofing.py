@@ -1,3 +1,5 @@
+import pytest
+
 from tests.frontends.lsp.client import Client
 
 TEXT = "🎉 Hi,\r\n\r\n😀 It is nesesery to go. I went to the the shop."
@@ -32,6 +34,24 @@ def test_the_word_being_typed_is_left_until_the_file_is_saved(editor):
     assert marked(editor, text, editor.diagnostics(uri)) == ["nesesery"]
     editor.notify("textDocument/didSave", textDocument={"uri": uri})
     assert marked(editor, text, editor.diagnostics(uri)) == ["nesesery", "recieve"]
+
+
+@pytest.mark.parametrize("is_whole", [False, True], ids=["part", "whole"])
+@pytest.mark.parametrize(
+    ("before", "typed", "after"), [("We ", "couldn'", ""), ("See you tom", "o", "rw then.")]
+)
+def test_an_unfinished_word_is_left_however_it_is_typed(editor, before, typed, after, is_whole):
+    before = "It is nesesery. " + before
+    uri, text = editor.open(before + after), before + typed + after
+    editor.diagnostics(uri)
+    if is_whole:
+        document = {"uri": uri, "version": 99}
+        editor.notify(
+            "textDocument/didChange", textDocument=document, contentChanges=[{"text": text}]
+        )
+    else:
+        editor.change(uri, editor.end_of(before), editor.end_of(before), typed)
+    assert marked(editor, text, editor.diagnostics(uri)) == ["nesesery"]
 
 
 def test_a_word_can_be_added_and_the_findings_switched_off(assistant, home):
