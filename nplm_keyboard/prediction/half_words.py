@@ -15,9 +15,10 @@ from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced, last_unspaced_run, segment
 
 _LONGEST_HALF = 4
+_PIECES_OF_A_NAME = 2, 3  # that the segmenter may make of its start
 # An input method mostly commits whole words, so a stop inside one is this much rarer.
 _STOPS_HALFWAY, _STOPS_IF_UNKNOWN = 0.01, 0.5
-# The chance of each character of a word that no source knows.
+# The chance of each character of a word that no source knows. Hardly any has only one.
 _UNKNOWN_CHARACTER = 0.003
 
 
@@ -35,9 +36,13 @@ def continuations(
     pieces = segment(run)
     # A barred word must not come about in pieces either.
     last = pieces[-1] if here.allows(pieces[-1]) else ""
+    bars = here.evidence.context.writer.bars
+    tails = ["".join(pieces[-count:]) for count in _PIECES_OF_A_NAME]
+    tails = [tail for tail in tails if not bars(tail, ())]
 
     def may_follow(key: str) -> bool:
-        return here.allows(key) and here.allows(last + key)
+        ends_name = any(bars(tail + key, ()) for tail in tails)
+        return not ends_name and here.allows(key) and here.allows(last + key)
 
     following = here.first(query_for(""), k + 2, may_follow)
     halves = [
@@ -87,7 +92,7 @@ def _has_longer(words: Words, offers: Offers, half: str) -> bool:
 
 def _chance(words: Words, offers: Offers, key: str) -> float:
     word, evidence = words.id_of(key), offers.evidence
-    guess = evidence.context.forecast.unknown * _UNKNOWN_CHARACTER ** len(key)
+    guess = evidence.context.forecast.unknown * _UNKNOWN_CHARACTER ** max(2, len(key))
     return guess + (evidence.chances([word]).item() if offers.spell(word) else 0)
 
 

@@ -37,6 +37,26 @@ def test_the_rest_of_a_word_is_marked_as_a_completion(english):
     assert english.suggest("你叫什么")[0].kind == "next"
 
 
+@pytest.mark.parametrize("word", ["蝴蝶", "咖啡", "尴尬", "蘑菇"])
+def test_a_character_that_is_no_word_by_itself_is_completed_first(english, word):
+    assert words(english, word[0])[0] == word[1]
+
+
+def test_a_hidden_name_does_not_come_about_in_three_pieces(assistant):
+    for verb in "来走到笑":
+        assistant.learn(f"今天欧阳岚溪{verb}了。")
+    assert "溪" in words(assistant, "今天欧阳岚")
+    assistant.hide_words("欧阳岚溪")
+    assert "溪" not in words(assistant, "今天欧阳岚")
+
+
+def test_a_list_does_not_depend_on_the_one_before(assistant):
+    alone = assistant.suggest("请查")
+    assistant.drop_text()
+    assistant.suggest("新年")
+    assert assistant.suggest("请查") == alone
+
+
 def test_both_languages_in_one_document(english):
     assert words(english, "我们用 Pyth")[0] == "Python"
     assert all(

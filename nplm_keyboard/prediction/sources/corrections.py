@@ -150,7 +150,7 @@ class _CorrectionReading(Reading):
                 self._found[word] = *self._found.get(word, unaligned)[: len(unaligned)], 1, cost
 
     def describe(self, query: Query, candidates: Candidates, out: Floats) -> None:
-        if self._found:
+        if self._found and query.prefix:  # a next word is described without being proposed
             for place, word in enumerate(candidates.listed):
                 if word in self._found:
                     out[:-1, place] = self._found[word]
