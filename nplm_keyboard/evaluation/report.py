@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
@@ -18,7 +17,7 @@ from nplm_keyboard.evaluation.typist import (
 from nplm_keyboard.model.format import model_bytes
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.reading import MEGABYTE, read_text, split_documents
-from nplm_keyboard.text.casing import SOFT_HYPHEN
+from nplm_keyboard.text.casing import as_seen
 
 _ODD_SPACE = re.compile("[\u00a0\u2007\u2009\u202f]")
 
@@ -49,7 +48,7 @@ def words_from(assistant: Assistant) -> Suggest:
 
 def read_texts(path: Path) -> list[str]:
     """As they would be typed: with plain spaces, composed accents and no soft hyphens."""
-    text = unicodedata.normalize("NFC", read_text(path).replace(SOFT_HYPHEN, ""))
+    text = as_seen(read_text(path))
     texts = split_documents(_ODD_SPACE.sub(" ", text))
     if not any(map(SCORED_WORD.search, texts)):
         raise DocumentError(f"Cannot score {path}: it holds no words.")

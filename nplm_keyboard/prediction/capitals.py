@@ -76,6 +76,9 @@ def _in_best_shape(
         return spelling.lower(), lower  # as nearly always, and with none of the work below
     if typed[1:] != typed[1:].lower() and spelling.startswith(typed):
         return spelling, total  # MPs, CEO's
+    front, _, after_elision = typed.partition("'")
+    if front.islower() and after_elision[:1].isupper():
+        return _keep_capitals(typed, spelling), total  # l'Université
     if typed == typed.upper() and (place.shouting or sum(map(str.isupper, typed)) > 1):
         return spelling.upper(), total
 

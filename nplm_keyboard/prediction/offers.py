@@ -58,7 +58,8 @@ class Offers:
     ) -> None:
         """With no `slips`, the text is in a language that no model has: only own words serve."""
         self._words, self._slips = knowledge.words, slips
-        self._possessive = knowledge.model.language.possessive
+        language = knowledge.model.language
+        self._possessive, self._joint_capitals = language.possessive, language.joint_capitals
         self.evidence, self.allows = evidence, allows
         self._added = evidence.context.writer.added.spellings
 
@@ -132,6 +133,8 @@ class Offers:
         written, probability = write(word, forms, typed, self.evidence.place)
         if len(typed) > 1 and shape_of(written) is Shape.CAPITAL and key not in self._added:
             written = with_own_capitals(written, self.evidence.usage(ranking.ids[place]), typed)
+        if written[0].isupper() and written[:2].upper() in self._joint_capitals:
+            written = written[:2].upper() + written[2:]
         offer = Offer(key, written, probability)
         # The vocabulary has the possessives of common names only.
         if not (word.is_name and len(typed) > 1 and self.may_own(key)):

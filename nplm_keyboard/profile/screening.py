@@ -1,7 +1,6 @@
 """Keeping secrets out: of new text on its way in, and of what is taught by text already stored."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from sqlite3 import Connection
@@ -10,7 +9,6 @@ from zlib import crc32
 from nplm_keyboard.profile.documents import Stored, joined, read_document
 from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.schema import Part, note, revisions, touch
-from nplm_keyboard.system.reading import BYTE_ORDER_MARK
 from nplm_keyboard.text.language import installed_languages
 from nplm_keyboard.text.scrubbing import Scrubber
 from nplm_keyboard.text.secrets import secret_spans
@@ -68,7 +66,6 @@ class Screen:
         return stored
 
     def _sentences(self, line: str) -> Iterator[str]:
-        line = unicodedata.normalize("NFC", line.replace(BYTE_ORDER_MARK, ""))
         return map(str.strip, sentences(self.forgotten.blank_compounds(self._scrubber.scrub(line))))
 
 

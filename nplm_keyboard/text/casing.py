@@ -1,5 +1,6 @@
 """A written word is a key (which word it is) plus a shape (how it is capitalised)."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
@@ -8,7 +9,9 @@ from enum import IntEnum
 import regex
 
 _LONGEST_ACRONYM = 5
-SOFT_HYPHEN = "\u00ad"
+#: The soft hyphen, spaces of no width and marks of direction, which leave a word the same word.
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+_ANY_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _DECORATION = regex.compile(r"['\u0300-\u036f]")
 # Letters that Unicode does not take apart, as a keyboard that lacks them would type them.
 _PLAIN_LETTERS = str.maketrans(
@@ -28,9 +31,14 @@ def key_of(word: str) -> str:
     return key if key.isascii() else tidy(key)
 
 
+def as_seen(text: str) -> str:
+    """Composed, and with nothing invisible."""
+    return text if text.isascii() else unicodedata.normalize("NFC", _ANY_INVISIBLE.sub("", text))
+
+
 def tidy(word: str) -> str:
-    """A spelling as it is stored: composed, with a straight apostrophe and no soft hyphen."""
-    return unicodedata.normalize("NFC", word.replace("’", "'").replace(SOFT_HYPHEN, ""))
+    """A spelling as it is stored."""
+    return as_seen(word).replace("’", "'")
 
 
 def caseless(key: str) -> str:

@@ -8,14 +8,14 @@ from fnmatch import fnmatchcase
 import regex
 
 from nplm_keyboard.system.text_caches import text_cache
-from nplm_keyboard.text.casing import bare, key_of
+from nplm_keyboard.text.casing import INVISIBLE, bare, key_of
 from nplm_keyboard.text.language import Language
 from nplm_keyboard.text.marks import OPENING_MARKS, TWO_WAY_MARKS, without_marks
-from nplm_keyboard.text.segmenting import UNSPACED
+from nplm_keyboard.text.segmenting import UNSPACED, has_unspaced, is_unspaced
 from nplm_keyboard.text.sentences import ends_sentence
 from nplm_keyboard.text.word_filter import WordPatterns
 
-_WORD = regex.compile(rf"[{UNSPACED}]+|[\p{{L}}\p{{M}}\u00ad--{UNSPACED}]+", regex.V1)
+_WORD = regex.compile(rf"[{UNSPACED}]+|[\p{{L}}\p{{M}}{INVISIBLE}--{UNSPACED}]+", regex.V1)
 #: The most words between a label and its value, as in “the code for the side gate is”.
 _REACH = 5
 _REACH_CHARACTERS = 120
@@ -48,6 +48,7 @@ class Cues:
                 self._phrases.setdefault(first, []).append(rest)
         self._labels = {_fold(label) for one in languages for label in one.secret_labels}
         self._links = {_fold(link) for one in languages for link in one.secret_links}
+        self._unspaced_links = [*filter(is_unspaced, self._links)]
         self._read = text_cache(_REMEMBERED_WORDS, self._read_word)
 
     def _read_word(self, word: str) -> tuple[str, bool]:
@@ -70,7 +71,7 @@ class Cues:
         """A word such as `pin` or `code` names a secret only where it is set out as a label."""
         if words <= 2 and not ends_sentence(sentence):
             return True
-        is_shouted = sentence.isupper()
+        is_shouted = sentence.isupper() and not has_unspaced(sentence)
         for match in _WORD.finditer(sentence):
             if self._read(match[0])[0] not in self._labels:
                 continue
@@ -80,6 +81,8 @@ class Cues:
             following = rest.split()
             is_followed = rest[:1].isspace() and any(map(_stands_out, following[:1]))
             if is_followed or (match[0].isupper() and not is_shouted):
+                return True
+            if any(link in rest[: 2 * _REACH] for link in self._unspaced_links):
                 return True
             if _SEPARATOR.match(rest) or self.gives_value(following, any_word=True):
                 return True

@@ -58,6 +58,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True)
     proper_words: _Words = ()
     #: Pairs of fragments that two standards of spelling write differently.
     spelling_variants: tuple[tuple[str, str], ...] = ()
+    #: Pairs of letters that take a capital together, as in IJssel.
+    joint_capitals: _Words = ()
     capitalises_nouns: bool = False
     #: What may stand between the parts of a compound. Empty if words do not compound.
     compound_links: tuple[str, ...] = ()

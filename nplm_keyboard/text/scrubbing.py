@@ -6,7 +6,7 @@ from typing import Protocol
 import regex
 
 from nplm_keyboard.text.caret import MAX_WORD
-from nplm_keyboard.text.casing import SOFT_HYPHEN
+from nplm_keyboard.text.casing import as_seen
 from nplm_keyboard.text.marks import without_marks
 from nplm_keyboard.text.segmenting import UNSPACED_RUN, is_unspaced
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
@@ -22,7 +22,8 @@ _NUMERIC = re.compile(r"[\W\d]*(?:st|nd|rd|th|s|am|pm)?")
 _CASE_CHANGE = re.compile(r"[a-z][A-Z]")
 # Markdown's footnote marks, and its pairs of marks round a word.
 _MARKUP = re.compile(r"\[\^\w{1,20}\]:?|\A(?:==|~~)|(?:==|~~)(?=\W{0,4}\Z)")
-_DIGITS_IN_HAN = re.compile("[〇零一幺二三四五六七八九]{6,}")
+_HAN_DIGIT = "[〇○零一幺二三四五六七八九壹贰叁肆伍陆柒捌玖]"
+_DIGITS_IN_HAN = re.compile(rf"{_HAN_DIGIT}(?:[\s\-，,、]?{_HAN_DIGIT}){{5,}}")
 # An input method in full-width mode writes an address or password in these forms.
 _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
@@ -42,7 +43,7 @@ class Scrubber(dict[str, str]):
     def scrub(self, line: str) -> str:
         """For text with no secret's cue, since a sentence with one is not stored at all."""
         if not line.isascii():
-            line = _DIGITS_IN_HAN.sub(_NUMBER, line.replace(SOFT_HYPHEN, ""))
+            line = _DIGITS_IN_HAN.sub(_NUMBER, as_seen(line))
         return " ".join(map(self.__getitem__, line.split()))
 
     def without_forgotten(self, text: str) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import regex
 
-from nplm_keyboard.text.casing import SOFT_HYPHEN, Shape, key_of, shape_of
+from nplm_keyboard.text.casing import INVISIBLE, Shape, key_of, shape_of
 from nplm_keyboard.text.segmenting import UNSPACED, WIDE_MARKS, has_unspaced, is_unspaced, segment
 
 START = "<start>"
@@ -55,7 +55,7 @@ _QUOTES = frozenset("\"'“‘’«»„`")  # each opens in some languages and 
 
 # Han is written without spaces, so it must not fuse with a Latin word beside it.
 _LETTER = rf"[\p{{L}}--[{UNSPACED}]]"
-_LETTERS = rf"{_LETTER}[{_LETTER}\p{{M}}{SOFT_HYPHEN}--\ufe0e\ufe0f]*+"
+_LETTERS = rf"{_LETTER}[{_LETTER}\p{{M}}{INVISIBLE}--\ufe0e\ufe0f]*+"
 # Repeats that can fail are bounded, which keeps a huge chunk linear.
 _TOKEN = regex.compile(
     rf"""

@@ -2,6 +2,7 @@
 
 import pytest
 
+from nplm_keyboard.text.casing import INVISIBLE
 from tests.helpers import words, write
 
 NAMES = ["Ana", "Ben", "Cleo", "Dev", "Eli", "Fay"]
@@ -265,3 +266,11 @@ def test_words_that_differ_only_in_small_letters_are_shouted_once(assistant):
     offered = words(assistant, "ICH GEHE DURCH DIE STRA")
     assert "STRASSE" in offered
     assert len(set(offered)) == 5
+
+
+@pytest.mark.parametrize("mark", INVISIBLE)
+def test_an_invisible_character_leaves_a_word_the_same(assistant, mark):
+    use(assistant, f"Vel{mark}mora")
+    assistant.hide_words(f"however{mark}")
+    assert words(assistant, f"We saw Ve{mark}lm")[0] == "Velmora"
+    assert "however" not in words(assistant, "It is, howev")

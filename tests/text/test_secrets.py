@@ -93,6 +93,9 @@ AFTER_THE_CUE = [
     "Site,User,Password\nMy own bank,anna,Tulip\nThe town library,anna,Sunflower",
     "Passwords\nMy own bank: Tulip\nThe town library: Rose\nThe mail at work: sunflower",
     "Ich habe das Passwort am 3. März auf Sunflower geändert.",
+    "我的PIN是Sunflower。",
+    "WiFi改成了Sunflower。",
+    "My pass\u200bword is Sunflower.",
     "Sunflower ist seit dem 12. Mai unser Passwort.",
 ]
 

@@ -1,7 +1,6 @@
 """Reading one file by its kind."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,11 +16,12 @@ from nplm_keyboard.documents.importers.wrapping import unwrap
 from nplm_keyboard.system.errors import DocumentError, UserError, reason
 from nplm_keyboard.system.reading import MEGABYTE, read_bytes, read_text
 from nplm_keyboard.system.translation import tr
+from nplm_keyboard.text.casing import as_seen
 
 _MAX_OFFICE_BYTES = 500 * MEGABYTE  # mostly pictures
 _OFFICE_READERS = {".docx": docx_prose, ".odt": odt_prose, ".rtf": rtf_prose, ".pdf": pdf_prose}
 # Soft hyphens and the like, which steer layout from inside a word, and a terminal's colours.
-_INVISIBLE = re.compile(r"[\xad\u200b\u2060\ufeff]|\x1b\[[\d;]*m")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 @contextmanager
@@ -83,5 +83,5 @@ def _tidy(prose: str) -> str:
 
 
 def _tidy_line(line: str) -> str:
-    visible = _INVISIBLE.sub("", line).replace("\u2011", "-")
-    return squeeze(with_stand_ins(unicodedata.normalize("NFC", visible)))
+    visible = _COLOUR_CODE.sub("", line).replace("\u2011", "-")
+    return squeeze(with_stand_ins(as_seen(visible)))
