@@ -34,12 +34,14 @@ class Outcome(Struct, frozen=True):
 
     @property
     def message(self) -> str:
-        figures = ""
+        figures, has_fallen = "", False
         if self.scores:
+            before, after = (round(savings or 0, 1) for savings in self.scores[2:])
+            has_fallen = after < before
             figures = tr(
                 "on your held-out text you save {0:.1f}% of keys with nothing learned, {1:.1f}% "
                 "with what was learned before, and {2:.1f}% with this fine-tuning",
-                *(self.untaught, self.scores.savings_before, self.scores.savings_after),
+                *(self.untaught, before, after),
             )
         sentence = {
             Verdict.KEPT: tr("Kept: {0}.", figures),
@@ -52,6 +54,8 @@ class Outcome(Struct, frozen=True):
             Verdict.OUTDATED: tr("Not kept, as text was removed from the profile meanwhile."),
             Verdict.UNSUITED: tr("Only a neural model of words can be fine-tuned."),
         }[self.verdict]
+        if self.verdict is Verdict.KEPT and has_fallen:
+            sentence += " " + tr("That fall is within chance, and it predicts your words better.")
         return f"[{self.language}] {sentence}" if self.language else sentence
 
 

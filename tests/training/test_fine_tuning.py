@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from nplm_keyboard import Assistant
-from nplm_keyboard.assistant.fine_tuning import FineTuneReport, FineTuneResult
+from nplm_keyboard.assistant.fine_tuning import FineTuneReport, FineTuneResult, Outcome, Verdict
 from nplm_keyboard.model.format import read_model
 from nplm_keyboard.model.weights import pack_network
 from nplm_keyboard.profile.checkpoint_data import TunedNetwork
@@ -218,3 +218,9 @@ def test_only_the_last_few_checkpoints_of_vanished_models_stay(writer):
         writer.profile.checkpoints.add(base, TunedNetwork([], [], b"?"), 1, Scores(9, 8))
     writer.profile.checkpoints.drop_all_but(["present"])
     assert [info.base for info in writer.checkpoints()] == ["present", "b", "c", "d"]
+
+
+@pytest.mark.parametrize(("after", "is_explained"), [(65.0, True), (65.2, False), (66.0, False)])
+def test_keeping_a_network_that_saved_fewer_keys_is_explained(after, is_explained):
+    message = Outcome(Verdict.KEPT, scores=Scores(90, 80, 65.2, after)).message
+    assert ("within chance" in message) is is_explained
