@@ -64,7 +64,7 @@ def check(trial):
             until(lambda: tab.underlines.proofing.findings)
 
 
-@row("learn", "editor", 50)
+@row("learn", "editor", 300)
 def learn(trial):
     """A word at a time, as from an input method."""
     typed = re.findall(r"\S+\s*", trial.text)
