@@ -7,6 +7,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from nplm_keyboard.prediction.proofreading.fences import fenced_code
 from nplm_keyboard.system.arrays import Ids
 from nplm_keyboard.text.tokeniser import (
     LINE,
@@ -22,17 +23,20 @@ Flags = NDArray[np.bool_]
 _LONGEST_WORD = 40
 _SHORTEST_WRAPPED_LINE = 50
 # Repeats that can fail are bounded, or start only where a chunk does, which keeps this linear.
+# A backtick that touches a word on its outer side is more likely an apostrophe.
 _CODE = regex.compile(
     r"""
-      ^[ ]{0,3}(?P<fence>```|~~~) (?s:.*?) (?:^[ ]{0,3}(?P=fence)|\Z)
-    | `[^`\n]{1,200}`
+      (?<![\p{LC}\p{M}\d`]) `++ (?:
+          [^`\s]{1,200}+ `++ | [^`\n]{1,200}+ `++ (?!\p{LC})
+      )
     | </?[A-Za-z][^<>\n]{0,200}> | &[a-z]{2,8};
     | (?<![^\s(\[“"']) (?=[^\s]{0,80}? (?:
           [\p{L}\d]_+[\p{L}\d] | \p{Ll}\p{Lu} | \p{L}\.\p{Ll} | \p{L}(?:\(\)|::|[={\\]) | /\S{1,40}/
       ) | (?:--?|[\#$\\/.~])\p{L} ) [^\s]*[\p{L}\d]
     """,
-    regex.VERBOSE | regex.MULTILINE,
+    regex.VERBOSE,
 )
+_BACKTICK_IN_WORD = regex.compile(r"(?<=[\p{LC}\p{M}\d])`(?=\p{LC})")
 
 
 def stand_in(text: str) -> str:
@@ -42,7 +46,17 @@ def stand_in(text: str) -> str:
 
 def mask_code(text: str) -> str:
     """Code, markup, paths and the like become stand-ins of the same length."""
-    return _CODE.sub(lambda match: stand_in(match[0]), text)
+    parts: list[str] = []
+    start = 0
+    for span in fenced_code(text):
+        parts += _mask_inline(text[start : span.start]), stand_in(text[span.start : span.stop])
+        start = span.stop
+    return "".join(parts) + _mask_inline(text[start:])
+
+
+def _mask_inline(text: str) -> str:
+    masked = _CODE.sub(lambda match: stand_in(match[0]), text)
+    return _BACKTICK_IN_WORD.sub("'", masked)
 
 
 @dataclass(frozen=True)
