@@ -141,11 +141,11 @@ class Assistant(Upkeep):
 
         `thorough` asks the large model too, which is many times slower.
         """
-        settings = self.settings()
-        codes = self._languages or settings.languages
+        settings, snapshot = self.settings(), self.profile.snapshots.current()
+        codes, opening = self._languages or settings.languages, settings.opening_language
         with own_large_model() if thorough else nullcontext() as large_model:
             return self._checker.check(
-                text, self.word_choices(), codes, settings.opening_language, progress, large_model
+                text, snapshot.choices, snapshot.memory, codes, opening, progress, large_model
             )
 
     @on_one_thread

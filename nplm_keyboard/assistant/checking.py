@@ -7,15 +7,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from nplm_keyboard.model.format import MANIFEST, read_model
 from nplm_keyboard.model.large.folder import LANGUAGE
+from nplm_keyboard.model.memory import Memory
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.proofreading.blocks import blocks, by_language
 from nplm_keyboard.prediction.proofreading.error_model import read_habits
 from nplm_keyboard.prediction.proofreading.finding import Finding
 from nplm_keyboard.prediction.proofreading.passage import mask_code
-from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
+from nplm_keyboard.prediction.proofreading.proofreader import Personal, Proofreader
 from nplm_keyboard.prediction.source import knowledge_of
 from nplm_keyboard.profile.words import WordChoices
 from nplm_keyboard.text.detection import opening_language
@@ -34,11 +36,13 @@ class Checker:
         self._borrow = borrow
         self._proofreaders: dict[Language, Proofreader | None] = {}
         self._loading = threading.Lock()
+        self._accepted: WeakKeyDictionary[WordChoices, set[str]] = WeakKeyDictionary()
 
     def check(
         self,
         text: str,
         choices: WordChoices,
+        memory: Memory,
         codes: Collection[str],
         opening: str,
         progress: Callable[[int, int], None],
@@ -48,8 +52,8 @@ class Checker:
         languages = tuple(installed_languages().values())
         in_use = languages_in_use(languages, codes)
         first = opening_language(in_use, opening)
-        own = {*choices.added, *choices.abbreviations}
-        own.update(token.key for key in tuple(own) if not key.isalpha() for token in tokenise(key))
+        if (accepted := self._accepted.get(choices)) is None:
+            accepted = self._accepted[choices] = _accepted_words(choices)
         masked = mask_code(text)
         findings = []
         for block in blocks(masked):
@@ -62,9 +66,11 @@ class Checker:
                     continue  # most likely misjudged, and not worth loading a model for
                 # A language that is not spelt in letters has nothing to misspell.
                 if language in in_use and not language.segmenter:
+                    may_offer = partial(_may_offer, language, choices)
+                    personal = Personal(accepted, choices.added, memory, may_offer)
                     findings += [
                         replace(one, start=one.start + block.start, end=one.end + block.start)
-                        for one in self._check_in(language, part, own, choices, large_model)
+                        for one in self._check_in(language, part, personal, large_model)
                     ]
         for proofreader in filter(None, [*self._proofreaders.values()]):
             proofreader.let_go()
@@ -72,18 +78,13 @@ class Checker:
         return sorted(findings, key=lambda finding: finding.start)
 
     def _check_in(
-        self,
-        language: Language,
-        text: str,
-        own: set[str],
-        choices: WordChoices,
-        large_model: "LargeModel | None",
+        self, language: Language, text: str, personal: Personal, large_model: "LargeModel | None"
     ) -> list[Finding]:
         with self._borrow(language.code) as predictor:
             if not (proofreader := self._proofreader(language, predictor)):
                 return []
             helper = large_model if language.code == LANGUAGE else None
-            return proofreader.check(text, own, partial(_may_offer, language, choices), helper)
+            return proofreader.check(text, personal, helper)
 
     def _proofreader(self, language: Language, predictor: Predictor | None) -> Proofreader | None:
         with self._loading:
@@ -99,6 +100,11 @@ class Checker:
         if not knowledge.model.lexicon.keys:
             return None
         return Proofreader(knowledge, language, read_habits(folder))
+
+
+def _accepted_words(choices: WordChoices) -> set[str]:
+    entries = {*choices.added, *choices.abbreviations}
+    return entries | {token.key for key in entries if not key.isalpha() for token in tokenise(key)}
 
 
 def _is_one_word(text: str) -> bool:

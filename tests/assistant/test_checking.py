@@ -70,6 +70,93 @@ def test_right_text_is_left_alone(english, text):
     assert found(english, text) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It ends here.\n\n~~~\n\n{}",
+        "Chapter one\n~~~~~~~~~~~\n{}",
+        "Chapter one\n~~~~~~~~~~~\n{}\n\nChapter two\n~~~~~~~~~~~\nIt ends.",
+        "It ends here.\n\n~~~ The End ~~~\n\n{}\n\n~~~ The End ~~~",
+        "It ends here.\r\n\r\n~~~\r\n\r\n{}\r\n\r\n~~~\r\n\r\nIt goes on.",
+        "It ends here.\n~~~\n“Go,” she said. {}\n~~~\nIt goes on.",
+        "```teh wrold``` lists files.\n\n{}",
+        "Try this:\n```\nteh wrold```\n{}",
+        "~~~\n\nTry this:\n~~~\nteh wrold\n~~~\n{}",
+        "I don`t know. {} I can`t go.",
+        "It is the dogs` bowl. {} It isn`t the `teh wrold` or the `wrold`s.",
+    ],
+)
+def test_marks_that_open_no_code_hide_nothing(english, text):
+    assert found(english, text.format("It is nesesery to go.")) == [("nesesery", "necessary")]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "~~~\n# Get teh wrold.\nteh wrold\n~~~\nIt works.",
+        "~~~ sh\nteh wrold .\n~~~\nIt works.",
+        "~~~python\n\nteh wrold",
+        "```\n\nIt is teh wrold.",
+        "````\n```\nteh wrold\n```\n````\nIt works.",
+    ],
+)
+def test_fenced_code_is_left_alone(english, code):
+    assert found(english, f"Try this:\n{code}") == []
+
+
+@pytest.mark.parametrize("name", ["Joost", "Thuy", "Meike", "Carlie"])
+def test_a_signature_is_taken_for_a_name(english, name):
+    assert found(english, f"Thanks for the letter.\n\nBest wishes,\n{name}") == []
+
+
+def test_a_misspelling_is_no_signature(english):
+    assert found(english, "Thank you,\nSincerly") == [("Sincerly", "Sincerely")]
+
+
+def test_the_writers_names_are_right_but_habits_with_a_capital_are_not(assistant):
+    for day in range(8):
+        assistant.learn(
+            f"I saw Joost and Thuy on Wensday {'again ' * day}becuase I could.\n"
+            f"Yours Sincerly, {'with love, ' * day}Meike"
+        )
+    text = "Thuy will come on Wensday becuase Joost's car is here. Ask Meike.\nYours Sincerly,"
+    assert [one[0] for one in found(assistant, text)] == ["Wensday", "becuase", "Sincerly"]
+    assert found(assistant, "It is joost a game.") == [("joost", "just")]
+    assert found(assistant, "Then I I went home.") == [("I I", "I")]
+
+
+@pytest.mark.parametrize("text", ["ICH WEISS DAS NICHT.", "DAS IST EIN GROSSES HAUS."])
+def test_no_word_is_replaced_by_itself(english, text):
+    assert found(english, text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("It’s late, and he didnt know.", "didn’t"),
+        ("He didnt know that it’s late.", "didn’t"),
+        ("It's late, and he didnt know that it’s dark.", "didn't"),
+        ("He didnt know.", "didn't"),
+    ],
+)
+def test_a_replacement_has_the_writers_apostrophe(english, text, meant):
+    assert found(english, text) == [("didnt", meant)]
+
+
+def test_an_added_word_is_offered_for_its_misspelling(assistant):
+    assistant.add_words(["zorblat", "leters"])
+    assert found(assistant, "The zorblta is here.") == [("zorblta", "zorblat")]
+    assert found(assistant, "I read your leter.") == [("leter", "letter")]
+    assistant.hide_words("zorblat")
+    assert ("zorblta", "zorblat") not in found(assistant, "The zorblta is here.")
+
+
+@pytest.mark.parametrize("mark", "\u00ad\u200b\u2060\u200e\u200f")
+def test_an_invisible_mark_does_not_part_a_word(english, mark):
+    assert found(english, f"It is neces{mark}sary to rem{mark}ember {mark}this{mark}.") == []
+    assert found(english, f"I did not rec{mark}ieve it.") == [(f"rec{mark}ieve", "receive")]
+
+
 def test_a_word_is_judged_beside_its_neighbours_errors(english):
     offers = [offer for _, offer in found(english, "i dont no wat hapend at skool")]
     assert offers == ["don't", "know", "what", "happened", "school"]

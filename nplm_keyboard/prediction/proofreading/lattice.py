@@ -39,6 +39,7 @@ class Lattice:
         is_checked: Flags,
         finder: CandidateFinder,
         is_added: Callable[[str], bool],
+        is_name: Flags,
     ) -> None:
         """`is_checked` holds for at least one word."""
         self.passage = passage
@@ -53,6 +54,7 @@ class Lattice:
 
         is_open = is_checked.copy()
         is_open[words] = [not is_added(keys[place]) for place in words]
+        is_open &= ~is_name
         self.is_unknown: Flags = is_open & (self.forms["is_known"] == 0)
         #: Unknown, and with no capital to make it a name.
         self.is_odd: Flags = self.is_unknown & (passage.shapes == Shape.LOWER)

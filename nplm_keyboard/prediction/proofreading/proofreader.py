@@ -1,14 +1,17 @@
 """Proofreading in one language."""
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from nplm_keyboard.model.memory import Memory
 from nplm_keyboard.model.passes import PADDING
+from nplm_keyboard.prediction.proofreading.added import added_near
 from nplm_keyboard.prediction.proofreading.candidates import CandidateFinder
 from nplm_keyboard.prediction.proofreading.context import AHEAD, ContextScorer
 from nplm_keyboard.prediction.proofreading.error_model import Bars, ErrorModel, Habits, read_slips
@@ -24,11 +27,13 @@ from nplm_keyboard.prediction.proofreading.judge import (
 )
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
 from nplm_keyboard.prediction.proofreading.lattice import Lattice, ranks_within
-from nplm_keyboard.prediction.proofreading.passage import Flags, read_passage
+from nplm_keyboard.prediction.proofreading.names import Names
+from nplm_keyboard.prediction.proofreading.passage import Flags, Passage, read_passage
 from nplm_keyboard.prediction.proofreading.search import Search
 from nplm_keyboard.prediction.source import Knowledge
 from nplm_keyboard.system.arrays import Floats
-from nplm_keyboard.text.casing import Shape, reshape
+from nplm_keyboard.text.caret import Caret
+from nplm_keyboard.text.casing import Shape, reshape, tidy
 from nplm_keyboard.text.language import Language
 
 if TYPE_CHECKING:
@@ -41,6 +46,16 @@ _HIGHEST_BAR = 0.7
 _DRAWN_OUT = re.compile(r"(.)\1\1(?:\1|$)")  # sooo
 _MOST_REPLACEMENTS = 5
 _LEAST_SHARE = 0.002  # of the best replacement's probability
+
+
+@dataclass(frozen=True)
+class Personal:
+    """What proofreading knows about the writer. Words are given by their keys."""
+
+    accepted: Container[str]
+    added: Mapping[str, str]  # with their spellings
+    memory: Memory
+    may_offer: Callable[[str], bool]
 
 
 def _sparing_names(lattice: Lattice, chances: Floats) -> Floats:
@@ -61,12 +76,27 @@ def _is_marked(witness: Witness, chances: Floats, bars: Bars) -> Flags:
     return is_marked
 
 
+def _in_place(text: str, passage: Passage, place: int, end: int) -> str:
+    """With the capitals of the token at `place`, and the writer's apostrophe."""
+    start, shape = passage.starts[place], Shape(passage.shapes[place])
+    if shape is Shape.UPPER:
+        text = reshape(text, shape)
+    elif shape is Shape.CAPITAL and text.split()[0].islower():
+        text = text[0].upper() + text[1:]
+    if "'" not in text:
+        return text
+    # The last apostrophe decides, so the text that follows counts only if none comes before.
+    around = f"{passage.text[end:]} {passage.text[:start]}"
+    return text.replace("'", Caret(around, passage.text[start:end]).apostrophe)
+
+
 class Proofreader:
     def __init__(self, knowledge: Knowledge, language: Language, habits: Habits) -> None:
         self._scorer = ContextScorer(knowledge.mixture)
         self.words = words = KnownWords(knowledge.model, knowledge.mixture.frequency, language)
         errors = ErrorModel(habits, read_slips(), words.alphabet, language)
         self._finder = CandidateFinder(words, errors, Search(knowledge.speller, words))
+        self._names = Names(knowledge)
         short = (*language.abbreviations, *language.titles, *habits.shorthand)
         self._short = {word.lower() for word in short}
         self._bars = habits.bars
@@ -80,7 +110,9 @@ class Proofreader:
     def _judges(self) -> tuple[Judge, Judge]:
         return read_judge(SCREEN_PATH), read_judge(JUDGE_PATH)
 
-    def examine(self, text: str, added: Container[str]) -> Witness | None:
+    def examine(
+        self, text: str, added: Container[str], memory: Memory | None = None
+    ) -> Witness | None:
         """None if there is nothing to check."""
         passage = read_passage(text)
         is_checked = own_words(passage, self.words)
@@ -91,18 +123,14 @@ class Proofreader:
             is_deliberate = key in self._short or bool(_DRAWN_OUT.search(key))
             return is_deliberate or key in added or self.words.cut_clitics(key)[1] in added
 
-        lattice = Lattice(passage, is_checked, self._finder, is_added)
+        is_name = self._names.find(passage, memory or Memory())
+        lattice = Lattice(passage, is_checked, self._finder, is_added, is_name)
         return Witness(lattice, self._scorer, self._traits)
 
     def check(
-        self,
-        text: str,
-        added: Container[str],
-        may_offer: Callable[[str], bool],
-        large_model: "LargeModel | None" = None,
+        self, text: str, personal: Personal, large_model: "LargeModel | None" = None
     ) -> list[Finding]:
-        """`added` holds the keys of the writer's own words, and `may_offer` takes a key."""
-        witness = self.examine(text, added)
+        witness = self.examine(text, personal.accepted, personal.memory)
         if witness is None:
             return []
         lattice, chances = witness.lattice, self._weigh(witness)
@@ -121,8 +149,13 @@ class Proofreader:
             ranked = list(group)
             least = chances[ranked[0]] * _LEAST_SHARE
             offered = [edit for edit in ranked if lattice.meant[edit] and chances[edit] >= least]
+            # Two words may be one in capitals: WEISS is how weiß is written there.
+            idle = [edit for edit in offered if self._changes_nothing(lattice, edit)]
+            if idle and (idle[0] == offered[0] or lattice.is_unknown[place]):
+                continue
             if not findings or findings[-1].end <= lattice.passage.starts[place]:
-                findings.append(self._finding(lattice, place, offered, may_offer))
+                offered = [edit for edit in offered if edit not in idle]
+                findings.append(self._finding(lattice, place, offered, personal))
         return findings
 
     def let_go(self) -> None:
@@ -152,13 +185,17 @@ class Proofreader:
         return chances
 
     def _finding(
-        self, lattice: Lattice, place: int, edits: list[int], may_offer: Callable[[str], bool]
+        self, lattice: Lattice, place: int, edits: list[int], personal: Personal
     ) -> Finding:
         passage, spans = lattice.passage, lattice.edits["span"]
-        edits = [e for e in edits if all(map(may_offer, lattice.meant[e].split()))]
+        edits = [e for e in edits if all(map(personal.may_offer, lattice.meant[e].split()))]
         span = int(spans[edits[0]]) if edits else 1
         start, end = passage.starts[place], passage.end(place + span - 1)
         replacements = [self._replacement(lattice, edit) for edit in edits if spans[edit] == span]
+        if span == 1 and lattice.is_unknown[place]:
+            # A known word that is as close stays first, since the context has spoken for it.
+            rank = int(bool(edits) and lattice.edits["letters_changed"][edits[0]] <= 1)
+            replacements[rank:rank] = self._added_replacements(passage, place, personal)
         if span > 1:
             is_doubling = lattice.edits["is_doubling"][edits[0]]
             kind = FindingKind.DOUBLED_WORD if is_doubling else FindingKind.EXTRA_SPACE
@@ -166,17 +203,22 @@ class Proofreader:
             kind = FindingKind.MISSING_SPACE
         else:
             kind = FindingKind.SPELLING if lattice.is_unknown[place] else FindingKind.WRONG_WORD
-        return Finding(start, end, kind, tuple(replacements[:_MOST_REPLACEMENTS]))
+        return Finding(start, end, kind, tuple(dict.fromkeys(replacements))[:_MOST_REPLACEMENTS])
+
+    def _added_replacements(self, passage: Passage, place: int, personal: Personal) -> list[str]:
+        front, stem, back = self.words.cut_clitics(passage.tokens[place].key)
+        near = added_near(stem, personal.added, self.words.alphabet.letters)
+        words = (front + personal.added[key] + back for key in near if personal.may_offer(key))
+        return [_in_place(word, passage, place, passage.end(place)) for word in words]
+
+    def _changes_nothing(self, lattice: Lattice, edit: int) -> bool:
+        start = lattice.passage.starts[lattice.places.item(edit)]
+        written = lattice.passage.text[start : lattice.end(edit)]
+        return tidy(self._replacement(lattice, edit)) == tidy(written)
 
     def _replacement(self, lattice: Lattice, edit: int) -> str:
-        passage, place = lattice.passage, lattice.places.item(edit)
-        written = passage.text[passage.starts[place] : lattice.end(edit)]
-        text, shape = " ".join(self._spellings(lattice.meant[edit])), Shape(passage.shapes[place])
-        if shape is Shape.UPPER:
-            text = reshape(text, shape)
-        elif shape is Shape.CAPITAL and text.split()[0].islower():
-            text = text[0].upper() + text[1:]
-        return text.replace("'", "’") if "’" in written else text
+        text = " ".join(self._spellings(lattice.meant[edit]))
+        return _in_place(text, lattice.passage, lattice.places.item(edit), lattice.end(edit))
 
     def _spellings(self, meant: str) -> Iterator[str]:
         for key in meant.split():
