@@ -51,8 +51,10 @@ def joined_words(
         if cut:
             # The last part says what kind of word it is, and a capital tells a noun.
             tail = typed[cut:].capitalize() if typed[0].isupper() else typed[cut:]
+            head, word_filter = key_of(typed[:cut]), language.word_filter
             for key, _, probability in completing(tail):
-                yield Offer(key_of(typed[:cut]) + key, typed[:cut] + key, rest * probability)
+                if word_filter.may_join(head + key):
+                    yield Offer(head + key, typed[:cut] + key, rest * probability)
 
 
 def _in_full(knowledge: Knowledge, elided: str) -> str:

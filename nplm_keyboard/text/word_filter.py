@@ -8,8 +8,10 @@ from msgspec import Struct
 
 from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.casing import bare, key_of
+from nplm_keyboard.text.marks import SENTENCE_ENDS
 from nplm_keyboard.text.rule_files import read_toml
 from nplm_keyboard.text.segmenting import is_unspaced
+from nplm_keyboard.text.tokeniser import LINE
 
 FILTER_FILE = "word_filter.toml"
 #: Fewer letters than this begin too many harmless words to show what the writer means.
@@ -17,12 +19,16 @@ _TELLING_LETTERS = 4
 #: A word that the writer has misspelt must begin with this many of the right letters.
 _RIGHT_START = 3
 _REMEMBERED_WORDS = 4096
+#: In a threat, this stands for a few words of the same sentence, or for none.
+_GAP, _LONGEST_GAP = {"..."}, 2
+_GAP_ENDS = {*SENTENCE_ENDS, LINE}
 
 
 class _Lists(Struct, forbid_unknown_fields=True):
     barred: str = ""
     sensitive: str = ""
     harmless: str = ""
+    unjoined: str = ""
     threats: tuple[str, ...] = ()
 
 
@@ -31,15 +37,19 @@ class WordPatterns:
 
     def __init__(self, words: Iterable[str]) -> None:
         self._words = set(words)
-        # Most have only a last *, and a search for those is many times quicker than a pattern.
-        starts = {word for word in self._words if word.endswith("*") and word.count("*") == 1}
+        # Most have a * at one end, and a search for those is many times quicker than a pattern.
+        single = {word for word in self._words if word.count("*") == 1}
+        starts = {word for word in single if word.endswith("*")}
+        ends = {word for word in single if word.startswith("*")}
         self._starts = tuple(word[:-1] for word in starts)
-        wild = (re.escape(word) for word in self._words - starts if "*" in word)
-        self._pattern = re.compile("|".join(wild).replace(r"\*", ".*") or "(?!)")
+        self._ends = tuple(word[1:] for word in ends)
+        wild = (f"^{re.escape(word)}$" for word in self._words - starts - ends if "*" in word)
+        loose = (one.removeprefix(r"^\*").removesuffix(r"\*$") for one in wild)
+        self._pattern = re.compile("|".join(loose).replace(r"\*", ".*") or "^(?!)")
 
     def __contains__(self, word: str) -> bool:
         is_listed = word in self._words or word.startswith(self._starts)
-        return is_listed or self._pattern.fullmatch(word) is not None
+        return is_listed or word.endswith(self._ends) or self._pattern.search(word) is not None
 
 
 class WordFilter:
@@ -52,6 +62,7 @@ class WordFilter:
         self._barred = WordPatterns(words("barred"))
         self._sensitive = WordPatterns(words("sensitive"))
         self._harmless = WordPatterns(words("harmless"))
+        self._unjoined = WordPatterns(words("unjoined"))
         # For each word that ends a threat, the choices for each word before it.
         self._threats: dict[str, list[list[set[str]]]] = {}
         for threat in (threat for one in lists for threat in one.threats):
@@ -75,6 +86,10 @@ class WordFilter:
         """Whether it is a slur or an obscenity, which is offered only if the writer adds it."""
         return self._verdict(key) is self._barred
 
+    def may_join(self, key: str) -> bool:
+        """Whether to make up this compound. Almost any word turns a people's name into a slur."""
+        return key not in self._unjoined
+
     def withholds(self, key: str, typed: str = "", before: Sequence[str] = ()) -> bool:
         """Whether to keep a word out of the list, given the keys of the words before it."""
         verdict = self._verdict(key)
@@ -91,7 +106,12 @@ class WordFilter:
             return _is_nearly_typed(key, typed, fewest=1)
         # Whoever has typed one such word in full is helped with the longer ones that it begins.
         begun = key.startswith(typed) and self._verdict(typed) is self._sensitive
-        return begun or _is_nearly_typed(key, typed, _TELLING_LETTERS)
+        if begun or not _is_nearly_typed(key, typed, _TELLING_LETTERS):
+            return begun
+        # A harmless first part shows nothing of what is meant, however long it is (Telefonsex).
+        cuts = range(len(key) - 1, 0, -1) if key.startswith(typed) else ()
+        cut = next((cut for cut in cuts if key[cut:] in self._sensitive), 0)
+        return not cut or self._is_meant(key[cut:], typed[cut:])
 
 
 def _is_nearly_typed(key: str, typed: str, fewest: int) -> bool:
@@ -103,8 +123,15 @@ def _is_nearly_typed(key: str, typed: str, fewest: int) -> bool:
 
 
 def _ends_with(before: Sequence[str], start: list[set[str]]) -> bool:
-    pairs = zip(reversed(before), reversed(start), strict=False)
-    return len(before) >= len(start) and all(word in choices for word, choices in pairs)
+    if not start or not before:
+        return not start
+    if start[-1] != _GAP:
+        return before[-1] in start[-1] and _ends_with(before[:-1], start[:-1])
+    return any(
+        _ends_with(before[: len(before) - skipped], start[:-1])
+        for skipped in range(min(_LONGEST_GAP, len(before)) + 1)
+        if _GAP_ENDS.isdisjoint(before[len(before) - skipped :])
+    )
 
 
 def read_filter(paths: Iterable[Path], clitics: Sequence[str]) -> WordFilter:
