@@ -249,9 +249,6 @@ ONE_FINGER = [
                 ('"Hello\nand goodb', "goodbye", keys, f'"Hello\nand goodbye{keys}')
                 for keys in ('" then', '". Then', '"\n')
             ),
-            ("It was wonderf", "wonderful", "—truly", "It was wonderful—truly"),
-            ("It was wonderf", "wonderful", "— truly", "It was wonderful — truly"),
-            ("from Mond", "Monday", "–Friday", "from Monday–Friday"),
             ("In a wor", "word", "- aside", "In a word - aside"),
             ("my teach", "teacher", "'s desk", "my teacher's desk"),
             ("I think the", "they", "'ll go", "I think they'll go"),
@@ -264,6 +261,15 @@ ONE_FINGER = [
             ("it's 'urgen", "urgent", "'", "it's 'urgent'"),
             ("it fell belo", "below", "-5", "it fell below -5"),
         ]
+    ),
+    *(
+        row(
+            f"a pick, then {keys}",
+            *("It was wonderf", pick("wonderful"), keys),
+            text=f"It was wonderful{result}‸",
+            uses=("dashes",),
+        )
+        for keys, result in [("—truly", "—truly"), ("–ish", "–ish"), ("— truly", " — truly")]
     ),
     row(
         "a pick after a hyphen",

@@ -13,10 +13,9 @@ def typing(writer, *keys):
         for key in keys:
             if dialog.isVisible():
                 writer.type(key) if isinstance(key, str) else writer.press(*key)
-        # A click is animated, and so is made later.
-        for button in dialog.buttons():
-            if button.isDown():
-                button.click()
+            for button in dialog.buttons():
+                if button.isDown():  # a mnemonic's click is animated, and so comes later
+                    button.click()
         if dialog.isVisible():
             dialog.reject()
 
