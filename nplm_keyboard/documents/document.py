@@ -124,7 +124,7 @@ def with_text_suffix(path: Path) -> Path:
 
 
 def _has_suffix(name: str) -> bool:
-    found = re.search(r"(\w*)\.([A-Za-z][A-Za-z\d]{0,7})$", name)
+    found = re.search(r"([\w.]*)\.([A-Za-z][A-Za-z\d]{0,7})$", name)
     if found is None:
         return False
     word, ending = found.groups()

@@ -18,7 +18,9 @@ from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.slips import may_be_slip_for
 
 _COMMON, _EVERYDAY = math.log(1.5e-6), math.log(5e-5)  # of all tokens
-_MANY_USES, _SHORT_NAME = 6, 5
+_MANY_USES = 6
+#: Any name or greeting so short lies close to some word.
+SHORT_NAME = 5
 # A known word's log frequency, less the cost of the mistakes, plus this for each letter that they
 # explain, says how plainly a word is its misspelling.
 _FOR_A_LETTER, _TELLING_LETTERS = 1.5, 12
@@ -71,8 +73,7 @@ class Slips:
         # Names are exempt, as one lies close to another. No one is called Wensday, though.
         if self._words.keys[meant] in self._proper:
             return meant
-        # Any short name or greeting lies close to some word.
-        if usage.count >= _MANY_USES and len(stem) <= _SHORT_NAME:
+        if usage.count >= _MANY_USES and len(stem) <= SHORT_NAME:
             return None
         # A word seen only where any word takes a capital may or may not be a name.
         may_be_plain = not usage.is_name or (self._capital_nouns and not is_name_due)

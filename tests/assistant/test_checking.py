@@ -261,3 +261,8 @@ PIECES = ["teh", "the", " ", "\n", "'", "’s", "-", '"', "`", "İ", "ß", "\xad
 def test_findings_in_any_text_are_in_order_and_apart(english, text):
     edges = [edge for one in english.check(text) for edge in (one.start, one.end)]
     assert all(a <= b for a, b in pairwise([0, *edges, len(text)]))
+
+
+def test_markdowns_labels_are_left_alone_and_the_text_of_its_links_is_not(english):
+    text = "A claim.[^src] See [the guide][gde] :thumbsup: and [the documantation](https://a.org)."
+    assert [text[one.start : one.end] for one in english.check(text)] == ["documantation"]

@@ -6,13 +6,11 @@ import numpy as np
 
 from nplm_keyboard.model.memory import Memory
 from nplm_keyboard.prediction.proofreading.passage import Flags, Passage
-from nplm_keyboard.prediction.slips import Slips
+from nplm_keyboard.prediction.slips import SHORT_NAME, Slips
 from nplm_keyboard.prediction.source import Knowledge
 from nplm_keyboard.prediction.writer import MIN_USES
 from nplm_keyboard.text.casing import Shape, Usage, key_of
 from nplm_keyboard.text.tokeniser import LINE
-
-_SHORT_NAME = 5  # any name so short lies close to some word
 
 
 class Names:
@@ -45,7 +43,7 @@ class Names:
         if self._slips.meant_by(key, usage, is_name_due=is_name_due) is not None:
             return True
         # Greetings and headings give any word a capital: Yours Sincerly.
-        meant = self._slips.meant_by(key, _once(key, False)) if len(key) > _SHORT_NAME else None
+        meant = self._slips.meant_by(key, _once(key, False)) if len(key) > SHORT_NAME else None
         return meant is not None and self._words.spelling(meant) == self._words.keys[meant]
 
 
