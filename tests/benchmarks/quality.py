@@ -74,22 +74,32 @@ def spelling(assistant, evaluation):
         show(f"{path.stem}, % among five", {name: 100 * np.mean(p) for name, p in parts.items()})
 
 
+def chinese_rate(assistant, lines, typed):
+    """The share of Han words whose rest is on offer after so many characters."""
+    hits = [
+        word[typed:] in words_from(assistant)("".join(words[:place]) + word[:typed], 5)
+        for words in map(rjieba.cut, lines)
+        for place, word in enumerate(words)
+        if is_unspaced(word[typed:])
+    ]
+    return 100 * np.mean(hits)
+
+
 def chinese(assistant, evaluation):
-    """The share of Han words on offer before they are typed. Each line is its own text."""
+    """Each line is its own text."""
+    texts = {}
+    for name, count in (("messages", 600), ("encyclopedia", 200)):
+        lines = read_text(evaluation / "zh" / f"{name}.txt").split("\n")
+        texts[name] = [line for line in lines if line.strip()][:count]
     with empty_home(), Assistant.open() as opens_in_chinese:
         opens_in_chinese.change_settings(opening_language="zh")
-        for title, one in (("default settings", assistant), ("opening in zh", opens_in_chinese)):
-            rates = {}
-            for name, count in (("messages", 600), ("encyclopedia", 200)):
-                lines = read_text(evaluation / "zh" / f"{name}.txt").split("\n")
-                hits = [
-                    word in [found.word for found in one.suggest("".join(words[:place]))]
-                    for words in map(rjieba.cut, [line for line in lines if line.strip()][:count])
-                    for place, word in enumerate(words)
-                    if is_unspaced(word)
-                ]
-                rates[name] = 100 * np.mean(hits)
-            show(f"Chinese next words, {title}", rates | {"mean": np.mean([*rates.values()])})
+        for title, one, typed in (
+            ("next words, default settings", assistant, 0),
+            ("next words, opening in zh", opens_in_chinese, 0),
+            ("words after their first character", opens_in_chinese, 1),
+        ):
+            rates = {name: chinese_rate(one, lines, typed) for name, lines in texts.items()}
+            show(f"Chinese {title}", rates | {"mean": np.mean([*rates.values()])})
 
 
 def keys_with_phrases(assistant, text, outcomes):
