@@ -16,13 +16,14 @@ from nplm_keyboard.text.tokeniser import count_words
 _LIST_MARK = re.compile(r"\A\W*(?:\d+\W+)?")
 _LONE_WORD = re.compile(r"[!-~]*[^\s,:，。]")
 _COLUMN_MARK = re.compile(r"[|\t]")
-# These part columns too, but only in a line that is no sentence.
+# These part columns too, but only in a line of short cells that is no sentence.
 _PROSE_MARK = re.compile(r"(?<=\S)(?:[,;=]|:(?= )| [-–—=/](?= ))(?= *\S)")
 _SMALL_WORDS = re.compile(r"[a-z]+(?: +[a-z]+)*")
 _ORDINAL = re.compile(r"(\S+) \d{1,2}\.\Z")
 _ORDINAL_REACH = 24
 #: A sentence that gives only the secret, as “Oh yes, …” does, has no more words than this.
 _ANSWER_WORDS = 8
+_CELL_WORDS = 4
 _PRONOUN_LETTERS = 4
 _REMEMBERED_LINES = 512
 
@@ -66,11 +67,18 @@ class _Finder:
 _finder = for_all_languages(_Finder)
 
 
+def _is_brief(text: str) -> bool:
+    return count_words(text) <= _CELL_WORDS
+
+
 def _layout(line: str) -> set[str | int]:
     """What the next line would share, if it were of the same table or list of words."""
     layout: set[str | int] = {*_COLUMN_MARK.findall(line)}
-    if not ends_sentence(line):
-        layout.update(_PROSE_MARK.findall(line))
+    marks = _PROSE_MARK.findall(line)
+    if marks and not ends_sentence(line):
+        *labels, value = _PROSE_MARK.split(line)
+        if all(map(_is_brief, labels)) and count_words(value) < _CELL_WORDS:
+            layout.update(marks)
     if _SMALL_WORDS.fullmatch(line):
         layout.add(len(line.split()))
     return layout
@@ -100,7 +108,8 @@ def secret_spans(text: str) -> list[range]:
             if is_secret:
                 spans.append(whole)
             lone_word = whole if not is_secret and _LONE_WORD.fullmatch(sentence) else None
-        layout = _layout(line) if is_secret else set()
+        heads_nothing = ends_sentence(cue) and not (in_table or _is_brief(cue))  # it is prose
+        layout = _layout(line) if is_secret and not heads_nothing else set()
         # A rule or a code fence may stand between a label and its secret.
         is_rule = awaits_line and not any(map(str.isalnum, line))
         awaits_line = is_rule or (bool(cue) and not ends_sentence(cue))

@@ -148,6 +148,19 @@ def test_the_text_round_a_secret_is_kept(text, expected):
     assert kept(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("3 March - reset my password at the bank", "4 April - walked to Velmora with the dog"),
+        ("Ann: do you need a password for it", "Sam: we walked to Velmora on Sunday"),
+        ("I must reset my password, will do it later", "anyway, we walked to Velmora"),
+        ("1.\tStaff must keep their passwords safe.", "2.\tVisitors sign in at Velmora."),
+    ],
+)
+def test_prose_that_names_a_password_heads_no_table(first, later):
+    assert kept("\n".join([first, *[later] * 20])).count("Velmora") >= 19
+
+
 @given(st.lists(st.sampled_from(["pin", "pw", "is", "A", " ", "\n", ".", ":", "|", "。", "密码"])))
 def test_spans_are_in_order_and_within_the_text(parts):
     text = "".join(parts)
