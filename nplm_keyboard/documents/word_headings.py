@@ -13,7 +13,7 @@ _ABBREVIATION_HEADINGS = """abbreviation abbrev abbr shortcut shortform shorthan
 _SHORT_HEADINGS = _ABBREVIATION_HEADINGS + "short trigger replace key code word term name".split()  # noqa: SIM905
 _LONG_HEADINGS = """expansion expandsto expandedtext replacement replacewith with phrase longform
     long fullform fulltext full meaning text snippet texte texto testo tekst текст 全文 value
-    word standsfor langform frase content""".split()  # noqa: SIM905
+    word term standsfor langform frase content""".split()  # noqa: SIM905
 # Beside an abbreviation these hold its expansion, but beside a word they only explain it.
 _DEFINITION_HEADINGS = """definition description explanation bedeutung beschreibung définition
     expression signification definición descripción significado 含义 释义""".split()  # noqa: SIM905
@@ -87,6 +87,7 @@ def evidence_of_headings(rows: list[Row], place: int) -> Evidence | None:
     is_apart = bool(above and below) and above[-1][0] + 1 < number == below[0][0] - 1
     if len(texts) == 1:
         is_titled = TITLE.fullmatch(" ".join(texts_in(rows[0]))) and not texts[0].islower()
+        is_titled = is_titled and all(map(is_title, above))
         is_on_top = not above or (place <= MOST_UNMARKED_TITLES and (is_apart or is_titled))
         is_named = "".join(names) in (*WORD_HEADINGS, "abbreviation")
         return Evidence.LONE_NAME if is_on_top and is_named else None
@@ -101,7 +102,8 @@ def evidence_of_headings(rows: list[Row], place: int) -> Evidence | None:
     names_typed = not set(names).isdisjoint(WORD_HEADINGS + _ABBREVIATION_HEADINGS)
     if sum(name in _KNOWN_HEADINGS for name in names) > 1:
         return Evidence.TWO_NAMES if not follows_entry or (names_typed and is_marked) else None
-    heads_table = all(map(is_title, above))
+    is_alike = len({text[0].isupper() for text in texts}) == 1  # unlike `MOT,annual car test`
+    heads_table = is_alike and all(map(is_title, above))
     return Evidence.ONE_NAME if names_typed and heads_table and not follows_entry else None
 
 

@@ -101,7 +101,6 @@ def test_the_writers_own_lines_stay(path, text):
         f"пн, 3 мар. 2025 г. в 10:12, {KIM}: ",
         f"On Mon, Mar 3, 2025 at 10:12 AM, {KIM}\nwrote: ",
         "On Mon, Mar 3, 2025 at 10:12 AM, Kimberley Berg <\nkim@example.org> wrote: ",
-        "On Monday, Kim Berg wrote: ",
     ],
 )
 @pytest.mark.parametrize("rest", ["Hi!", "Hi! " * 200, "Two things:", "Hi!\n> Older."])
@@ -123,6 +122,11 @@ def test_an_introduction_far_into_a_line(path):
         "In 1998, Grandma wrote: keep this safe.",
         "On 3 March 2025 at 10:12 I wrote: please reply.",
         "We meet on 3 March 2025 at 10:12. He writes well. Note: it is far.",
+        f"We meet on 3 March 2025 at 10:30 with {KIM}. Agenda: budget.",
+        'On 3 March 2025 at 10:12 you wrote: "it is fine". It is not.',
+        "The landlord replied on 3 March 2025 at 10:12 and wrote: it is fine.",
+        'Last week Kim Berg wrote: "we should go early". I agree.',
+        "Your colleague (kim@example.org) wrote: it is fine. It is not.",
         f"Ask {KIM} about these: tents and food.",
     ],
 )
@@ -130,36 +134,17 @@ def test_a_colon_inside_the_writers_line_ends_nothing(path, text):
     assert prose_of(path, message(f"{text}\n\n{OWN}")) == f"{text}\n{OWN}"
 
 
-LIKE_INTRODUCTIONS = [
-    'As Orwell writes:\n"Never use a long word."',
-    "Dad wrote:\nCome home.",
-    "I looked up the old letter. In 1998, Grandma wrote:\nKeep this safe.",
-    "Passenger: Kim Berg\nDate: 4 March 2025 10:15\nContact: me@example.org",
-    "With Kim Berg, 4 March 2025 10:15:\nTea.",
-]
-
-
-@pytest.mark.parametrize("text", LIKE_INTRODUCTIONS)
-def test_a_new_message_keeps_what_only_looks_like_an_introduction(path, text):
-    raw = message(f"Hi Kim,\n\n{text}\n\n{OWN}", subject="Leaving at 10:15")
-    assert prose_of(path, raw) == f"Hi Kim,\n{text}\n{OWN}"
-
-
-@pytest.mark.parametrize("text", LIKE_INTRODUCTIONS)
-@pytest.mark.parametrize(
-    "subject",
-    ["[club] Re: plans", "plans (fwd)", "plans\nIn-Reply-To: <1@x>", "plans\nReferences: <1@x>"],
-)
-def test_a_reply_does_not_get_the_benefit_of_the_doubt(path, text, subject):
-    assert prose_of(path, message(f"{OWN}\n\n{text}\n\n{THEIRS}", subject=subject)) == OWN
-
-
 @pytest.mark.parametrize(
     "introduction",
     [
         "Kim Berg wrote:",
         "Kim wrote:",
-        "Ola Lind wrote:",
+        "Bo wrote:",
+        "Li Wei wrote:",
+        "Dr. Lind wrote:",
+        "王伟 写道：",
+        "Kim Berg, 3 March 2025 10:12:",
+        f"Von: Kim Berg\nGesendet: Montag, 3. März 2025 10:12\nAn: Ann <{ANN}>",
         "On 3 March 2025, Bo wrote:",
         "On Monday at 10:12, Bo wrote:",
         "Bo <bo@example.org> wrote:",

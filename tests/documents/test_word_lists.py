@@ -285,3 +285,14 @@ CELLS = st.lists(PIECES, max_size=5).map("".join).map(str.strip).filter(bool)
 def test_an_export_imports_unchanged(tmp_path, words, abbreviations, suffix):
     write_word_list(tmp_path / f"a{suffix}", WordList(words, abbreviations), overwrite=True)
     assert read_word_list(tmp_path / f"a{suffix}") == WordList(words, abbreviations)
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("MOT,annual car test\nomw,on my way", {"MOT": "annual car test", "omw": "on my way"}),
+        ("Term,Acronym,Definition\nHuman Resources,HR,They hire", {"HR": "Human Resources"}),
+    ],
+)
+def test_an_acronym_keeps_its_own_expansion(table, text, pairs):
+    assert table(text) == WordList([], pairs)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 _TOKEN = re.compile(
-    r"""(?P<gap> \n[ \t]*\n ) | \\. | `[^`\n]{1,200}`
+    r"""(?P<gap> \n[ \t]*\n ) | \\(?!</). | \][(:][ ]?<[^<>\n]{1,500}> | `[^`\n]{1,200}`
     | < (?P<slash>/)? (?P<name>[A-Za-z][A-Za-z\d-]{0,40})
       (?P<attributes>\s[^<>]{0,500})? (?<!/)>""",
     re.VERBOSE,
@@ -40,7 +40,8 @@ def _loose_places(markdown: str) -> set[int]:
             open_tags[name].append(token)
         elif open_tags[name]:
             opening = open_tags[name].pop()
-            if opening.start() < paragraph_start and _reads_as_word(opening):
+            opens_line = markdown[token.start() - 1] == "\n"  # as the end of a real block does
+            if opening.start() < paragraph_start and _reads_as_word(opening) and not opens_line:
                 loose |= {opening.start(), token.start()}
     return loose | {tag.start() for tags in open_tags.values() for tag in tags}
 

@@ -81,5 +81,4 @@ def _thread_of(message: Message, path: Path) -> Thread:
         return " ".join(text[:_MAX_HEADER_CHARACTERS].split())
 
     people = [pair for name in ("From", "To", "Cc") for pair in getaddresses([header(name)])]
-    has_parent = "In-Reply-To" in message or "References" in message
-    return Thread(header("Subject"), people, has_parent=has_parent)
+    return Thread(header("Subject"), people)

@@ -5,7 +5,7 @@ are people, a time and the subject.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from nplm_keyboard.text.marks import SENTENCE_ENDS
 
@@ -23,8 +23,6 @@ _FIELD = re.compile(
     re.VERBOSE,
 )
 _REPLY_PREFIXES = re.compile(r"^(?:\s*[^\W\d_]{1,6}(?:\[\d+])?\s?[:：])+\s*")
-# Any label, wherever it stands, may be some language's `Re:`.
-_REPLY_SIGN = re.compile(r"(?i)[:：](?!\d\d)|\(fwd\)")
 # These settle a header whose values show no address, correspondent or known subject.
 _SUBJECT_LABELS = set(
     """betreff objet asunto assunto oggetto onderwerp ämne emne aihe temat předmět tárgy konu тема
@@ -37,19 +35,9 @@ _MOST_LINES_BETWEEN_FIELDS = 3
 class Thread:
     """What a message's own header says of the conversation."""
 
-    def __init__(
-        self, subject: str, people: Sequence[tuple[str, str]], *, has_parent: bool
-    ) -> None:
+    def __init__(self, subject: str, people: Iterable[tuple[str, str]]) -> None:
         self.topic = _topic(subject)
-        #: Plainly neither a reply nor a forward, so that no client put a quotation in it.
-        self.is_new = bool(subject) and not (has_parent or _REPLY_SIGN.search(subject))
         self._names = [(_words(name), address.lower()) for name, address in people if name][:50]
-        parts = (f"{name} {address.partition('@')[0]}" for name, address in people)
-        self._name_words = _words(" ".join(parts))
-
-    def knows(self, name: str) -> bool:
-        """Whether a correspondent's name or address has a word of it."""
-        return not self._name_words.isdisjoint(_words(name))
 
     def person_in(self, text: str) -> str | None:
         """The address that stands in `text`, or that of a correspondent whom it names."""
@@ -108,10 +96,6 @@ def is_header(fields: Sequence[tuple[str, str]], thread: Thread, *, ruled_off: b
         return True
     if not (ruled_off or in_usual_order or any(map(ADDRESS.search, values))):
         return on_topic and len(people) > 1 and thread.person_in(values[0]) is not None
-    has_sender = ADDRESS.search(values[0]) or (labels[0] == "from" and thread.person_in(values[0]))
-    has_subject = on_topic or not _SUBJECT_LABELS.isdisjoint(labels)
-    if thread.is_new and not (has_sender or has_subject or ruled_off):
-        return False  # people and a time alone may be a booking
     signs = min(len(people), 2) + opens_with_sender + timed + 2 * on_topic + ruled_off
     return signs >= 3 and (dated or on_topic or (opens_with_sender and len(people) > 1))
 

@@ -29,9 +29,8 @@ _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _COLONS = (":", "：")
 _CLAUSE_COLON = re.compile(r"(?<!mailto)(?:(?<!\d)[:：]|[:：](?!\d))(?!//)")
 _LONGEST_ATTRIBUTION = 200
-_LONGEST_AFTER_ADDRESS = 40  # as in `<kim@example.org> het volgende geschreven:`
-_FULL_NAME = re.compile(r"\w{3}\S* +\w")  # unlike `As Orwell`
-_DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
+_ADDRESS_AT_END = re.compile(r"@[\w.-]+>[^.!?]{0,40}\Z")  # `…> het volgende geschreven`
+_NAMELESS = re.compile(r" [a-z]+ (?:wrote|writes)\Z")  # `you wrote`, `and wrote`
 
 # Shape decides where a line holds an address or a time. These words settle a line with neither.
 _WROTE = re.compile(
@@ -103,20 +102,15 @@ def _attribution_end(line: str, above: str, thread: Thread) -> int:
         head = line[max(0, colon.start() - _LONGEST_ATTRIBUTION) : colon.start()]
         text = _DIRECTION_MARKS.sub("", f"{above[-_LONGEST_ATTRIBUTION:]} {head}")
         text = text[-_LONGEST_ATTRIBUTION:]
-        after_verb, after_address = _after_last(_WROTE, text), _after_last(ADDRESS, text)
-        has_address = after_address is not None and len(after_address) <= _LONGEST_AFTER_ADDRESS
-        if after_verb is not None and (not after_verb.strip() or _is_name(after_verb)):
-            is_attribution = is_timestamp(text) or has_address or bool(thread.person_in(head))
+        *before_verb, after_verb = _WROTE.split(text)
+        if before_verb and (not after_verb.strip() or _is_name(after_verb)):
+            is_detailed = is_timestamp(text) or (DATE.search(text) and "@" in text)
+            is_attribution = bool(is_detailed) and not _NAMELESS.search(text)
         else:
-            is_attribution = has_address and is_timestamp(head)
+            is_attribution = is_timestamp(head) and bool(_ADDRESS_AT_END.search(head))
         if is_attribution and _is_attribution(f"{text}:", thread, marked=False):
             return colon.end()
     return 0
-
-
-def _after_last(pattern: re.Pattern[str], text: str) -> str | None:
-    *before, after = pattern.split(text)
-    return after if before else None
 
 
 def _unescaped(lines: list[str]) -> list[str]:
@@ -202,17 +196,13 @@ def _is_attribution(text: str, thread: Thread, *, marked: bool) -> bool:
         return bool(verb or (dated and timed))
     if verb and text[: verb.start()].split()[-1:] == ["I"]:
         return False
-    if not verb:  # Kim Berg, 3 March 2025 10:12:
-        is_brief = len(text.split()) <= 10 and not thread.is_new
-        return is_brief and dated and timed and thread.person_in(text) is not None
-    name = re.split("[,，]", text[: verb.start()])[-1]
-    # A writer's own `Dad wrote:` gives no day, time or full name, and names no correspondent.
-    is_detailed = timed or (dated and _DAY.search(text)) or _FULL_NAME.search(name)
-    if thread.is_new and not (is_detailed or thread.person_in(text) or thread.knows(name)):
-        return False
-    if dated or timed:
-        return (dated and timed) or _is_name(name)
-    return text[verb.end() :].strip() in _COLONS and _is_name(name)
+    if verb and (dated or timed):
+        return (dated and timed) or _is_name(re.split("[,，]", text[: verb.start()])[-1])
+    if verb:
+        name, rest = text[: verb.start()], text[verb.end() :]
+        return rest.strip() in _COLONS and _is_name(re.split("[,，]", name)[-1])
+    # Kim Berg, 3 March 2025 10:12:
+    return dated and timed and len(text.split()) <= 10 and thread.person_in(text) is not None
 
 
 def _is_name(text: str) -> bool:
