@@ -20,7 +20,7 @@ from nplm_keyboard.text.casing import Shape, key_of, reshape, shape_of, tidy
 # other word that is at least this likely beside it.
 _CONFIRMATION = 0.005
 _HABIT = 5  # stored uses in one shape
-_DOUBT = 0.03
+_DOUBT = 0.06  # odds of a capital, below which the context has ruled it out
 # Whoever adds words one by one expects them, so from two letters on each is at least this likely.
 _HAND_MADE_LIST, _PROMISED = 1000, 0.1
 

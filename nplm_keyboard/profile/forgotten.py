@@ -1,7 +1,7 @@
 """Forgotten words, of which only salted hashes are kept, and the forms in which they are found."""
 
 import secrets
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from hashlib import blake2b
 from itertools import combinations
@@ -142,10 +142,6 @@ class Forgotten:
                     text, end = text[:before] + FORGOTTEN + text[after:], end - length + 1
                 end -= 1
         return text
-
-    def ends_compound(self, key: str, before: Sequence[str]) -> bool:
-        """Whether it completes a forgotten compound, after words with those keys."""
-        return any(self._holds(" ".join([*before[1 - n :], key])) for n in self._compounds)
 
     def is_in(self, text: str) -> bool:
         """Inside an ordinary word it counts only where a capital sets it off."""

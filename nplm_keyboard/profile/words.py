@@ -17,6 +17,7 @@ from nplm_keyboard.system.translation import tr, tr_count
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import caseless, key_of, tidy
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced
+from nplm_keyboard.text.tokeniser import tokenise
 
 MAX_ENTRY = 100
 MAX_EXPANSION = 2000
@@ -44,24 +45,21 @@ class WordChoices:
         )
 
     def bars(self, key: str, before: Sequence[str] = ()) -> bool:
-        """Whether it is hidden or forgotten in any form, alone or with the tokens `before` it."""
-        if not (self.hidden or self.forgotten):
-            return False
-        words = [caseless(one) for one in before if one[:1].isalpha()]
-        for stem in stems_of(caseless(key)):
-            if any(words[len(words) - len(one) :] == one for one in self._starts.get(stem, ())):
-                return True
-        is_forgotten = self.forgotten.holds(key) and key not in self.added
-        return is_forgotten or self.forgotten.ends_compound(key, words)
+        """Whether it is hidden or forgotten in any form, or ends a hidden name begun `before`."""
+        for stem in stems_of(caseless(key)) if self.hidden else ():
+            for start in self._starts.get(stem, ()):
+                if [*map(caseless, before[len(before) - len(start) :])] == start:
+                    return True
+        return self.forgotten.holds(key) and key not in self.added
 
     @cached_property
     def _starts(self) -> dict[str, list[list[str]]]:
-        """By a hidden entry, and by its last word: the words that come before that in it."""
+        """By a hidden entry, and by its last token: the tokens that come before that in it."""
         starts: dict[str, list[list[str]]] = {}
         for entry in map(caseless, self.hidden):
             starts.setdefault(entry, []).append([])
-            if len(parts := parts_of(entry)) > 1:
-                starts.setdefault(parts[-1], []).append(parts[:-1])
+            if not entry.isalpha() and len(keys := [one.key for one in tokenise(entry)]) > 1:
+                starts.setdefault(keys[-1], []).append(keys[:-1])
         return starts
 
     @cached_property

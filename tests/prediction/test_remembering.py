@@ -238,8 +238,9 @@ def test_a_word_that_the_writer_uses_only_as_a_name_gets_its_capital(assistant):
     for errand in ERRANDS:
         assistant.learn(f"I saw Rose about the {errand}. It is with Rose now.")
     assert words(assistant, "Have you heard from ros")[0] == "Rose"
+    assert "rose" in words(assistant, "She picked a red ros")
     assistant.learn("She gave me a red rose.")
-    assert "rose" in words(assistant, "He picked a white ros")
+    assert "rose" in words(assistant, "Have you heard from ros")
 
 
 @pytest.mark.parametrize(

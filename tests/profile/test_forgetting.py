@@ -198,9 +198,8 @@ def test_a_name_goes_in_all_its_cases(upkeep, forms):
         ("Orvelune", "Je parle souvent ", "d'Orvelune"),
         ("école", "Les enfants vont à ", "l'école"),
         ("acqua", "Mi piace il rumore ", "dell'acqua"),
-        ("Mark Smith", "I had lunch with Mark ", "Smith"),
-        ("New York", "They moved to New ", "York"),
-        ("Anne-Solveig", "Please ask Anne-", "Solveig"),
+        ("Mark Zorblat", "I had lunch with Mark ", "Zorblat"),
+        ("Anne-Quenbyth", "Please ask Anne-", "Quenbyth"),
     ],
 )
 def test_a_barred_word_is_not_offered_as_part_of_another(assistant, bar, entry, before, offered):
@@ -211,6 +210,17 @@ def test_a_barred_word_is_not_offered_as_part_of_another(assistant, bar, entry, 
     assert offered not in words(assistant, before) + words(assistant, before + offered[:-1])
 
 
-def test_the_last_word_of_a_hidden_name_is_offered_elsewhere(assistant):
-    assistant.hide_words("Mark Smith")
-    assert "Smith" in words(assistant, "I had lunch with John Smi")
+@pytest.mark.parametrize(
+    ("entry", "within", "elsewhere", "last"),
+    [
+        ("New York", "They moved to New Yo", "It is new. Yor", "York"),
+        ("follow-up", "Send the follow-", "I will follow ", "up"),
+    ],
+)
+def test_the_last_word_of_a_hidden_entry_is_offered_elsewhere(
+    assistant, entry, within, elsewhere, last
+):
+    assert last in words(assistant, within)
+    assistant.hide_words(entry)
+    assert last not in words(assistant, within)
+    assert last in words(assistant, elsewhere)

@@ -119,9 +119,12 @@ def test_compounds_and_interrupted_threats_are_not_volunteered(english, text, un
         ("Wir sprechen heute über die Judenverf", "Judenverfolgung"),
         ("Ik denk dat het een homohuw", "homohuwelijk"),
         ("Ik denk dat het een kankerond", "kankeronderzoek"),
+        ("Kannst du bitte deine Jacke aufh", "aufhängen"),
+        ("Ich bringe dich morgen früh u", "um"),
+        ("Ik hoop dat je het kunt afm", "afmaken"),
     ],
 )
-def test_ordinary_compounds_are_offered(english, text, wanted):
+def test_ordinary_compounds_and_verbs_are_offered(english, text, wanted):
     assert wanted in words(english, text, 9)
 
 
