@@ -11,6 +11,7 @@ from nplm_keyboard.cli.paths import path_option, paths_argument
 def fit_ranker(
     files: Annotated[list[Path], paths_argument("The corpus that the model was trained on.")],
     model: Annotated[Path, path_option("The model, whose ranker is replaced.", metavar="DIR")],
+    valid: Annotated[list[Path] | None, path_option("Its --valid text, if it had any.")] = None,
     writers: Annotated[
         Path | None,
         path_option("A file for each person whom the network has not read.", metavar="DIR"),
@@ -34,7 +35,8 @@ def fit_ranker(
 
     with TrainingProgress() as progress:
         refit = refit_large_ranker if large else refit_ranker
-        refit(model, ReplayedFiles(files, writers, authors or (), misspellings), words, progress)
+        replayed = ReplayedFiles(files, writers, authors or (), misspellings, valid or ())
+        refit(model, replayed, words, progress)
     typer.echo(f"The ranker is in {model}.")
 
 

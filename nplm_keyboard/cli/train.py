@@ -48,11 +48,11 @@ class RunOptions:
     device: Device = Device.AUTO
 
     def inputs(self) -> "Inputs":
-        from nplm_keyboard.training.choices import overrule, parse_choices, read_choices
+        from nplm_keyboard.training.choices import overrule, parse_settings, read_choices
         from nplm_keyboard.training.corpus import CorpusFiles
         from nplm_keyboard.training.inputs import prepare
 
-        given = parse_choices("\n".join(self.settings or ()), "A --set option") | self.flags
+        given = parse_settings(self.settings or ()) | self.flags
         if self.tokenised and self.unit is UnitName.CHAR:
             raise TrainingError("--tokenised is for words, so it cannot go with --unit char.")
         if self.tokenised or self.unit:

@@ -56,6 +56,7 @@ class TrainingRecord(Struct, frozen=True):
     recipe: dict[str, Any]
     tokens: int
     losses: dict[str, Losses] = {}  # by held-out split
+    had_validation_files: bool = False  # so that none of the corpus was held out
 
 
 class _Version(Struct):
@@ -161,8 +162,16 @@ def write_model(folder: Path, model: Model) -> None:
     # The manifest goes last: a folder that has one is complete.
     files[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
     folder.mkdir(parents=True, exist_ok=True)
-    for name, data in files.items():
-        write_atomically(folder / name, data)
+    # All are written before any takes its place, so that a full disk spares the model there.
+    staged = {name: folder / f".{name}.new" for name in files}
+    try:
+        for name, data in files.items():
+            write_atomically(staged[name], data)
+        for name, path in staged.items():
+            path.replace(folder / name)
+    finally:
+        for path in staged.values():
+            path.unlink(missing_ok=True)
 
 
 @contextmanager

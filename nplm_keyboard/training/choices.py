@@ -1,6 +1,8 @@
 """What the user has chosen, by recipe file or option, and the recipe that it makes."""
 
+import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,7 @@ from nplm_keyboard.training.recipe import PASSES, Recipe
 
 #: By dotted recipe key, such as `network.hidden`.
 Choices = dict[str, Any]
+_BARE_WORD = re.compile(r"\A([^=]+= *)(?!(?:true|false|inf|nan)\Z)([A-Za-z][\w./-]*)\Z")
 
 
 def parse_choices(toml: str, origin: str) -> Choices:
@@ -27,6 +30,12 @@ def parse_choices(toml: str, origin: str) -> Choices:
         is_table = isinstance(value, dict)
         choices |= {f"{name}.{key}": v for key, v in value.items()} if is_table else {name: value}
     return choices
+
+
+def parse_settings(settings: Sequence[str]) -> Choices:
+    """A shell takes the quotes off a word, so one needs none."""
+    lines = (_BARE_WORD.sub(r'\1"\2"', setting) for setting in settings)
+    return parse_choices("\n".join(lines), "A --set option")
 
 
 def read_choices(path: Path, extended_by: tuple[Path, ...] = ()) -> Choices:

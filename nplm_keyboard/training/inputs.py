@@ -28,6 +28,7 @@ class Inputs:
     streams: dict[Split, Stream]
     base: Model | None  # the model that training goes on from
     listed_frequencies: NDArray[np.float64]  # of each token; 0 where no word list gives one
+    files: CorpusFiles
 
     def smoothed_counts(self) -> NDArray[np.float64]:
         counts = self.streams[Split.TRAINING].counts(len(self.vocabulary))
@@ -46,7 +47,8 @@ def prepare(files: CorpusFiles, choices: Choices, base: Model | None = None) -> 
     if (weights := recipe.network.weight_count(len(vocabulary))) > _MAX_WEIGHTS:
         raise TrainingError(f"These sizes make {weights:,} weights; the limit is {_MAX_WEIGHTS:,}.")
     frequencies = np.array([listed[k].frequency if k in listed else 0.0 for k in vocabulary.keys])
-    return Inputs(recipe, corpus, vocabulary, lexicon, corpus.encode(vocabulary), base, frequencies)
+    streams = corpus.encode(vocabulary)
+    return Inputs(recipe, corpus, vocabulary, lexicon, streams, base, frequencies, files)
 
 
 def _following(base: Model, choices: Choices) -> Choices:

@@ -12,10 +12,12 @@ from nplm_keyboard.model.format import CHECKPOINT, LOSS_PLOT, Model, TrainingRec
 from nplm_keyboard.model.ngram import Ngram
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.prediction.proofreading.error_model import ERRORS_FILE
 from nplm_keyboard.system.atomic import write_atomically
 from nplm_keyboard.system.errors import MissingExtraError
 from nplm_keyboard.text.fingerprint import FINGERPRINT_FILE, fingerprint_bytes
-from nplm_keyboard.text.language import read_language
+from nplm_keyboard.text.language import LANGUAGE_FILE, Language, read_language
+from nplm_keyboard.text.word_filter import FILTER_FILE
 from nplm_keyboard.training.corpus import Split
 from nplm_keyboard.training.inputs import Inputs
 from nplm_keyboard.training.kneser_ney import estimate_ngram
@@ -47,6 +49,8 @@ def train_model(
     progress.note(f"Tokens: {lengths}. Vocabulary: {size:,}. {design.architecture}{sizes}.")
     with writing_to(out):
         out.mkdir(parents=True, exist_ok=True)
+        if inputs.base:
+            _inherit_rules(out, inputs.base.language)
         history, tokens = None, inputs.base.training.tokens if inputs.base else 0
         if design.architecture is Architecture.NGRAM:
             weights, ngram_share = counted_network(design, text, size), 1.0
@@ -66,7 +70,7 @@ def train_model(
             weights,
             estimate_ngram(text, size, order, recipe.blend.ngram_entries),
             np.full(order, ngram_share, np.float32),
-            TrainingRecord(msgspec.to_builtins(recipe), tokens),
+            TrainingRecord(msgspec.to_builtins(recipe), tokens, {}, bool(inputs.files.validation)),
             read_language(out),
         )
         model = _fit_and_score(model, inputs, progress)
@@ -85,6 +89,15 @@ def train_model(
                 plot_losses(out / LOSS_PLOT, history.training, history.validation)
             except MissingExtraError as error:
                 progress.note(str(error))
+
+
+def _inherit_rules(out: Path, language: Language) -> None:
+    """The base model's words need its filter, unless the folder has rules of its own."""
+    if language.code and not (out / LANGUAGE_FILE).exists():
+        for name in (FILTER_FILE, ERRORS_FILE, LANGUAGE_FILE):
+            source = Path(language.folders[0]) / name
+            if source.exists() and not (out / name).exists():
+                write_atomically(out / name, source.read_bytes())
 
 
 def _write_fingerprint(out: Path, model: Model) -> None:

@@ -26,6 +26,19 @@ def test_a_model_is_written_back_byte_for_byte(tiny_model, tmp_path):
     assert all((tmp_path / n).read_bytes() == (tiny_model / n).read_bytes() for n in FILES)
 
 
+def test_a_full_disk_spares_the_model_that_is_there(folder, english_model):
+    resource = pytest.importorskip("resource")
+    before, limits = sorted(folder.iterdir()), resource.getrlimit(resource.RLIMIT_FSIZE)
+    identity = read_model(folder).identity
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5_000_000, limits[1]))  # its words fit, and no more
+    try:
+        with pytest.raises(OSError, match="too large"):
+            write_model(folder, english_model)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (read_model(folder).identity, sorted(folder.iterdir())) == (identity, before)
+
+
 def test_quantising_loses_under_half_a_step():
     vectors = np.random.default_rng(1).normal(size=(50, 16)).astype(np.float32)
     error = np.abs(dequantise(quantise({"words": vectors}))["words"] - vectors)

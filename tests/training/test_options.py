@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 from itertools import pairwise
 
 import pytest
@@ -8,7 +9,7 @@ from nplm_keyboard import Assistant
 from nplm_keyboard.model.format import read_model
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.system.errors import TrainingError, UserError
-from nplm_keyboard.training.choices import make_recipe
+from nplm_keyboard.training.choices import make_recipe, parse_settings
 from nplm_keyboard.training.corpus import CorpusFiles, Split, read_corpus
 from nplm_keyboard.training.network.schedules import rate_factor
 from nplm_keyboard.training.recipe import CorpusRecipe, Curve, Schedule
@@ -142,6 +143,28 @@ def test_training_goes_on_from_a_model(tiny_model, corpus, tmp_path):
     base, later = read_model(tiny_model), read_model(tmp_path / "out")
     assert later.training.tokens > base.training.tokens
     assert later.training.losses["test"]["network"] < base.training.losses["test"]["network"] + 0.1
+
+
+def test_a_model_keeps_the_rules_and_filter_of_the_one_it_started_from(
+    tiny_model, corpus, tmp_path
+):
+    base, out = shutil.copytree(tiny_model, tmp_path / "base"), tmp_path / "out"
+    write(base / "language.toml", 'code = "de"')
+    write(base / "word_filter.toml", 'barred = "hay"')
+    invoke("train", corpus, "--start-from", base, "--out", out, "--passes", 0.1)
+    assert read_model(out).language.capitalises_nouns
+    assert "hay" not in invoke("suggest", "Today the old horse eats ", "--model", out)
+
+
+def test_a_setting_may_be_a_word_without_quotes():
+    settings = [
+        "network.architecture=lstm",
+        "a.b = org/gpt-2",
+        "blend.mix=false",
+        "seed=2",
+        'c="x"',
+    ]
+    assert [*parse_settings(settings).values()] == ["lstm", "org/gpt-2", False, 2, "x"]
 
 
 def test_find_lr_recommends_a_rate_that_trains(corpus, tmp_path):

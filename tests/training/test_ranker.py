@@ -11,6 +11,7 @@ from nplm_keyboard.prediction.ranker import Ranker
 from nplm_keyboard.system.errors import TrainingError
 from nplm_keyboard.training.ranker import replay
 from nplm_keyboard.training.ranker.fitting import _Ranker, fit_weights
+from nplm_keyboard.training.ranker.refitting import ReplayedFiles
 from nplm_keyboard.training.ranker.replay import Choice, History, Replay
 from nplm_keyboard.training.ranker.typist import Typist
 from nplm_keyboard.training.ranker.variants import find_variants, in_first_variety
@@ -90,3 +91,16 @@ def test_the_command_fits_a_ranker_on_writers(tiny_model, tmp_path):
     assert new.identity == old.identity
     assert not np.array_equal(new.ranker.tensors["exit.weight"], old.ranker.tensors["exit.weight"])
     assert invoke("suggest", "Today the old horse eats ", "-k", 1, "--model", folder) == "hay\n"
+
+
+def test_a_ranker_is_never_fitted_on_training_text(tmp_path):
+    corpus = write(tmp_path / "corpus.txt", story(2500, seed=1))
+    valid, model = write(tmp_path / "valid.txt", story(400, seed=2)), tmp_path / "model"
+    options = "--architecture", "ngram", "--set", "blend.words=1"
+    invoke("train", corpus, "--valid", valid, "--out", model, *options)
+    with pytest.raises(TrainingError, match="--valid"):
+        invoke("fit-ranker", corpus, "--model", model)
+    files, *_ = ReplayedFiles([corpus], validation=[valid]).read(read_model(model))
+    assert [len(file.scored) for file in files] == [0, len(files[1].documents)]
+    invoke("fit-ranker", corpus, "--valid", valid, "--model", model, "--words", 2000)
+    assert read_model(model).ranker

@@ -27,11 +27,14 @@ class ReplayedFiles(NamedTuple):
     writers: Path | None = None
     authors: Sequence[str] = ()  # patterns for the corpus files that have one author
     misspellings: Path | None = None
+    validation: Sequence[Path] = ()
 
     def read(self, model: Model) -> tuple[list[HeldOut], list[list[str]], dict[str, list[str]]]:
         recipe = msgspec.convert(model.training.recipe["corpus"], CorpusRecipe)
-        files = []
-        for file in split_files(CorpusFiles(self.corpus), recipe, model.training.recipe["seed"]):
+        if model.training.had_validation_files and not self.validation:
+            raise TrainingError("This model was trained with --valid, so give the same here.")
+        files, corpus = [], CorpusFiles(self.corpus, self.validation)
+        for file in split_files(corpus, recipe, model.training.recipe["seed"]):
             unseen = set(file.parts.get(Split.VALIDATION, ()))
             scored = [number for number, text in enumerate(file.documents) if text in unseen]
             has_one_author = any(fnmatch(file.path.name, pattern) for pattern in self.authors)
