@@ -5,18 +5,19 @@ the text has one, and is taken back at no cost where it has not. Any other chara
 In Chinese, a character counts as a key, and what is offered is the rest of the word.
 """
 
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import regex
 
 from nplm_keyboard.text.caret import TAIL_CHARACTERS
 from nplm_keyboard.text.segmenting import UNSPACED, is_unspaced, segment
 
+_LETTERS = rf"(?:[\p{{L}}--[{UNSPACED}]][\p{{M}}--\ufe0f]*)+"
 #: What the score counts as a word. It is fixed, so that scores outlive changes to the tokeniser.
-SCORED_WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:['’][^\W\d_{UNSPACED}]+)*|[{UNSPACED}]+")
+SCORED_WORD = regex.compile(rf"{_LETTERS}(?:['’]{_LETTERS})*|[{UNSPACED}]+", regex.V1)
 
 Suggest = Callable[[str, int], Sequence[str]]
 

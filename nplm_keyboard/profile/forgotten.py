@@ -109,6 +109,8 @@ class Forgotten:
         front, _, rest = stems[-1].partition("'")
         if rest and len(front) <= _LONGEST_ELISION and not self._has(_SPARED + stems[-1]):
             stems.append(rest)
+        if rest and self._has(_COINED + front):  # with an ending that no language lists
+            return True
         found = (self._has(s) or self._has(_VARIANT + s) for s in stems if not _is_count(s))
         return any(found) or (is_unspaced(key) and bool(self._stretches(key)))
 

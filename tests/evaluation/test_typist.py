@@ -26,3 +26,8 @@ def test_only_the_first_k_count():
 
 def test_case_counts_unless_ignored():
     assert type_texts(["a world"], suggest, 5, ignore_case=True).keys_saved == 4
+
+
+def test_a_vowel_sign_is_part_of_its_word():
+    tally = type_texts(["किताब पढ़ो"], lambda before, k: ["किताब", "पढ़ो"], 5)
+    assert (tally.words, tally.ranks) == (2, [1, 2])

@@ -56,6 +56,12 @@ def test_a_removed_source_goes_from_a_running_programs_caches(assistant, upkeep)
     assert holders_in_memory(assistant, "velmora") == []
 
 
+def test_a_name_goes_with_any_ending_after_an_apostrophe(upkeep):
+    upkeep.learn("Sonra Velmora'ya kitap verdim.")
+    upkeep.forget("Velmora")
+    assert texts(upkeep) == ["Sonra □ kitap verdim."]
+
+
 def test_no_other_real_word_goes(upkeep, tmp_path):
     learn_file(upkeep, tmp_path / "marketForMark.txt", "Mark'll put marks on d'Mark's market.")
     upkeep.learn("Don, don't go at one o'clock.")
