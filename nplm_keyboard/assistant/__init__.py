@@ -4,6 +4,7 @@ from nplm_keyboard.assistant.assistant import MAX_K, Assistant
 from nplm_keyboard.assistant.fine_tuning import FineTuneResult
 from nplm_keyboard.assistant.upkeep import Upkeep, open_upkeep
 from nplm_keyboard.assistant.word_list import WordEntry
+from nplm_keyboard.prediction.proofreading.fences import fenced_code
 from nplm_keyboard.prediction.proofreading.finding import Finding, FindingKind
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.profile.checkpoints import CheckpointInfo
@@ -30,6 +31,7 @@ __all__ = [
     "Upkeep",
     "WordEntry",
     "WordReport",
+    "fenced_code",
     "open_upkeep",
     "profile_folder",
     "recovery_folder",

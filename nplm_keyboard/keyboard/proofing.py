@@ -12,6 +12,7 @@ from nplm_keyboard.assistant import (
     Suggestion,
     SuggestionKind,
     WordReport,
+    fenced_code,
 )
 from nplm_keyboard.assistant.events import Delay, Event
 from nplm_keyboard.assistant.jobs import Jobs
@@ -25,7 +26,7 @@ _PAUSE_SECONDS = 0.4
 _REACH, _CONTEXT, _AHEAD = 100, 300, 2000
 _FIRST_SCRAP = re.compile(r".{0,40}?(?:[.!?]\s|\n)")
 _LAST_SCRAP = re.compile(r"(?<=[.!?\n])[^.!?\n]{1,40}\Z")
-_FENCE, _FENCE_SEARCH = "\n```", 200_000
+_FENCE_SEARCH = 200_000
 
 
 class Proofing:
@@ -120,12 +121,13 @@ class Proofing:
             text = _LAST_SCRAP.sub("", text)
         if start and (scrap := _FIRST_SCRAP.match(text)):
             start, text = start + scrap.end(), text[scrap.end() :]
-        in_code = start < _FENCE_SEARCH and ("\n" + self._between(0, start)).count(_FENCE) % 2
-        lead = (_FENCE + "\n") * in_code
+        earlier = self._between(0, start) if start < _FENCE_SEARCH else ""
 
         def check(assistant: Assistant) -> list[Finding]:
-            found = assistant.check(lead + text) if turn == self._turn else []
-            moved = (_shifted(one, start - len(lead)) for one in found)
+            if turn != self._turn:
+                return []
+            code = _rest_of_code(earlier, text)
+            moved = (_shifted(one, start + code) for one in assistant.check(text[code:]))
             return [one for one in moved if one.start in span]
 
         def deliver(found: list[Finding]) -> None:
@@ -205,6 +207,14 @@ class Proofing:
             for title, act in commands.items()
         ]
         return (words + others)[:most]
+
+
+def _rest_of_code(earlier: str, text: str) -> int:
+    """How much of `text` belongs to a fence that was opened earlier."""
+    cut = len(earlier)
+    return next(
+        (one.stop - cut for one in fenced_code(earlier + text) if one.start < cut < one.stop), 0
+    )
 
 
 def _touches(finding: Finding, place: int | None) -> bool:
