@@ -21,6 +21,7 @@ class Learner:
         """`program` is None in a field of our own."""
         self._jobs, self._program, self._read = jobs, program, read
         self._settle = Delay(jobs.loop, self.store)
+        self._aside: list[str] = []  # sittings that have ended, but may yet be withdrawn
         self._begin()
 
     def _begin(self) -> None:
@@ -68,5 +69,21 @@ class Learner:
 
     def commit(self) -> None:
         """Keep what has been learned so far, whatever becomes of the text."""
+        self.set_aside()
+        self.keep()
+
+    def set_aside(self) -> None:
+        """End the sitting, as its text can no longer be followed."""
         self.store()
+        if self._stored:
+            self._aside.append(self._document)
         self._begin()
+
+    def keep(self) -> None:
+        """The sittings that were set aside stay learned."""
+        self._aside.clear()
+
+    def withdraw(self) -> None:
+        """Unlearn the sittings that were set aside."""
+        while self._aside:
+            self._jobs.store_typed(self._aside.pop(), list, self._program or "")

@@ -9,16 +9,19 @@ from rapidfuzz.distance import Prefix
 
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.keyboard.authorship import Authorship
+from nplm_keyboard.keyboard.awaiting import Awaiting
 from nplm_keyboard.keyboard.field import Ability, Edit, Field, Host, Origin
 from nplm_keyboard.keyboard.keys import Key
 from nplm_keyboard.keyboard.pages import Page
 from nplm_keyboard.keyboard.passages import Excerpt, excerpts
+from nplm_keyboard.keyboard.revising import Revising, moves_caret
 from nplm_keyboard.text.caret import MAX_CHUNK, MAX_WORD, TAIL_CHARACTERS, last_chunk
 from nplm_keyboard.text.sentences import sentences
 
 _COMPARED = 32  # characters, in telling one state of the text from another
 _STATES_KEPT = 256
 _CUE_CHARACTERS = 2 * MAX_CHUNK
+_LEAVE_NO_LETTERS = ("Ctrl+A", "Ctrl+Backspace")  # in front of what is typed next
 _WORD_AND_STOP = regex.compile(r"\w[,;:!?]\Z")
 
 
@@ -34,7 +37,9 @@ class RememberedPage(Page):
     def __init__(self, jobs: Jobs, field: Field, host: Host) -> None:
         super().__init__(jobs, host.program)
         self._field, self.host = field, host
-        self._earlier = ""  # from before the caret moved; it is searched only for a secret's cue
+        self._awaiting, self._revising = Awaiting(jobs, host.program), Revising(self.learner)
+        self._earlier = self._awaiting.cue  # from before the caret moved; searched only for a cue
+        self._inside_word = False  # the typed text may go on from letters that are not known
         self._told = self._typed = self._ahead = ""
         self._held = 0  # of the typed characters
         self._states: deque[str] = deque([""], _STATES_KEPT)  # those that a late report may show
@@ -52,6 +57,14 @@ class RememberedPage(Page):
     @property
     def _holds(self) -> bool:
         return self._held > 0 or self._must_hold
+
+    @property
+    def _knows_word(self) -> bool:
+        return not self._inside_word or last_chunk(self._typed) != self._typed
+
+    @property
+    def wants_capitals(self) -> bool:
+        return self._knows_word and super().wants_capitals
 
     def _excerpts(self, authorship: Authorship) -> list[Excerpt]:
         if self.host.private:
@@ -105,12 +118,13 @@ class RememberedPage(Page):
     def _note(self, edit: Edit, held: int = 0) -> None:
         if edit.before > self._held:  # a program may report the deletion by itself
             self._states.append(self._before[: -edit.before][-_COMPARED:])
+        self._revising.typing()
         within = min(edit.before, len(self._typed))
         self._told = self._told[: max(0, len(self._told) - (edit.before - within))]
         start = len(self._typed) - within
         self._typed, self._ahead = replace(edit, before=within).apply(self._typed, self._ahead)
         self.learner.edited(start, within, self._typed[start:], Origin.TYPED)
-        self.caret, self._held, self.wants_list = len(self._typed), held, True
+        self.caret, self._held, self.wants_list = len(self._typed), held, self._knows_word
         self._states.append(self._entered[-_COMPARED:])
 
     def release(self) -> None:
@@ -125,6 +139,8 @@ class RememberedPage(Page):
         if key.typed and key.name != "Enter":
             edit, ours = Edit(text=key.typed), self._holds
         elif erases and (self._held or _is_one_backspace(self._before[-1:])):
+            if not self._typed:
+                self._revising.pressed(key)
             edit, ours = Edit(before=1), self._held > 0
         else:
             self.release()
@@ -134,12 +150,21 @@ class RememberedPage(Page):
         return ours
 
     def _follow_other(self, key: Key) -> None:
-        if not key.typed:
-            self.moved(0, False)
-        elif self.host.several_lines or self._typed.endswith(","):
+        if key.typed and (self.host.several_lines or self._typed.endswith(",")):
             self._note(Edit(text=key.typed))
-        else:
-            self._leave_line()
+            return
+        inside_word = self._may_be_inside_word_after(key)
+        self._revising.disown_last_sentence(key, self._typed)
+        self._leave_line() if key.typed else self._start_over(keeps_cue=bool(self._typed))
+        self._revising.pressed(key)
+        self._inside_word = inside_word
+
+    def _may_be_inside_word_after(self, key: Key) -> bool:
+        tells = Ability.READS_CONTEXT in self._field.abilities
+        if tells or key.name in ("Enter", "Tab", "Home") or key.chord in _LEAVE_NO_LETTERS:
+            return False
+        in_word = bool(last_chunk(self._typed)) if self._typed else self._inside_word
+        return in_word or moves_caret(key)
 
     def _leave_line(self) -> None:
         """Enter may as well have sent a message, or a password, so the text begins afresh."""
@@ -149,10 +174,13 @@ class RememberedPage(Page):
         self._past_lines = past[-_STATES_KEPT:]
 
     def moved(self, caret: int, selecting: bool) -> None:
-        self._start_over(keeps_cue=bool(self._typed))
+        typed = self._typed
+        self._inside_word &= not typed  # a program may report the very move that a key made
+        self._start_over(keeps_cue=bool(typed))
+        self._revising.moved(typed, selecting)
 
     def _start_over(self, *, keeps_cue: bool) -> None:
-        self.learner.commit()
+        self._revising.end_stretch(self._typed, self._before[-_CUE_CHARACTERS:])
         if keeps_cue:
             self._earlier = (self._earlier + self._before)[-_CUE_CHARACTERS:] + "\n"
         self._told = self._typed = self._ahead = ""
@@ -161,8 +189,10 @@ class RememberedPage(Page):
         self.wants_list = self.knows_start = False
 
     def forget(self) -> None:
+        before = self._before[-_CUE_CHARACTERS:]
         self.moved(0, False)
-        self._earlier = ""
+        self._awaiting.leave(self._earlier, before)
+        self._earlier = self._awaiting.cue
 
     def reread(self) -> bool:
         """Take in the text that the field tells. Returns whether the caret proves to have moved."""

@@ -1,0 +1,39 @@
+"""Where the writer has named a secret, and may give it after a look at another window."""
+
+from weakref import WeakKeyDictionary
+
+from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.text.language import installed_languages
+from nplm_keyboard.text.secrets import secret_spans
+from nplm_keyboard.text.sentences import ends_sentence, sentences
+
+#: This outlives each field's keyboard, so it holds the names of programs and never their text.
+_PROGRAMS: WeakKeyDictionary[Jobs, set[str]] = WeakKeyDictionary()
+
+
+def ends_with_cue(text: str) -> bool:
+    """Whether its last sentence names a secret."""
+    worded = [one for one in sentences(text) if any(map(str.isalnum, one))]
+    return bool(worded and secret_spans(worded[-1]))
+
+
+class Awaiting:
+    """It holds for a whole program, as nothing tells which of its fields the focus returns to."""
+
+    def __init__(self, jobs: Jobs, program: str) -> None:
+        self._programs, self._program = _PROGRAMS.setdefault(jobs, set()), program
+
+    @property
+    def cue(self) -> str:
+        """A line that stands in for the writer's own, if a secret is awaited."""
+        if self._program not in self._programs:
+            return ""
+        cues = (cue for one in installed_languages().values() for cue in one.secret_cues)
+        return next(cues, "").replace("*", "") + ":\n"
+
+    def leave(self, typed_at: str, left_at: str) -> None:
+        """Given the text up to where the writer last typed, and up to the caret."""
+        if ends_with_cue(typed_at) or ends_with_cue(left_at):
+            self._programs.add(self._program)
+        elif any(map(ends_sentence, sentences(typed_at))):  # more than a search on the way
+            self._programs.discard(self._program)
