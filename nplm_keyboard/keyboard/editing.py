@@ -19,6 +19,7 @@ class Space(Enum):
     NONE = auto()
     ADDED = auto()
     PASSED = auto()  # the text had a space there already
+    OWED = auto()  # none yet, but a next word would need one
 
 
 def rest_of_word(after: str) -> str:
@@ -62,7 +63,7 @@ def accept(
     if following in SPACES:
         return Edit(replaces, len(rest), text, move=1), Space.PASSED
     if following.strip() and following not in OPENING_MARKS:
-        return bare
+        return Edit(replaces, len(rest), text), Space.OWED
     return Edit(replaces, len(rest), text + " "), Space.ADDED
 
 

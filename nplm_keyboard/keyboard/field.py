@@ -68,3 +68,4 @@ class Host:
     program: str = ""  # empty if it cannot be identified
     several_lines: bool = False  # only if that is known
     private: bool = False  # a password, PIN, terminal, address or number
+    keys_overtake_edits: bool = False  # it may act on a key before the edit made for that key

@@ -80,7 +80,8 @@ class Listing:
         if not self._is_wanted:
             return []
         self._choices = self._choices_at_caret()
-        return [one for one, _ in self._choices] or self._page.around(TAIL_CHARACTERS, 0)[0]
+        before = self._page.around(TAIL_CHARACTERS, 0)[0] + self._writing.owed_space
+        return [one for one, _ in self._choices] or before
 
     def _received(self) -> None:
         if self.offers.suggestions is not self._scanned:
@@ -141,5 +142,6 @@ class Listing:
             return View(suggestions, labels, highlighted)
         grey = ""
         if not (self._at_line_start or self._jobs.preferences.now.scanning):
-            grey = grey_text(longest, self._page.around(MAX_CHUNK, 0)[0])
+            owed = self._writing.owed_space
+            grey = owed + grey_text(longest, self._page.around(MAX_CHUNK, 0)[0] + owed)
         return View(suggestions, labels, highlighted, longest, bindings.phrase_label, grey)

@@ -15,8 +15,6 @@ from nplm_keyboard.text.segmenting import WIDE_MARKS
 
 _JOINERS = frozenset("-/–—")
 _QUOTES = frozenset(APOSTROPHES + '"')
-#: Languages that set a dash like a bracket: la casa —la mía— es grande.
-_OPENING_DASH = ("es",)
 #: Marks that close what they opened, and those that close what another did.
 _OPENERS = {mark: mark for mark in "\"'*_`~"} | {"’": "‘", "“": "„", "‘": "‚", "›": "‹", ">": "<"}
 
@@ -41,7 +39,11 @@ class Spacing:
     gap: str  # the space itself
     language: Callable[[], Language]  # found only if a key calls for it
     tail: str = ""  # typed since
-    joined: bool = False
+    joined: bool = False  # from the start, if the space is owed
+
+    @property
+    def owed(self) -> str:
+        return self.gap if self.joined and not self.tail else ""
 
     @property
     def reach(self) -> int:
@@ -58,22 +60,24 @@ class Spacing:
         if self.tail:
             return self._go_on(text)
         if text == " ":
-            return Edit(), None  # the writer has now chosen the space, so it stays
+            return Edit(text=self.owed), None  # the writer has now chosen the space, so it stays
         if self._is_closing(text[0]):
             return self._write(text, joined=True), None
         if text in _JOINERS or text in _QUOTES:
             return Edit(text=text), replace(self, tail=text)
-        return None, None
+        return (Edit(text=self.owed + text) if self.owed else None), None
 
-    def before_pick(self, word: str) -> Edit | None:
-        """A word picked straight after a hyphen joins as a typed one would."""
-        joins = self.tail in _JOINERS and self._joins(self.tail + word)
-        return self._write(self.tail, joined=True) if joins else None
+    def before_pick(self, word: str, replaces: int) -> Edit | None:
+        """A picked word joins a hyphen, or gets the space that is owed, as a typed one would."""
+        if self.tail in _JOINERS and self._joins(self.tail + word):
+            return self._write(self.tail, joined=True)
+        parts = self.joined and len(self.tail) < 2 and not replaces
+        return self._write(self.tail, joined=False) if parts else None
 
     def before_enter(self) -> Edit | None:
         """Enter itself is left to the field, where it may send a message."""
         if not self.tail:
-            return Edit(before=1)
+            return None if self.owed else Edit(before=1)
         joined = self._joins(self.tail + "\n")
         return None if joined == self.joined else self._write(self.tail, joined=joined)
 
@@ -97,7 +101,7 @@ class Spacing:
 
     def _joins(self, tail: str) -> bool:
         mark, following, word = tail[0], tail[1], last_chunk(self.line)
-        if mark in "–—" and self.language().code in _OPENING_DASH:
+        if mark in "–—" and mark in self.language().marks.bracketing:
             return False
         if mark == "—":
             return not following.isspace()

@@ -44,6 +44,11 @@ class Writing:
         caret = read_caret(self._page.around(MAX_CHUNK, 0)[0])
         return self._page.caret - len(caret.typed) if caret else None
 
+    @property
+    def owed_space(self) -> str:
+        """What the last pick has left to be put in if another word begins."""
+        return self._spacing.owed if self._spacing else ""
+
     def _echo(self, added: str) -> None:
         settings = self._preferences.now
         wanted = settings.speak_typing != "off"
@@ -73,15 +78,17 @@ class Writing:
             typed_in_front=self._word_in_front is not None
             and self._word_in_front == self.word_start,
         )
-        if edit.move and not self._page.can(edit):
-            return replace(edit, move=0), Space.NONE
+        if space is Space.PASSED and not self._page.can(Edit(move=1)):
+            return replace(edit, move=0), Space.OWED if edit.move else Space.ADDED
         return edit, space
 
     def can_accept(self, suggestion: Suggestion) -> bool:
         return self._page.host is None or self._page.can(self._accepting(suggestion)[0])
 
     def accept(self, suggestion: Suggestion) -> None:
-        if self._spacing and (join := self._spacing.before_pick(suggestion.word)):
+        if self._spacing and (
+            join := self._spacing.before_pick(suggestion.word, suggestion.replaces)
+        ):
             self._try(join)
         edit, space = self._accepting(suggestion)
         undo = edit.inverse(*self._page.around(edit.before, edit.after + edit.move))
@@ -90,10 +97,12 @@ class Writing:
         self._page.apply(edit, reach=undo.before)
         self._pick = _Undo(undo, max(0, len(edit.text) - edit.before - edit.after - 1))
         line = self._page.around(TAIL_CHARACTERS, 0)[0].rpartition("\n")[2]
-        if space is not Space.NONE and line[-1:] in SPACES:
+        if space is Space.OWED:
+            self._spacing = Spacing(space, line, " ", self._language, joined=True)
+        elif space is not Space.NONE and line[-1:] in SPACES:
             self._spacing = Spacing(space, line[:-1], line[-1], self._language)
         self.keys_saved.emit(self._pick.saved)
-        self._echo(edit.text + " " * edit.move)
+        self._echo(edit.text + " " * edit.move + self.owed_space)
 
     def correct(self, start: int, end: int, text: str) -> None:
         edit = Edit(self._page.caret - start, end - self._page.caret, text)
@@ -128,6 +137,8 @@ class Writing:
         """Type `text` if a rule has a say in it. False leaves it to be typed as usual."""
         spacing = self._spacing
         self.interrupt()
+        if text == "\n" and self._page.host and self._page.host.keys_overtake_edits:
+            return False  # a deletion would take the line break
         if spacing and text == "\n":
             if (closing_up := spacing.before_enter()) and self._try(closing_up):
                 return False
@@ -135,7 +146,7 @@ class Writing:
         edit, following = spacing.after(text) if spacing else (None, None)
         if edit and self._try(edit, following.reach if following else 0):
             self._spacing = following
-            self._echo(text if edit.text else "")
+            self._echo("" if spacing and text == " " and not spacing.tail else text)
             return True
         return self._preferences.now.automatic_capitals and self._capitalise(text)
 
@@ -151,8 +162,6 @@ class Writing:
         return True
 
     def _try(self, edit: Edit, reach: int = 0) -> bool:
-        if edit.move < 0 and not self._page.can(edit):
-            edit = replace(edit, text=edit.text[: edit.move], move=0)
         if possible := self._page.can(edit):
             self._page.apply(edit, reach=reach)
         return possible

@@ -21,6 +21,8 @@ class Marks(Struct, frozen=True, forbid_unknown_fields=True):
     spaced: str = ""
     #: Those that no other language has.
     own: str = ""
+    #: Dashes that are set like brackets, and so never join two words: la casa —la mía— es grande.
+    bracketing: str = ""
 
     def touches_word_before(self, mark: str) -> bool:
         return mark != "" and mark in self.closing and mark not in self.spaced

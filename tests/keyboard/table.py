@@ -167,6 +167,28 @@ ACCEPTING = [
         *(put("a ‸kite"), "yel", pick("yellow")),
         text="a yellow ‸kite",
     ),
+    *(
+        row(
+            f"a pick in front of {ahead!r}, then {keys!r}",
+            *(put(f"(It is ‸{ahead}"), "rea", pick("really"), keys),
+            text=f"(It is really{result}‸{ahead}",
+            needs=READS,
+        )
+        for ahead, keys, result in [
+            (")", "good", " good"),
+            (")", " good", " good"),
+            (")", ", yes", ", yes"),
+            (")", '"so"', ' "so"'),
+            (")", "-so", "-so"),
+            (")", "\n", "\n"),
+        ]
+    ),
+    row(
+        "two picks in front of a mark",
+        *(put("Thank you ‸."), "ver", pick("very"), pick("much")),
+        text="Thank you very much‸.",
+        needs=READS,
+    ),
     row("an emoji before", "🎉 see you tom", pick("tomorrow"), ".", text="🎉 see you tomorrow.‸"),
     row("Ctrl+Z", "my bicy", pick("bicycle"), press("Ctrl+Z"), text="my bicy‸"),
     row(

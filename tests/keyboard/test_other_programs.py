@@ -154,6 +154,50 @@ def test_after_a_click_no_edit_is_made_on_a_guess(start, abilities):
     assert (writer.text, writer.passed[-1]) == ("Somewhere‸ else", "F1")
 
 
+@pytest.mark.parametrize("abilities", [BLIND, UNABLE], ids=str)
+@pytest.mark.parametrize("chords", [["Ctrl+S"], ["Left", "Right"], ["Ctrl+S", "Ctrl+S"]], ids=str)
+def test_the_rest_of_a_word_is_not_taken_for_a_word(start, abilities, chords):
+    writer = start(LETTER, abilities)
+    writer.type("see you tomor")
+    for chord in chords:
+        writer.press(chord)
+    writer.type("r")
+    assert writer.look() == []
+    writer.type("ow morn")
+    assert "morning" in writer.look()
+    writer.type(" ")
+    writer.press("Ctrl+S")
+    writer.type("th")
+    assert writer.look()
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "keys", "result"),
+    [
+        ("my‸ today", " teach", "is", "my teacher is‸ today"),
+        ("my‸ today", " teach", ",", "my teacher,‸ today"),
+        ("my‸ today", " teach", "'s", "my teacher's‸ today"),
+        ("my ‸today", "teach", "'so' ", "my teacher 'so' ‸today"),
+    ],
+)
+def test_words_stay_apart_where_the_caret_cannot_be_moved(start, text, typed, keys, result):
+    writer = start(LETTER, ABLE & ~Ability.MOVES_CARET)
+    writer.put(text)
+    writer.type(typed)
+    writer.accept("teacher")
+    writer.type(keys)
+    assert writer.text == result
+
+
+def test_enter_makes_no_edit_that_it_could_overtake(start):
+    writer = start(Host("mail", several_lines=True, keys_overtake_edits=True), ABLE)
+    writer.configure(automatic_capitals=True)
+    writer.type("See you tom")
+    writer.accept("tomorrow")
+    writer.type("\nSo do i\n")
+    assert writer.text == "See you tomorrow \nSo do i\n‸"
+
+
 def test_a_field_that_cannot_delete_is_offered_only_what_can_be_entered(start):
     writer = start(LETTER, UNABLE)
     writer.type("I recie \b")

@@ -78,9 +78,18 @@ class Program:
         return self.client.startswith("gtk4-im:") and not self.blocks
 
     @property
-    def acts_before_signals(self) -> bool:
-        """XIM acts on a key handed back before it reads the text committed for that key."""
-        return self.client == _XIM
+    def needs_keys_forwarded(self) -> bool:
+        """One that blocks acts on a key handed back before it reads the edit made for that key.
+
+        XIM always does, and Qt does not say whether it will. GTK 4 would lose a forwarded key.
+        """
+        gtk3 = self.client.startswith(("gtk-im:", "gtk3-im:"))
+        return self.client in (_XIM, _QT) or (gtk3 and self.blocks)
+
+    @property
+    def keys_overtake_edits(self) -> bool:
+        """Assumed of any toolkit that is not known to keep the two in order."""
+        return self.client not in (_XIM, _QT) and (self.blocks or not _GTK.fullmatch(self.client))
 
 
 def identify(client: str, screen: Screen) -> Program:

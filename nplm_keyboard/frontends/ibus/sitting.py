@@ -26,6 +26,7 @@ from nplm_keyboard.keyboard import Ability, Edit, Host, Key, Keyboard, View
 _FLOOD_STROKES = 40
 _LIST_SECONDS = 1.5  # a pick waits for its list; longer, and the guard would step in
 _EFFECT_SECONDS = 0.3  # within which a reset is put down to the last key
+_QUEUED_SECONDS = 0.05  # a key this soon after a forwarded one may be ahead of it in the program
 
 
 @dataclass
@@ -53,13 +54,16 @@ class Sitting:
         self._work_waits, self._view_changed = asyncio.Event(), asyncio.Event()
         self._field = ProgramField(link.send, signals, program, tells_text, self._work_waits.set)
         self._window = CandidateWindow(link.send, signals)
-        self._host = Host(program.name, private=private)
+        self._host = Host(
+            program.name, private=private, keys_overtake_edits=program.keys_overtake_edits
+        )
         self._keyboard = Keyboard(jobs, self._field, self._show, self._host)
         self._strokes: deque[_Stroke] = deque()
         self._repeats = Repeats()
         self._composing = self._flooded = False
         self._last_typed = False  # whether the last key typed something
         self._handed_control = "", 0.0  # the last key handed back that types no text, and when
+        self._forwarded_at = 0.0
         self._worker = link.start_task(self._work())
 
     def close(self) -> None:
@@ -159,7 +163,9 @@ class Sitting:
         self._field.handed_back(key if self.active else Key(""))
         if not key.text:
             self._handed_control = key.name, time.monotonic()
-        if edited and stroke.call and self._program.acts_before_signals:
+        would_overtake = edited or time.monotonic() - self._forwarded_at < _QUEUED_SECONDS
+        if would_overtake and stroke.call and self._program.needs_keys_forwarded:
+            self._forwarded_at = time.monotonic()
             self._link.send(self._signals.forward(*stroke.call.body))
             return True
         return False
@@ -192,7 +198,7 @@ class Sitting:
         if "\n" in report.before + report.after:
             self._has_several_lines()
         if report.selecting:
-            self._keyboard.moved()
+            self._keyboard.moved(selecting=True)
         self._keyboard.reread()
 
     def _has_several_lines(self) -> None:

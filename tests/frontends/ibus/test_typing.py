@@ -200,6 +200,19 @@ def test_gtk4_whether_or_not_it_blocks_for_each_answer(session, blocks):
     session.desktop.end(window.process)
 
 
+@pytest.mark.parametrize(
+    ("toolkit", "field"), [("gtk3", "text"), ("gtk3", "mute"), ("gtk4", "text"), ("qt", "text")]
+)
+def test_a_program_that_blocks_keeps_its_line_breaks_in_place(session, toolkit, field):
+    window = Program(session.desktop, toolkit, "blocking", IBUS_ENABLE_SYNC_MODE="1")
+    window.enter(field)
+    for key in [*"Did you recie", "{F1}", *"\nBye\nAl"]:
+        window.type(key)
+        session.look()
+    assert [line.rstrip() for line in window.text.split("\n")] == ["Did you receive", "Bye", "Al"]
+    session.desktop.end(window.process)
+
+
 def test_the_writers_layout_is_kept(session):
     window = session.enter("gtk3")
     session.desktop.run("setxkbmap", "de")
