@@ -9,12 +9,19 @@ from nplm_keyboard.text.sentences import ends_sentence, sentences
 
 #: This outlives each field's keyboard, so it holds the names of programs and never their text.
 _PROGRAMS: WeakKeyDictionary[Jobs, set[str]] = WeakKeyDictionary()
+_PLAIN_WORDS = "one two three four five"
 
 
 def ends_with_cue(text: str) -> bool:
     """Whether its last sentence names a secret."""
     worded = [one for one in sentences(text) if any(map(str.isalnum, one))]
     return bool(worded and secret_spans(worded[-1]))
+
+
+def _awaits_secret(text: str) -> bool:
+    """Whether a line of plain words after it would be left out."""
+    spans = secret_spans(f"{text}\n{_PLAIN_WORDS}")
+    return ends_with_cue(text) and bool(spans) and spans[-1].stop > len(text)
 
 
 class Awaiting:
@@ -33,7 +40,7 @@ class Awaiting:
 
     def leave(self, typed_at: str, left_at: str) -> None:
         """Given the text up to where the writer last typed, and up to the caret."""
-        if ends_with_cue(typed_at) or ends_with_cue(left_at):
+        if _awaits_secret(typed_at) or _awaits_secret(left_at):
             self._programs.add(self._program)
         elif any(map(ends_sentence, sentences(typed_at))):  # more than a search on the way
             self._programs.discard(self._program)

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 WIDE_SENTENCE_ENDS = "。！？"
-SENTENCE_ENDS = ".!?" + WIDE_SENTENCE_ENDS
+SPACED_SENTENCE_ENDS = ".!?।॥؟۔"  # the last four are of Indian and Arabic scripts
+SENTENCE_ENDS = SPACED_SENTENCE_ENDS + WIDE_SENTENCE_ENDS
 #: Each of these touches the word before it, and each of the next the word after it.
 CLOSING_MARKS = ".,!?;:)]}…”»"
 OPENING_MARKS = "([{“„«¿¡"

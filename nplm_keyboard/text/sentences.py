@@ -7,6 +7,7 @@ from nplm_keyboard.text.language import Language, for_all_languages, installed_l
 from nplm_keyboard.text.marks import (
     OPENING_MARKS,
     SENTENCE_ENDS,
+    SPACED_SENTENCE_ENDS,
     TWO_WAY_MARKS,
     WIDE_CLOSING_MARKS,
     WIDE_SENTENCE_ENDS,
@@ -22,7 +23,7 @@ _LINE = re.compile(rf"\S(?:{_ONE_LINE.pattern}\S)?")
 _LEAD_IN = re.compile(r"(?:\A|\s)[^\w.,;:!?»]*\Z")
 _POSSIBLE_END = re.compile(
     rf"""
-      [.!?] [{re.escape(_CLOSERS)}]{{0,3}}+ (?:\s»)?+ (?P<gap> \s++ )
+      [{SPACED_SENTENCE_ENDS}] [{re.escape(_CLOSERS)}]{{0,3}}+ (?:\s»)?+ (?P<gap> \s++ )
     | [{WIDE_SENTENCE_ENDS}] [”{WIDE_CLOSING_MARKS}]?+ (?P<wide_gap> \s*+ )
       (?= [^{WIDE_SENTENCE_ENDS}”{WIDE_CLOSING_MARKS}] )
     """,

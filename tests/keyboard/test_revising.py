@@ -86,3 +86,8 @@ def test_a_message_that_enter_may_have_sent_is_kept(start, home, abilities):
 def test_a_secret_is_still_awaited_after_another_window(start, home, abilities, cue, errand):
     steps = cue, change_window, *errand, SECOND + "\n", change_window, FIRST
     assert what_stays(start(LETTER, abilities), home, *steps) == (True, False)
+
+
+def test_a_secret_that_was_given_is_not_awaited(start, home):
+    steps = "Hi,\nThe wifi password is Sunflower. ", change_window, FIRST
+    assert what_stays(start(LETTER, ABLE), home, *steps)[0]

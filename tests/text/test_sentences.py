@@ -17,6 +17,7 @@ from tests.helpers import words
         ["\nAsk Dr. Lee or J. K. Smith.", " She knows!", "\nBye"],
         ["\nSo did I.", " He said “Go.”", " It took approx. 4 hours, e.g. Monday's."],
         ["\nNimm z. B. Äpfel bzw. Birnen.", " Danke!"],
+        ["\nराम घर पर है।", " वह गाता है।"],
         ["\nIl a dit « Non. »", " Mme. Roux est partie ?", " Oui."],
     ],
 )

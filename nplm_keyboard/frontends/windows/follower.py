@@ -168,7 +168,8 @@ class Follower:
         if not self._keyboard:
             return
         if fresh and sight.selecting:
-            self._keyboard.moved()  # Backspace would now take the selection, and not a letter
+            # Backspace would now take the selection, and not a letter.
+            self._keyboard.moved(selecting=True)
         elif fresh and sight.around:
             self._field.before, self._field.after = sight.around
             self._keyboard.reread()

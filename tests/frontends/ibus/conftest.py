@@ -66,8 +66,7 @@ class Session:
             learning="on", learning_programs=tuple(dict.fromkeys((*allowed, "gtk3-window")))
         )
         name = "Q" + "".join(random.choices("bdfglmnr", k=8))
-        # The first line is not learned if a secret is still awaited.
-        self.enter("gtk3").type(f"That is all.\nWe have all met {name} today. ")
+        self.enter("gtk3").type(f"We have all met {name} today. ")
         self.enter("gtk3")
         until(lambda: name.lower().encode() in stored_bytes(self.home))
 
