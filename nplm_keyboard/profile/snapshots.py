@@ -65,6 +65,7 @@ class Snapshots:
         self._verified: set[SegmentFile] = set()
         self._networks: dict[str, tuple[object, TunedNetwork | None]] = {}
         self._told: set[str] = set()
+        self._has_screened = False
 
     def current(self) -> Snapshot:
         """One look at the file while nothing has changed, and little work when something has."""
@@ -101,8 +102,10 @@ class Snapshots:
             return
         with self._bearing_trouble(), self._database.blaming():
             is_new = signature is None or signature != self._tended
-            if is_new and not self._database.read(is_screened):
+            # Only once, or two programs with other cues would take turns at it for ever.
+            if not (self._has_screened or self._database.read(is_screened)):
                 self._database.write(screen_stored_text)
+            self._has_screened = True
             self.current()
             mapped = self._mapped
             damaged = [

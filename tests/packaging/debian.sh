@@ -19,6 +19,7 @@ as_typist() {
 }
 nplm() { as_typist nplm-keyboard "$@"; }
 is_selected() { [ "$(as_typist ibus engine)" = nplm-keyboard ]; }
+has_ended() { ! LC_ALL=C grep -qsaE '[n]plm.keyboard.{0,12}ibus' "$root"/proc/[0-9]*/cmdline; }
 
 step 'A clean system'
 [ -d "$base" ] || { debootstrap --variant=minbase bookworm "$base.part" >/dev/null && mv "$base"{.part,}; }
@@ -64,7 +65,7 @@ sleep 5
 soon is_selected
 [ "$(as_typist ibus list-engine | grep -c nplm-keyboard)" = 1 ] || fail 'IBus lists it twice'
 as_typist ibus exit
-sleep 5
+soon has_ended # it waits for IBus to come back, and tends the profile meanwhile
 
 step 'Upgrade'
 before=$(fingerprint "$profile")

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from nplm_keyboard.profile.profile import Profile
+from nplm_keyboard.profile.schema import note
 from nplm_keyboard.profile.settings import Settings
 from nplm_keyboard.profile.settings_file import SettingsFile
 from nplm_keyboard.profile.sources import GIVEN
@@ -113,3 +114,12 @@ def test_a_bad_setting_resets_only_itself(tmp_path, encoding):
     text = '{"suggestions": 12, "theme": "Dark", "font_size": "big", "tab_accepts": false, "x": 1}'
     (tmp_path / "settings.json").write_text(text, encoding=encoding)
     assert SettingsFile(tmp_path).load() == Settings(theme="dark", tab_accepts=False)
+
+
+def test_a_program_does_not_screen_again_after_one_with_other_cues(assistant, store):
+    assistant.learn("We sailed to Velmora.")
+    assistant.refresh()
+    assistant.profile.database.write(lambda connection: note(connection, "cues", "older"))
+    before = store.read_bytes()
+    assistant.refresh()
+    assert store.read_bytes() == before

@@ -1,6 +1,6 @@
 """Every feature through every interface, on a small input and on one ten times larger.
 
-It fails if a row's processor time grows faster than its input.
+It fails if a row's processor time grows faster than its input in each of three tries.
 """
 
 import os
@@ -14,7 +14,7 @@ from tests.benchmarks.common import arguments, empty_home
 from tests.benchmarks.table import command, editor, python, servers  # noqa: F401 (they add rows)
 from tests.benchmarks.table.trial import ROWS, Trial
 
-SCALE = 10
+SCALE, TRIES = 10, 3
 NOISE = 1.1  # a row that is exactly linear measures up to this much more
 FEATURES = ("suggest", "phrase", "check", "learn", "forget", "import", "fine-tune", "evaluate")
 
@@ -43,8 +43,11 @@ if __name__ == "__main__":
         names = {FEATURES[place(row)], row.interface}
         if names.isdisjoint(options.only or names) or names.intersection(options.skip):
             continue
-        small, large = (tried(row, prose, words) for words in (row.words, SCALE * row.words))
-        more_input, more_time = large.size / small.size, large.seconds / small.seconds
+        for _ in range(TRIES):  # a slow spell of the machine seldom falls on the same row each time
+            small, large = (tried(row, prose, words) for words in (row.words, SCALE * row.words))
+            more_input, more_time = large.size / small.size, large.seconds / small.seconds
+            if more_time <= more_input * NOISE:
+                break
         cells = row.feature, row.interface, f"{row.words:,}"
         cells += f"{small.seconds:.2f}", f"{large.seconds:.2f}"
         print("|", " | ".join(cells), f"| {more_input:.1f} | {more_time:.1f} |", flush=True)
