@@ -41,6 +41,12 @@ def _clitics() -> frozenset[str]:
     return frozenset(one for language in installed_languages().values() for one in language.clitics)
 
 
+@cache
+def _contractions() -> frozenset[str]:
+    languages = installed_languages().values()
+    return frozenset(one for language in languages for one in language.contractions)
+
+
 def stems_of(key: str) -> list[str]:
     """The word itself, and what is left as each of its clitics is taken off."""
     stem, mark, ending = key.rpartition("'")
@@ -109,8 +115,8 @@ class Forgotten:
         front, _, rest = stems[-1].partition("'")
         if rest and len(front) <= _LONGEST_ELISION and not self._has(_SPARED + stems[-1]):
             stems.append(rest)
-        if rest and self._has(_COINED + front):  # with an ending that no language lists
-            return True
+        if rest and f"'{rest}" not in _contractions() and self._has(_COINED + front):
+            return True  # with an ending that no language lists
         found = (self._has(s) or self._has(_VARIANT + s) for s in stems if not _is_count(s))
         return any(found) or (is_unspaced(key) and bool(self._stretches(key)))
 

@@ -57,9 +57,9 @@ def test_a_removed_source_goes_from_a_running_programs_caches(assistant, upkeep)
 
 
 def test_a_name_goes_with_any_ending_after_an_apostrophe(upkeep):
-    upkeep.learn("Sonra Velmora'ya kitap verdim.")
-    upkeep.forget("Velmora")
-    assert texts(upkeep) == ["Sonra □ kitap verdim."]
+    upkeep.learn("Sonra Velmora'ya kitap verdim. I couldn't.")
+    upkeep.forget_words(["Velmora", "couldn"])
+    assert texts(upkeep) == ["Sonra □ kitap verdim.", "I couldn't."]
 
 
 def test_no_other_real_word_goes(upkeep, tmp_path):
