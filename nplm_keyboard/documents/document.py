@@ -17,7 +17,7 @@ from nplm_keyboard.system.reading import (
     read_bytes,
 )
 from nplm_keyboard.system.translation import tr
-from nplm_keyboard.text.language import installed_languages
+from nplm_keyboard.text.sentences import ends_with_title
 
 MAX_LINE_CHARACTERS = 250_000
 MAX_LINES = 2_000_000
@@ -128,8 +128,7 @@ def _has_suffix(name: str) -> bool:
     if found is None:
         return False
     word, ending = found.groups()
-    titles = {title.lower() for one in installed_languages().values() for title in one.titles}
-    is_name = word.lower() in titles or ending.istitle()
+    is_name = ends_with_title(f"{word}.") or ending.istitle()
     return not is_name or f"*.{ending.lower()}" in TEXT_PATTERNS.split()
 
 

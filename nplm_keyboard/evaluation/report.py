@@ -47,7 +47,7 @@ def words_from(assistant: Assistant) -> Suggest:
 
 
 def read_texts(path: Path) -> list[str]:
-    """As they would be typed: with plain spaces, composed accents and no soft hyphens."""
+    """As they would be typed: with plain spaces, composed accents and nothing invisible."""
     text = as_seen(read_text(path))
     texts = split_documents(_ODD_SPACE.sub(" ", text))
     if not any(map(SCORED_WORD.search, texts)):

@@ -8,9 +8,11 @@ from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.text.marks import CLOSING_MARKS, OPENING_MARKS
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
 from nplm_keyboard.text.sentences import ends_with_initials
+from nplm_keyboard.text.slips import may_be_slip_for
 from nplm_keyboard.text.tokeniser import CLOSING_QUOTE, Kind, chunk_tokens
 
 SPACES = frozenset(" \u00a0")
+_TELLING_REST = 3  # fewer letters after the caret are as likely a word of their own
 
 
 class Space(Enum):
@@ -27,6 +29,13 @@ def rest_of_word(after: str) -> str:
     chunk = after.split(None, 1)[0] if after[:1].strip() else ""
     token = chunk_tokens("a" + chunk)[0]
     return token.text[1:] if token.kind is Kind.WORD else ""
+
+
+def is_misspelt_across(before: str, after: str, word: str, replaces: int) -> bool:
+    """Whether the letters on both sides of the caret are one misspelling of `word`."""
+    rest = rest_of_word(after)
+    whole = key_of(before[len(before) - replaces :] + rest)
+    return len(rest) >= _TELLING_REST and may_be_slip_for(whole, key_of(word))
 
 
 def accept(

@@ -3,7 +3,7 @@
 import regex
 
 from nplm_keyboard.text.casing import Shape, key_of, shape_of
-from nplm_keyboard.text.language import installed_languages
+from nplm_keyboard.text.language import all_clitics
 from nplm_keyboard.text.marks import APOSTROPHES
 
 _JOINED_BEFORE = regex.compile(rf"\w+[{APOSTROPHES}]\Z")
@@ -17,7 +17,7 @@ def is_inside_word(before: str, found: str, after: str) -> bool:
         found[-1].isalnum() and _JOINED_AFTER.match(after),
     )
     parts = {key_of(part[0]) for part in joined if part}
-    return bool(parts.difference(*(one.clitics for one in installed_languages().values())))
+    return not parts <= all_clitics()
 
 
 def cased_like(found: str, wanted: str, replacement: str) -> str:

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
 from hashlib import blake2b
 from itertools import combinations
 from sqlite3 import Connection
@@ -13,7 +12,12 @@ import regex
 from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import caseless, key_of
-from nplm_keyboard.text.language import installed_languages
+from nplm_keyboard.text.language import (
+    Language,
+    all_clitics,
+    for_all_languages,
+    installed_languages,
+)
 from nplm_keyboard.text.scrubbing import FORGOTTEN, Scrubber, stand_in_for
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, UNSPACED, is_unspaced, segment
 
@@ -36,24 +40,18 @@ def parts_of(word: str) -> list[str]:
     return _PART.findall(key_of(word))
 
 
-@cache
-def _clitics() -> frozenset[str]:
-    return frozenset(one for language in installed_languages().values() for one in language.clitics)
-
-
-@cache
-def _contractions() -> frozenset[str]:
-    languages = installed_languages().values()
+@for_all_languages
+def _contractions(languages: Iterable[Language]) -> frozenset[str]:
     return frozenset(one for language in languages for one in language.contractions)
 
 
 def stems_of(key: str) -> list[str]:
     """The word itself, and what is left as each of its clitics is taken off."""
     stem, mark, ending = key.rpartition("'")
-    if stem and mark + ending in _clitics():
+    if stem and mark + ending in all_clitics():
         return [key, *stems_of(stem)]
     front, mark, rest = key.partition("'")
-    return [key, *stems_of(rest)] if rest and front + mark in _clitics() else [key]
+    return [key, *stems_of(rest)] if rest and front + mark in all_clitics() else [key]
 
 
 def _inflections(key: str) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -198,3 +198,8 @@ def unnamed_language() -> Language:
     english = default_language()
     folders = english.folders + _bundled()["zh"].folders
     return replace(english, code="", name="", scripts=(), folders=folders)
+
+
+@for_all_languages
+def all_clitics(languages: Iterable[Language]) -> frozenset[str]:
+    return frozenset(one for language in languages for one in language.clitics)

@@ -12,7 +12,7 @@ from nplm_keyboard.text.segmenting import UNSPACED_RUN, is_unspaced
 from nplm_keyboard.text.tokeniser import Kind, chunk_tokens, chunks
 
 # Each stand-in reads as the kind of token that it replaces, so the words around it still count.
-_ADDRESS, _NUMBER, _CODE, FORGOTTEN = "@", "0", "x0", "□"
+_ADDRESS, _NUMBER, ANY_CODE, FORGOTTEN = "@", "0", "x0", "□"
 _JOINERS = re.compile(r"[-–—]+|\.{2,}|…|[/,'’]")
 _KEYED_MARK = regex.compile(r"[!-~\p{Sc}§¶°¬¦±×÷]")  # such as keyboards have, and passwords use
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}[.&])+[^\W\d_]{1,2}")
@@ -80,18 +80,18 @@ def stand_in_for(chunk: str) -> str | None:
         return None
     core = without_marks(_MARKUP.sub("", chunk.translate(_NARROW)))
     if len(core) > 2 * MAX_WORD or _ODD_DIGIT.search(chunk):
-        return _CODE
+        return ANY_CODE
     tokens = chunk_tokens(core)
     kinds = {token.kind for token in tokens}
     if Kind.ADDRESS in kinds or _SHORT_ADDRESS.fullmatch(core):
         return _ADDRESS
     if Kind.NUMBER in kinds:
-        return _NUMBER if _NUMERIC.fullmatch(core) else _CODE
+        return _NUMBER if _NUMERIC.fullmatch(core) else ANY_CODE
     words = [token.text for token in tokens if token.kind is Kind.WORD]
     if any(len(word) > MAX_WORD or len(_CASE_CHANGE.findall(word)) > 2 for word in words):
-        return _CODE
+        return ANY_CODE
     if _INITIALS.fullmatch(core):
         return None
     marks = [token.text for token in tokens if token.kind is Kind.MARK]
     odd = any(_KEYED_MARK.match(mark) and not _JOINERS.fullmatch(mark) for mark in marks)
-    return _CODE if words and (odd or marks.count("/") > 1) else None
+    return ANY_CODE if words and (odd or marks.count("/") > 1) else None

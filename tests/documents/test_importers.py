@@ -96,6 +96,9 @@ def test_a_tag_that_markdown_mentions_swallows_nothing(tmp_path, before, tag):
         ("<script>\ngo\n\non\n</script>\n\nWe like it.", "We like it."),
         ("<blockquote> Theirs.\n\nMore.\n\n</blockquote>\n\nWe like it.", "We like it."),
         ("Write \\<title> here.", "Write <title> here."),
+        ("See [my notes](<my notes.md>) now.\n\n[ref]: <my plan.md>", "See my notes now."),
+        ("She said <blockquote>\nNo.\n\nNever.\n</blockquote>", "She said"),
+        ("Mine.\n\n<pre>\ncd C:\\temp\\</pre>", "Mine."),
     ],
 )
 def test_html_in_markdown(tmp_path, content, prose):
@@ -173,15 +176,3 @@ def test_cancelling_keeps_the_files_done_so_far(tmp_path):
         tmp_path, progress=lambda *at: seen.append(at), cancelled=lambda: len(seen) > 1
     )
     assert (list(sources), report.cancelled, seen) == ([("a.txt", "")], True, [(0, 3), (1, 3)])
-
-
-@pytest.mark.parametrize(
-    ("content", "prose"),
-    [
-        ("See [my notes](<my notes.md>) now.\n\n[ref]: <my plan.md>", "See my notes now."),
-        ("She said <blockquote>\nNo.\n\nNever.\n</blockquote>", "She said"),
-        ("Mine.\n\n<pre>\ncd C:\\temp\\</pre>", "Mine."),
-    ],
-)
-def test_markdowns_real_tags_and_links_are_not_taken_for_mentions(tmp_path, content, prose):
-    assert prose_of(tmp_path / "a.md", content) == prose

@@ -2,9 +2,10 @@
 
 import re
 
+from nplm_keyboard.text.scrubbing import ANY_CODE
+
 #: A reader puts this non-character where it leaves something out of a sentence.
 OMITTED = "\ufdd4"
-_STAND_IN = "x0"  # is read as a code, so that the words on either side make no pair
 _OMISSIONS = re.compile(f"{OMITTED}+")
 
 
@@ -14,6 +15,7 @@ def squeeze(text: str) -> str:
 
 
 def with_stand_ins(line: str) -> str:
+    """Each is read as a code, so that the words on either side make no pair."""
     if OMITTED not in line:
         return line
-    return _OMISSIONS.sub(_STAND_IN if any(map(str.isalpha, line)) else "", line)
+    return _OMISSIONS.sub(ANY_CODE if any(map(str.isalpha, line)) else "", line)

@@ -6,17 +6,14 @@ from lsprotocol import types
 
 from nplm_keyboard.assistant import Assistant, Suggestion, SuggestionKind
 from nplm_keyboard.frontends.lsp.document import ProseDocument
-from nplm_keyboard.keyboard.editing import accept, rest_of_word
+from nplm_keyboard.keyboard.editing import accept, is_misspelt_across
 from nplm_keyboard.text.caret import MAX_CHUNK, TAIL_CHARACTERS
-from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.slips import may_be_slip_for
 
 _NOTES = {
     SuggestionKind.CORRECTION: "spelling",
     SuggestionKind.ABBREVIATION: "abbreviation",
     SuggestionKind.PHRASE: "phrase",
 }
-_TELLING_REST = 3  # fewer letters after the caret are as likely a word of their own
 _LINE_END = re.compile(r"\r\n?")
 
 
@@ -27,7 +24,6 @@ def completions(
     caret = document.offset_of(position)
     before = _LINE_END.sub("\n", document.source[max(0, caret - TAIL_CHARACTERS) : caret])
     after = document.source[caret : caret + MAX_CHUNK]
-    rest = rest_of_word(after)
     suggestions = assistant.suggest(before, assistant.settings().suggestions)
     phrase = assistant.suggest_phrase(before)
     if phrase and all(phrase.word != other.word for other in suggestions):
@@ -35,15 +31,15 @@ def completions(
 
     def item(place: int, suggestion: Suggestion) -> types.CompletionItem:
         # An editor cannot take an automatic space back, nor say where the word was begun.
-        whole = key_of(before[len(before) - suggestion.replaces :] + rest)
-        is_misspelt = len(rest) >= _TELLING_REST and may_be_slip_for(whole, key_of(suggestion.word))
         edit, _ = accept(
             before,
             after,
             suggestion.word,
             suggestion.replaces,
             automatic_space=False,
-            typed_in_front=not is_misspelt,
+            typed_in_front=not is_misspelt_across(
+                before, after, suggestion.word, suggestion.replaces
+            ),
         )
         start = caret - edit.before
         return types.CompletionItem(
