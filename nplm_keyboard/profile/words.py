@@ -145,6 +145,12 @@ def _unforget(connection: Connection, words: list[str]) -> None:
             forgotten.remove(connection, word)
 
 
+def _stored_abbreviations(connection: Connection) -> dict[str, tuple[str, str]]:
+    """Each with its expansion, by its key."""
+    rows = connection.execute("SELECT key, expansion FROM abbreviations")
+    return {key_of(short): (short, expansion) for short, expansion in rows}
+
+
 class Words:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -212,6 +218,22 @@ class Words:
         query = "REPLACE INTO abbreviations VALUES (?, ?)"
         return self._change(expansions.items(), _abbreviation, lambda c, r: c.executemany(query, r))
 
+    def _add_abbreviations(self, pairs: Iterable[tuple[str, str]]) -> WordReport:
+        """Those that are stored already stay as they are."""
+
+        def work(connection: Connection, pairs: list[tuple[str, str]]) -> None:
+            stored = _stored_abbreviations(connection)
+            clashes[:] = (stored[s] for s, text in pairs if stored.get(s, (s, text))[1] != text)
+            connection.executemany("INSERT OR IGNORE INTO abbreviations VALUES (?, ?)", pairs)
+
+        clashes: list[tuple[str, str]] = []
+        report = self._change(pairs, _abbreviation, work)
+        problems = [
+            tr("Skipped “{0}”: you have it with another text. Remove yours to replace it.", short)
+            for short, _ in clashes
+        ]
+        return WordReport(report.done - len(clashes), report.problems + problems)
+
     def take_in(
         self, words: list[str], hidden: list[str], expansions: Mapping[str, str]
     ) -> WordReport:
@@ -227,7 +249,7 @@ class Words:
         reports = (
             self.add(word for word in words if word not in barred),
             self.hide(hidden),
-            self.abbreviate({s: text for s, text in expansions.items() if s not in spoiled}),
+            self._add_abbreviations(pair for pair in expansions.items() if pair[0] not in spoiled),
         )
         problems = [
             tr("Skipped “{0}”: it is hidden, or holds a forgotten word.", entry)

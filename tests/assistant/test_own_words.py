@@ -67,3 +67,14 @@ def test_a_list_brings_back_no_hidden_or_forgotten_word(assistant, tmp_path):
     assert (result.returncode, result.stderr.count("Skipped")) == (0, 3)
     assert "Tarnowick" in words(assistant, "Ask Tarnow")
     assert assistant.word_choices().added == {"tarnowick": "Tarnowick"}
+
+
+def test_a_list_replaces_no_abbreviation(assistant, tmp_path):
+    assistant.abbreviate("omw", "on my way")
+    assistant.abbreviate("ty", "thank you")
+    path = write(tmp_path / "a.csv", "OMW,oh my word\nty,thank you\nbrb,be right back\n")
+    result = run("words", "import", path)
+    assert result.stdout == "Took in 2 entries; skipped 1.\n"
+    assert "“omw”: you have it with another text" in result.stderr
+    expected = {"omw": "on my way", "ty": "thank you", "brb": "be right back"}
+    assert assistant.abbreviations() == expected
