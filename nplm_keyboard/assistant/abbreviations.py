@@ -3,18 +3,19 @@
 from nplm_keyboard.prediction.suggestion import Suggestion, SuggestionKind
 from nplm_keyboard.profile.words import WordChoices
 from nplm_keyboard.text.caret import MAX_CHUNK, read_caret
-from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.casing import key_of, tidy
 from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.tokeniser import Kind, tokenise
 
 
 def expand(text: str, choices: WordChoices) -> Suggestion | None:
     """The longest wins."""
+    expansions = choices.abbreviations
     for length in choices.short_lengths:
         short = text[-length:]
-        expansion = choices.abbreviations.get(key_of(short))
+        expansion = expansions.get(tidy(short)) or expansions.get(key_of(short))
         if expansion and _may_begin(text[-MAX_CHUNK - length : -length], short):
-            if short.istitle() and _takes_capital(expansion):
+            if short.istitle() and tidy(short) not in expansions and _takes_capital(expansion):
                 expansion = expansion[0].upper() + expansion[1:]
             return Suggestion(expansion, len(short), 1.0, SuggestionKind.ABBREVIATION)
     return None

@@ -15,7 +15,7 @@ from nplm_keyboard.profile.screening import storable
 from nplm_keyboard.system.errors import ProfileError
 from nplm_keyboard.system.translation import tr, tr_count
 from nplm_keyboard.text.caret import MAX_WORD
-from nplm_keyboard.text.casing import caseless, key_of, tidy
+from nplm_keyboard.text.casing import Shape, caseless, key_of, shape_of, tidy
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced
 from nplm_keyboard.text.tokeniser import tokenise
 
@@ -31,6 +31,7 @@ class WordChoices:
     added: dict[str, str] = field(default_factory=dict)  # key -> spelling
     hidden: frozenset[str] = frozenset()
     forgotten: Forgotten = field(default_factory=Forgotten)
+    #: By key, but one that was given in capitals keeps them.
     abbreviations: dict[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -125,7 +126,7 @@ def _abbreviation(pair: tuple[str, str]) -> tuple[str, str]:
         raise ProfileError(
             tr("The expansion of “{0}” needs from 1 to {1:,} characters.", short, MAX_EXPANSION)
         )
-    return key_of(short), expansion
+    return short if shape_of(short) == Shape.UPPER else key_of(short), expansion
 
 
 def _sift(entries: Iterable[T], check: Callable[[T], T]) -> tuple[list[T], WordReport]:
@@ -149,6 +150,14 @@ def _stored_abbreviations(connection: Connection) -> dict[str, tuple[str, str]]:
     """Each with its expansion, by its key."""
     rows = connection.execute("SELECT key, expansion FROM abbreviations")
     return {key_of(short): (short, expansion) for short, expansion in rows}
+
+
+def _delete_abbreviations(connection: Connection, keys: set[str]) -> bool:
+    """In whichever case they are stored. Returns whether there was any."""
+    shorts = connection.execute("SELECT key FROM abbreviations")
+    rows = [row for row in shorts if key_of(row[0]) in keys]
+    connection.executemany("DELETE FROM abbreviations WHERE key = ?", rows)
+    return bool(rows)
 
 
 class Words:
@@ -215,22 +224,26 @@ class Words:
         return gone
 
     def abbreviate(self, expansions: Mapping[str, str]) -> WordReport:
-        query = "REPLACE INTO abbreviations VALUES (?, ?)"
-        return self._change(expansions.items(), _abbreviation, lambda c, r: c.executemany(query, r))
+        def work(connection: Connection, pairs: list[tuple[str, str]]) -> None:
+            _delete_abbreviations(connection, {key_of(short) for short, _ in pairs})
+            connection.executemany("REPLACE INTO abbreviations VALUES (?, ?)", pairs)
+
+        return self._change(expansions.items(), _abbreviation, work)
 
     def _add_abbreviations(self, pairs: Iterable[tuple[str, str]]) -> WordReport:
         """Those that are stored already stay as they are."""
 
         def work(connection: Connection, pairs: list[tuple[str, str]]) -> None:
             stored = _stored_abbreviations(connection)
-            clashes[:] = (stored[s] for s, text in pairs if stored.get(s, (s, text))[1] != text)
-            connection.executemany("INSERT OR IGNORE INTO abbreviations VALUES (?, ?)", pairs)
+            kept = [stored.setdefault(key_of(pair[0]), pair) for pair in pairs]
+            clashes[:] = (old[0] for old, new in zip(kept, pairs, strict=True) if old[1] != new[1])
+            connection.executemany("INSERT OR IGNORE INTO abbreviations VALUES (?, ?)", kept)
 
-        clashes: list[tuple[str, str]] = []
+        clashes: list[str] = []
         report = self._change(pairs, _abbreviation, work)
         problems = [
             tr("Skipped “{0}”: you have it with another text. Remove yours to replace it.", short)
-            for short, _ in clashes
+            for short in clashes
         ]
         return WordReport(report.done - len(clashes), report.problems + problems)
 
@@ -260,8 +273,7 @@ class Words:
 
     def remove_abbreviation(self, short: str) -> None:
         def work(connection: Connection) -> None:
-            query = "DELETE FROM abbreviations WHERE key = ?"
-            if not connection.execute(query, (key_of(_entry(short)),)).rowcount:
+            if not _delete_abbreviations(connection, {key_of(_entry(short))}):
                 raise ProfileError(tr("There is no abbreviation “{0}”.", short))
             touch(connection, Part.WORDS)
 

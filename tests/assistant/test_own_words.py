@@ -78,3 +78,17 @@ def test_a_list_replaces_no_abbreviation(assistant, tmp_path):
     assert "“omw”: you have it with another text" in result.stderr
     expected = {"omw": "on my way", "ty": "thank you", "brb": "be right back"}
     assert assistant.abbreviations() == expected
+
+
+def test_an_abbreviation_in_capitals_needs_them(assistant, tmp_path):
+    def expands(typed):
+        return assistant.suggest(f"We like {typed}")[0].kind == "abbreviation"
+
+    assistant.import_words(write(tmp_path / "a.csv", "IT,information technology\nThx,thanks\n"))
+    assert [*filter(expands, ["it", "It", "IT", "thx", "THX"])] == ["IT", "thx", "THX"]
+    assistant.export_words(tmp_path / "b.csv")
+    assistant.unabbreviate("it")
+    assistant.import_words(tmp_path / "b.csv")
+    assert assistant.abbreviations() == {"IT": "information technology", "thx": "thanks"}
+    assistant.abbreviate("it", "Italy")
+    assert assistant.abbreviations() == {"it": "Italy", "thx": "thanks"}
