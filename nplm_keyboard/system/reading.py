@@ -6,7 +6,6 @@ import lzma
 import re
 import stat
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from nplm_keyboard.system.errors import DocumentError, reason
@@ -65,11 +64,17 @@ def _check_size(path: Path, size: int, limit: int) -> None:
         )
 
 
+def _is_utf8(data: bytes) -> bool:
+    """Stray bytes are allowed while they are fewer than the sound characters beyond ASCII."""
+    text = data.decode(errors="ignore")
+    stray = len(data) - len(text.encode())
+    return not stray or stray < len(text) - len(text.encode("ascii", "ignore"))
+
+
 def _detect(data: bytes) -> str | None:
-    if b"\0" not in data:
-        with suppress(UnicodeDecodeError):
-            data.decode()
-            return "utf-8"  # chardet would agree, once it had loaded 30 MB of tables
+    # chardet rules UTF-8 out for one stray byte, and loads 30 MB of tables for a sound file.
+    if b"\0" not in data and _is_utf8(data):
+        return "utf-8"
     import chardet
 
     # The codecs named for a mark would swallow it, and saving has to put it back.
@@ -108,9 +113,10 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
     except UnicodeDecodeError as error:
         raise DocumentError(
             tr(
-                "Cannot read {0}: byte {1} is not valid {2}.",
+                "Cannot read {0}: byte {1}, in line {2}, is not valid {3}.",
                 path,
                 error.start + 1,
+                data[: error.start].decode(found, "ignore").count("\n") + 1,
                 ENCODINGS[found],
             )
         ) from error

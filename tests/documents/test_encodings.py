@@ -1,7 +1,9 @@
 import pytest
 
 from nplm_keyboard.documents.document import open_document, save_document
+from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.reading import ENCODINGS
+from tests.documents.importing import imported
 
 # Model-written.
 SAMPLES = [
@@ -45,3 +47,21 @@ def test_a_line_is_read_and_outlives_a_save(tmp_path, codec, text):
 
 def test_every_encoding_has_a_sample():
     assert {codec for codec, _ in SAMPLES} == set(ENCODINGS)
+
+
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xff"])
+@pytest.mark.parametrize("text", sorted({text for _, text in SAMPLES if not text.isascii()}))
+def test_a_stray_byte_in_utf8_is_named(tmp_path, text, stray):
+    path = tmp_path / "a.txt"
+    path.write_bytes(f"{text}\n{text}\nand ".encode() + stray + b" so on")
+    with pytest.raises(DocumentError, match="in line 3, is not valid UTF-8"):
+        open_document(path)
+    sources, report = imported(path)
+    assert not sources
+    assert "in line 3" in report.skipped[0]
+
+
+def test_a_pair_of_bytes_that_is_utf8_by_chance_proves_nothing(tmp_path):
+    text = "Er sagte nur „Spaß“ und ging dann nach Hause."
+    (tmp_path / "a.txt").write_bytes(text.encode("cp1252"))
+    assert open_document(tmp_path / "a.txt").text == text
