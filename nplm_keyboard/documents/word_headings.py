@@ -9,7 +9,8 @@ WORD_HEADINGS = "word term wort wörter begriff mot terme palabra término 单�
 # Names for the column of what is typed, the best first, and for the column of what it stands for.
 _ABBREVIATION_HEADINGS = """abbreviation abbrev abbr shortcut shortform shorthand acronym abkürzung
     abkürzungen kürzel kurzform abréviation raccourci sigle abreviatura atajo sigla abbreviazione
-    afkorting сокращение 缩写""".split()  # noqa: SIM905
+    afkorting atalho abreviação förkortning forkortelse lyhenne skrót zkratka kısaltma сокращение
+    缩写""".split()  # noqa: SIM905
 _SHORT_HEADINGS = _ABBREVIATION_HEADINGS + "short trigger replace key code word term name".split()  # noqa: SIM905
 _LONG_HEADINGS = """expansion expandsto expandedtext replacement replacewith with phrase longform
     long fullform fulltext full meaning text snippet texte texto testo tekst текст 全文 value
@@ -115,8 +116,11 @@ def has_unknown_headings(rows: list[Row]) -> bool:
         label.replace(" ", "").isalpha() and label == label.capitalize() for label in labels
     ):
         return False
-    if not _KNOWN_HEADINGS.isdisjoint(names_in(rows[0])[1:]):
+    names = names_in(rows[0])
+    if not _KNOWN_HEADINGS.isdisjoint(names[1:]):
         return True
+    if " " in labels[1] and names[0] not in _SHORT_HEADINGS:
+        return False  # a phrase is likelier to be an expansion
     is_word = len(labels[0]) > 3 and labels[0].istitle()
     return is_word and not any(text.istitle() for row in rows[1:] for text in texts_in(row)[:1])
 

@@ -296,3 +296,13 @@ def test_an_export_imports_unchanged(tmp_path, words, abbreviations, suffix):
 )
 def test_an_acronym_keeps_its_own_expansion(table, text, pairs):
     assert table(text) == WordList([], pairs)
+
+
+@pytest.mark.parametrize("row", ["Sign,Kind regards", "Home,Back by six", "Gruß,Bis bald"])
+def test_a_capitalised_first_row_with_a_phrase_is_an_entry(table, row):
+    assert table(f"{row}\n{PAIRS}") == WordList([], dict([row.split(",")]) | SHORT)
+
+
+@pytest.mark.parametrize("row", ["From,To", "Typo,Correction", "Trigger,What it types"])
+def test_a_first_row_of_labels_is_no_entry(table, row):
+    assert table(f"{row}\n{PAIRS}") == WordList([], SHORT, [], ["Line 1 was taken for headings."])
