@@ -18,6 +18,7 @@ from nplm_keyboard.text.language import (
     for_all_languages,
     installed_languages,
 )
+from nplm_keyboard.text.marks import APOSTROPHES
 from nplm_keyboard.text.scrubbing import FORGOTTEN, Scrubber, stand_in_for
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, UNSPACED, is_unspaced, segment
 
@@ -70,6 +71,11 @@ def roots_of(word: str) -> list[str]:
     return [min([stem, *(root for root, _ in _inflections(stem))], key=len) for stem in stems]
 
 
+def _joints(part: str) -> list[int]:
+    """Its ends, and where capitals or digits part the words that are run together in it."""
+    return sorted({joint.start() for joint in _JOINT.finditer(part)})
+
+
 def _is_count(entry: str) -> bool:
     return entry.isdigit() and len(entry) <= 2
 
@@ -118,6 +124,20 @@ class Forgotten:
         found = (self._has(s) or self._has(_VARIANT + s) for s in stems if not _is_count(s))
         return any(found) or (is_unspaced(key) and bool(self._stretches(key)))
 
+    def covers(self, word: str) -> bool:
+        """A capital may set a name off, as in VelmoraTech. A real word is spared, for iPhone."""
+        if not self._rows:
+            return False
+        if self.holds(key_of(word)):
+            return True
+        if word[1:].islower() or len(word) > 2 * MAX_WORD:
+            return False
+        return any(
+            self._has(_COINED + key_of(part[start:stop]))
+            for part in regex.split(f"[{APOSTROPHES}]", word)
+            for start, stop in combinations(_joints(part), 2)
+        )
+
     def spans_in(self, run: str) -> list[range]:
         spans = self._stretches(run)
         # One character is part of too many other words, so it goes only where it stands alone.
@@ -165,7 +185,7 @@ class Forgotten:
         return Scrubber(self).without_forgotten(name)
 
     def _blank_part(self, part: str, anywhere: bool) -> str:
-        joints = {joint.start() for joint in _JOINT.finditer(part)}
+        joints = set(_joints(part))
         longest_first = sorted(combinations(range(len(part) + 1), 2), key=lambda s: s[0] - s[1])
         for start, stop in longest_first if len(part) <= 2 * MAX_WORD else ():
             key = key_of(part[start:stop])

@@ -29,7 +29,9 @@ _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 class ForgottenWords(Protocol):
-    def holds(self, key: str) -> bool: ...
+    def covers(self, word: str) -> bool:
+        """Whether a word, as it is written, is forgotten or made from a forgotten name."""
+
     def spans_in(self, run: str) -> list[range]:
         """Where forgotten words lie in a run of Han, however it would be cut into words."""
 
@@ -52,7 +54,7 @@ class Scrubber(dict[str, str]):
     def _blank(self, chunk: str) -> str:
         if not is_unspaced(chunk):
             chunk = "".join(
-                FORGOTTEN if t.kind is Kind.WORD and self._forgotten.holds(t.key) else t.text
+                FORGOTTEN if t.kind is Kind.WORD and self._forgotten.covers(t.text) else t.text
                 for t in chunk_tokens(chunk)
             )
         return chunk if chunk.isascii() else UNSPACED_RUN.sub(self._blank_han, chunk)

@@ -230,3 +230,23 @@ def test_the_last_word_of_a_hidden_entry_is_offered_elsewhere(
     assistant.hide_words(entry)
     assert last not in words(assistant, within)
     assert last in words(assistant, elsewhere)
+
+
+def test_a_name_goes_from_words_that_are_made_from_it(upkeep, tmp_path, home):
+    text = "Ask VelmoraTech, MyVelmora’s, d'VelmoraLabs and VELMORAWorks."
+    learn_file(upkeep, tmp_path / "a.txt", text)
+    add_checkpoint(upkeep)
+    assert upkeep.forget("Velmora").checkpoints == 1
+    learn_file(upkeep, tmp_path / "b.txt", f"Now: {text}")
+    assert texts(upkeep) == ["Ask □, □, □ and □.", "Now: Ask □, □, □ and □."]
+    assert b"velmora" not in stored_bytes(home)
+    upkeep.allow_words("Velmora")
+    upkeep.learn("See VelmoraTech.")
+    assert texts(upkeep)[-1] == "See VelmoraTech."
+
+
+def test_a_word_that_only_holds_its_letters_stays(upkeep, tmp_path):
+    text = "Arthur took an iPhone and Velmorak to the party at McDonald's."
+    learn_file(upkeep, tmp_path / "a.txt", text)
+    upkeep.forget_words(["Art", "phone", "Donald", "Velmora"])
+    assert texts(upkeep) == [text]

@@ -2,12 +2,13 @@ import re
 
 import pytest
 
+from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.text.scrubbing import Scrubber
 
 
 class Forgotten:
-    def holds(self, key):
-        return key == "meadow"
+    def covers(self, word):
+        return key_of(word) == "meadow"
 
     def spans_in(self, run):
         return [range(*found.span()) for found in re.finditer("和陈|猫", run)]
