@@ -3,12 +3,20 @@
 import html
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from html.entities import html5
 
 import regex
 
-from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.casing import INVISIBLE, key_of
 
-_WORD = regex.compile(r"(?:[\p{L}\p{M}\u00ad]|&[A-Za-z](?:acute|grave|circ|uml|tilde|cedil);)+")
+_LETTERS = r"(?:[\p{L}\p{M}]|&[A-Za-z](?:acute|grave|circ|uml|tilde|cedil);)+"
+_UNSEEN = "|".join(
+    [
+        *(f"{one}|&#0*{ord(one)};|(?i:&#x0*{ord(one):x};)" for one in INVISIBLE),
+        *(f"&{name}" for name, text in html5.items() if text in INVISIBLE and name.endswith(";")),
+    ]
+)
+_WORD = regex.compile(rf"{_LETTERS}(?:(?:{_UNSEEN})+{_LETTERS})*")
 _WORD_OR_MARKUP = regex.compile(
     rf"(?P<word>{_WORD.pattern})|<[^<>]{{1,2000}}>|&#?\w{{1,8}};|\]\(\S+"
 )
