@@ -3,25 +3,17 @@
 from weakref import WeakKeyDictionary
 
 from nplm_keyboard.assistant.jobs import Jobs
-from nplm_keyboard.text.language import installed_languages
-from nplm_keyboard.text.secrets import secret_spans
+from nplm_keyboard.text.secrets import AWAITED, awaits_secret, secret_spans
 from nplm_keyboard.text.sentences import ends_sentence, sentences
 
 #: This outlives each field's keyboard, so it holds the names of programs and never their text.
 _PROGRAMS: WeakKeyDictionary[Jobs, set[str]] = WeakKeyDictionary()
-_PLAIN_WORDS = "one two three four five"
 
 
 def ends_with_cue(text: str) -> bool:
     """Whether its last sentence names a secret."""
     worded = [one for one in sentences(text) if any(map(str.isalnum, one))]
     return bool(worded and secret_spans(worded[-1]))
-
-
-def _awaits_secret(text: str) -> bool:
-    """Whether a line of plain words after it would be left out."""
-    spans = secret_spans(f"{text}\n{_PLAIN_WORDS}")
-    return ends_with_cue(text) and bool(spans) and spans[-1].stop > len(text)
 
 
 class Awaiting:
@@ -32,15 +24,12 @@ class Awaiting:
 
     @property
     def cue(self) -> str:
-        """A line that stands in for the writer's own, if a secret is awaited."""
-        if self._program not in self._programs:
-            return ""
-        cues = (cue for one in installed_languages().values() for cue in one.secret_cues)
-        return next(cues, "").replace("*", "") + ":\n"
+        """To go in front of the text that is searched for secrets."""
+        return f"{AWAITED}\n" if self._program in self._programs else ""
 
     def leave(self, typed_at: str, left_at: str) -> None:
         """Given the text up to where the writer last typed, and up to the caret."""
-        if _awaits_secret(typed_at) or _awaits_secret(left_at):
+        if awaits_secret(typed_at) or awaits_secret(left_at):
             self._programs.add(self._program)
         elif any(map(ends_sentence, sentences(typed_at))):  # more than a search on the way
             self._programs.discard(self._program)

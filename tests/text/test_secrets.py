@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nplm_keyboard.text.secrets import secret_spans
+from nplm_keyboard.text.secrets import AWAITED, awaits_secret, secret_spans
 
 REPORTED = [
     "The password is now Sunflower.",
@@ -167,3 +167,24 @@ def test_spans_are_in_order_and_within_the_text(parts):
     edges = [edge for span in secret_spans(text) for edge in (span.start, span.stop)]
     assert edges == sorted(edges)
     assert all(0 <= edge <= len(text) for edge in edges)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Hi,\nPassword:\n```\n", True),
+        ("I changed the password.", True),
+        ("What is the password?", True),
+        ("The password is Sunflower.", False),
+        ("Password:\nSunflower", False),
+        (f"{AWAITED}\n", True),
+        (f"{AWAITED}\nred fox\n", False),
+        ("", False),
+    ],
+)
+def test_whether_a_secret_is_still_to_come(text, expected):
+    assert awaits_secret(text) == expected
+
+
+def test_an_awaited_secret_takes_one_line():
+    assert kept(f"{AWAITED}\nIt is a red fox.\nWe leave at noon.").endswith("\n\nWe leave at noon.")
