@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from nplm_keyboard.assistant import Settings
@@ -23,6 +23,7 @@ from nplm_keyboard.frontends.editor.status_bar import StatusBar
 from nplm_keyboard.frontends.editor.tab import Tab
 from nplm_keyboard.frontends.editor.text_area import dropped_files
 from nplm_keyboard.frontends.editor.workspace import Workspace
+from nplm_keyboard.frontends.widgets.key_events import is_character
 from nplm_keyboard.frontends.widgets.notices import Notices
 from nplm_keyboard.frontends.widgets.plain import APP_NAME, message_box, present
 from nplm_keyboard.frontends.widgets.strip import Strip
@@ -80,8 +81,7 @@ class MainWindow(QMainWindow):
         self.workspace.state_changed.connect(self._show_current)
         self.strip.picked.connect(self._pick)
         self.strip.hide_asked.connect(self.profile_actions.hide_word)
-        for leaving in (self.notices.answered, self.notices.typed_at):
-            leaving.connect(lambda: self.workspace.current.setFocus())
+        self.notices.answered.connect(lambda: self.workspace.current.setFocus())
         self.first_start.done.clicked.connect(self.notices.answered)
         self.preferences.changed.connect(self._apply_settings)
         self.jobs.told.connect(self.notices.tell)
@@ -183,6 +183,14 @@ class MainWindow(QMainWindow):
         focused = self.focusWidget()
         following = stops.index(focused) + 1 if focused in stops else 0
         stops[following % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A letter that no control took shows a slip, and the next Space would press one."""
+        if is_character(event) and not self.find_bar.isAncestorOf(self.focusWidget()):
+            self.workspace.current.setFocus()
+            self.workspace.current.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def show_settings(self) -> None:
         from nplm_keyboard.frontends.widgets.settings_dialog import SettingsDialog

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from nplm_keyboard.frontends.widgets.key_events import is_character
 from nplm_keyboard.frontends.widgets.plain import announce, plain_label
 from nplm_keyboard.system.translation import tr
 
@@ -38,7 +37,6 @@ class Notice(QFrame):
 
 class Notices(QWidget):
     answered = Signal()
-    typed_at = Signal()  # so the focus came here by a slip, and the next Space would answer
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,12 +69,6 @@ class Notices(QWidget):
         if notice := self.shown.pop(topic, None):
             notice.hide()
             notice.deleteLater()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if is_character(event):
-            self.typed_at.emit()
-        else:
-            super().keyPressEvent(event)
 
     def focus_targets(self) -> list[QWidget]:
         return [next(iter(notice.buttons.values())) for notice in self.shown.values()]

@@ -67,4 +67,22 @@ def test_typing_on_after_a_slip_onto_a_notice_does_not_answer_it(writer):
     writer.control(Key.Key_J)
     writer.type("ohn is")
     assert writer.window.preferences.now.learning == "ask"
-    assert writer.text.endswith("hn is‸")
+    assert writer.text == "ohn is‸"
+
+
+@pytest.mark.parametrize(("first", "learning"), [(True, "ask"), (False, "paused")])
+def test_typing_on_after_a_slip_onto_a_learning_switch_goes_into_the_text(start, first, learning):
+    writer = start(first=first)
+    writer.configure(learning=learning)
+    writer.control(Key.Key_J)
+    writer.type("my friend")
+    assert (writer.window.preferences.now.learning, writer.text) == (learning, "my friend‸")
+
+
+def test_a_letter_on_a_button_of_the_find_bar_leaves_the_found_word_alone(writer):
+    writer.put("‸my friend")
+    writer.command("find")
+    writer.type("friend\n")
+    writer.window.find_bar.match_case.setFocus()
+    writer.type("x")
+    assert writer.tab.exact_text() == "my friend"
