@@ -30,7 +30,8 @@ def button(title: str, action: Callable[[], object]) -> QPushButton:
     return made
 
 
-def fill_dialog(dialog: QDialog, title: str, *parts: QWidget | QLayout) -> None:
+def fill_dialog(dialog: QDialog, title: str, *parts: QWidget | QLayout) -> QPushButton:
+    """Returns the Close button."""
     dialog.setWindowTitle(title)
     column = QVBoxLayout(dialog)
     for part in parts:
@@ -38,4 +39,6 @@ def fill_dialog(dialog: QDialog, title: str, *parts: QWidget | QLayout) -> None:
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
     column.addWidget(buttons)
-    buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
+    close = buttons.button(QDialogButtonBox.StandardButton.Close)
+    close.setAutoDefault(False)
+    return close

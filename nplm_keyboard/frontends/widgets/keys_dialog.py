@@ -85,7 +85,8 @@ class KeysDialog(QDialog):
         label.setBuddy(self.presets)  # on Linux, Qt names a combo box by its value
         for part in (label, self.presets, *self.buttons.values()):
             row.addWidget(part)
-        fill_dialog(self, tr("Keys"), self.table, self.warning, self.catcher, row)
+        close = fill_dialog(self, tr("Keys"), self.table, self.warning, self.catcher, row)
+        close.setFocus()  # on the table, Enter and a letter typed after a slip would bind it
         self.catcher.hide()
         listen(self, preferences.changed, self._fill)
         self.table.ensurePolished()  # so that rows are measured with the theme's padding

@@ -3,6 +3,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from nplm_keyboard.frontends.widgets.keys_dialog import KeysDialog
+
 Key = Qt.Key
 
 
@@ -86,3 +88,15 @@ def test_a_letter_on_a_button_of_the_find_bar_leaves_the_found_word_alone(writer
     writer.window.find_bar.match_case.setFocus()
     writer.type("x")
     assert writer.tab.exact_text() == "my friend"
+
+
+@pytest.mark.parametrize("keys", ["\nThen", "so\nand"])
+def test_typing_on_after_a_slip_onto_the_list_of_keys_changes_none(writer, keys):
+    writer.control(Key.Key_Slash)
+    dialog = writer.window.findChild(KeysDialog)
+    dialog.activateWindow()
+    writer.wait(dialog.isActiveWindow)
+    writer.type(keys)
+    assert writer.window.preferences.now.keys == {}
+    writer.type("\t\n")
+    assert dialog.catcher.hasFocus()
