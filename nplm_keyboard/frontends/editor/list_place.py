@@ -14,7 +14,7 @@ class Desk(QWidget):
     def __init__(self, strip: Strip, parts: list[QWidget], stretching: QWidget) -> None:
         super().__init__()
         self._strip, self._row = strip, parts.index(stretching)
-        self._floats = self._wanted = False
+        self._floats = self._only_choices = False
         self._editor: QPlainTextEdit | None = None
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -30,8 +30,9 @@ class Desk(QWidget):
             application.focusChanged.connect(self._place)
 
     def configure(self, settings: Settings) -> None:
-        self._floats = settings.list_position == "caret"
-        self._wanted = settings.placement != "inline"
+        # Grey text cannot stand for a scan, for marks or for replacements.
+        self._only_choices = settings.placement == "inline" and not settings.scanning
+        self._floats = settings.list_position == "caret" or self._only_choices
         self._grid.removeWidget(self._strip)
         if self._floats:
             self._place()
@@ -40,7 +41,7 @@ class Desk(QWidget):
             self._grid.addWidget(self._strip, self._row, 1)
         else:
             self._grid.addWidget(self._strip, self._bottom, 0, 1, 2)
-        self._strip.setVisible(self._wanted)
+        self._strip.show()
 
     def follow(self, editor: QPlainTextEdit) -> None:
         self._editor = editor
@@ -55,7 +56,8 @@ class Desk(QWidget):
             return
         caret, viewport = self._editor.cursorRect(), self._editor.viewport()
         in_use = self.window().focusWidget() is self._editor and viewport.rect().intersects(caret)
-        shows = self._wanted and self._strip.is_filled and in_use
+        unwanted = self._only_choices and self._strip.predicts
+        shows = self._strip.is_filled and in_use and not unwanted
         if shows:
             caret.translate(viewport.mapTo(self, QPoint()))
             box = QRect(caret.bottomLeft(), self._strip.sizeHint().boundedTo(self.size()))

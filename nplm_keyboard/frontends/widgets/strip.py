@@ -55,6 +55,11 @@ class Strip(QWidget):
     def is_filled(self) -> bool:
         return bool(self._view.suggestions)
 
+    @property
+    def predicts(self) -> bool:
+        """Whether it lists predicted words, rather than marks or replacements."""
+        return self._view.longest is not None
+
     def configure(self, settings: Settings) -> None:
         self._settings, self._font = settings, text_font(settings)
         floats = settings.list_position == "caret"

@@ -180,3 +180,26 @@ def test_right_to_left_lines_sit_on_the_right_with_grey_text_on_the_carets_left(
     assert with_grey.copy(typed) == without.copy(typed)
     assert with_grey.copy(left) != without.copy(left)
     assert tab.cursorRect(tab.span(19, 19)).left() < 20
+
+
+def test_a_scan_shows_its_list_even_where_only_grey_text_is_wanted(writer):
+    writer.configure(placement="inline", scanning=True)
+    writer.type("Thank you very ")
+    assert writer.look()
+    assert writer.window.strip.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "first"),
+    [("How are you‸", Key.Key_F10, "?"), ("‸It is nesesery to go.", Key.Key_F7, "necessary")],
+)
+def test_marks_and_replacements_are_listed_where_only_grey_text_is_wanted(writer, text, key, first):
+    writer.configure(placement="inline")
+    strip = writer.window.strip
+    writer.put(text)
+    writer.press(key)
+    writer.wait(lambda: strip.words[:1] == [first])
+    assert strip.isVisible()
+    writer.press(Key.Key_Tab)
+    writer.look()
+    writer.wait(strip.isHidden)
