@@ -209,6 +209,10 @@ class Keyboard:
             self._composing = self._list.suspended = composing
             self._list.renew()
 
+    def focus(self, focused: bool) -> None:
+        """A field of our own has gained or lost the keys, and so the switch."""
+        self._list.scanner.pause(not focused)
+
     def store(self) -> None:
         """Learn now what would be learned in a moment."""
         self._page.learner.store()

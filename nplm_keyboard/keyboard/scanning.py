@@ -13,12 +13,17 @@ class Scanner:
         self._preferences, self._stepped = jobs.preferences, stepped
         self._delay = Delay(jobs.loop, self._step)
         self.place = self._places = 0
+        self._paused = False
 
     def restart(self, places: int) -> None:
-        settings = self._preferences.now
         self.place, self._places = 0, places
+        self.pause(self._paused)
+
+    def pause(self, paused: bool) -> None:
+        """The highlight stays where it is, and goes on from there."""
+        settings, self._paused = self._preferences.now, paused
         self._delay.stop()
-        if settings.scanning and places > 1:
+        if settings.scanning and self._places > 1 and not paused:
             self._delay.start(_FIRST_STEP * settings.scan_seconds)
 
     def _step(self) -> None:

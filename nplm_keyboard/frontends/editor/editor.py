@@ -5,7 +5,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent, QPaintEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPaintEvent,
+)
 
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.editor.inline import Inline
@@ -33,6 +40,7 @@ class Editor(TextArea):
         self._reported_caret = (0, False)
         self.underlines = Underlines(self, jobs, lambda: self.keyboard)
         self.keyboard: Keyboard = Keyboard(jobs, self, self._show, choices=self.underlines.choices)
+        self.keyboard.focus(False)
         self.changed.connect(self._report_change)
         self.copying.connect(self.keyboard.commit)
         self.cursorPositionChanged.connect(self._report_caret)
@@ -150,6 +158,14 @@ class Editor(TextArea):
         with self._typing(event.commitString()):
             super().inputMethodEvent(event)
         self._compose(bool(event.preeditString()))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.keyboard.focus(True)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.keyboard.focus(False)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.keyboard.settle()

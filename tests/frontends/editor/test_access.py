@@ -203,3 +203,17 @@ def test_marks_and_replacements_are_listed_where_only_grey_text_is_wanted(writer
     writer.press(Key.Key_Tab)
     writer.look()
     writer.wait(strip.isHidden)
+
+
+def test_only_the_text_that_has_the_focus_is_scanned(writer):
+    writer.configure(scanning=True, scan_seconds=0.2)
+    behind = writer.tab
+    writer.look()
+    writer.command("new")
+    writer.look()
+    stepped = []
+    behind.view_changed.connect(lambda: stepped.append(behind.keyboard.view.highlighted))
+    writer.wait(lambda: writer.tab.keyboard.view.highlighted == 3)
+    assert len(set(stepped)) < 2
+    writer.command("next_tab")
+    writer.wait(lambda: len(set(stepped)) == 2)
