@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QKeyEvent, QPalette, QTextCharFormat
+from PySide6.QtGui import QPalette, QTextCharFormat
 
 from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.frontends.editor.tab import Tab
@@ -20,6 +20,7 @@ class Reading(QObject):
         super().__init__(tabs)
         self._tabs, self._preferences = tabs, preferences
         self._reading: tuple[Tab, int] | None = None  # with where the text that is read starts
+        self._stopped_by_held_key = False
         self.speaker = Speaker(self, preferences)
         self.speaker.speaking.connect(self._highlight)
         self.speaker.finished.connect(self._end)
@@ -34,8 +35,11 @@ class Reading(QObject):
         tab.keyboard.finished_words.connect(self._say)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+        if event.type() == QEvent.Type.KeyPress:
+            self._stopped_by_held_key |= self._reading is not None
             self._stop_reading()
+        elif event.type() in (QEvent.Type.KeyRelease, QEvent.Type.FocusOut):
+            self._stopped_by_held_key = False
         return False
 
     def _stop_reading(self) -> None:
@@ -52,7 +56,7 @@ class Reading(QObject):
 
     def toggle(self) -> None:
         """Read the selection, or from the caret on; at the text's end, all of it."""
-        if self._reading:
+        if self._reading or self._stopped_by_held_key:  # as by the Ctrl of this command's chord
             self.speaker.stop()
             return
         tab = self._tabs.current

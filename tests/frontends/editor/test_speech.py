@@ -51,6 +51,17 @@ def test_any_key_stops_it(writer, said):
     assert (said, writer.tab.extraSelections()) == (["One two three."], [])
 
 
+def test_the_chord_that_starts_it_also_stops_it(writer, said):
+    writer.put("‸One two three. Four five.")
+    both = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+    for reads in (True, False, True):
+        writer.qtbot.keyPress(writer.tab, Qt.Key.Key_Control)
+        writer.qtbot.keyClick(writer.tab, Qt.Key.Key_R, both)
+        if reads:
+            writer.wait(writer.tab.extraSelections)
+    assert said.count("One two three.") == 2
+
+
 @pytest.mark.parametrize(
     ("wanted", "expected"),
     [
