@@ -47,12 +47,16 @@ class Reading(QObject):
         if self._reading:
             self.speaker.stop()
 
+    @property
+    def _context(self) -> str:
+        return self._tabs.current.around(MAX_CHUNK, 0)[0] + " "
+
     def _say(self, text: str) -> None:
-        self.speaker.say(text, self._tabs.current.around(MAX_CHUNK, 0)[0] + " ")
+        self.speaker.say(text, self._context)
 
     def _say_suggestion(self, word: str) -> None:
         if self._preferences.now.speak_suggestions and not self._reading:
-            self._say(word)
+            self.speaker.mention(word, self._context)
 
     def toggle(self) -> None:
         """Read the selection, or from the caret on; at the text's end, all of it."""

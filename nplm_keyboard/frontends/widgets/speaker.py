@@ -47,7 +47,8 @@ class Speaker(QObject):
         self._text, self._context = "", ""
         self._coming: Iterator[range] = iter(())
         self._sentence: range | None = None
-        self._has_begun = False
+        self._has_begun = self._gives_way = False
+        self._next: tuple[str, str] | None = None
         self._usual_voice: QVoice | None = None
 
     @cached_property
@@ -100,13 +101,24 @@ class Speaker(QObject):
             self.failed.emit(no_voice())
             return
         self._text, self._context, self._coming = text, context, _sentences(text)
+        self._gives_way = False
         self._go_on()
+
+    def mention(self, text: str, context: str) -> None:
+        """In place of an earlier mention, but after anything else that is being said."""
+        if self._sentence is not None and not self._gives_way:
+            self._next = text, context
+        else:
+            self.say(text, context)
+            self._gives_way = True
 
     def _go_on(self) -> None:
         engine, self._sentence, self._has_begun = self.engine, next(self._coming, None), False
         if engine is None or self._sentence is None:
             self._text = self._context = ""
             self.finished.emit()
+            if self._next:
+                self.mention(*self._next)
             return
         start, stop = self._sentence.start, self._sentence.stop
         voice = self._voice_for(self._context + self._text[max(0, start - MAX_CHUNK) : stop])
@@ -145,6 +157,7 @@ class Speaker(QObject):
             self.speaking.emit(*(self._sentence.start + end for end in ends))
 
     def stop(self) -> None:
+        self._next = None
         if self._sentence is not None and self.engine is not None:
             self._sentence, self._coming = None, iter(())
             self.engine.stop(self.engine.BoundaryHint.Immediate)

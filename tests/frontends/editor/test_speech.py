@@ -88,6 +88,19 @@ def test_a_suggestion_is_said_when_pointed_at_in_the_chosen_voice(writer, said):
     assert writer.window.reading.speaker.engine.voice().name() == "Mary"
 
 
+def test_a_scan_lets_what_was_typed_be_said_to_its_end(writer, said):
+    writer.put("Thank you very much‸")
+    writer.configure(speak_typing="sentences", scanning=True, scan_seconds=10.0)
+    writer.look()
+    writer.configure(speak_suggestions=True)
+    heard = []
+    writer.window.reading.speaker.engine.sayingWord.connect(lambda word, *_: heard.append(word))
+    writer.type("!")
+    first = writer.look()[0]
+    writer.wait(lambda: first in said)
+    assert heard[:4] == ["Thank", "you", "very", "much"]
+
+
 def test_a_mark_in_the_list_is_said_by_name(writer, said):
     writer.configure(speak_suggestions=True)
     writer.type("How are you")
