@@ -23,6 +23,10 @@ class Source:
     sender: str  # of mail: their address up to its @, since no whole address is stored
 
     @property
+    def is_typed_in_editor(self) -> bool:
+        return self.name == TYPED and not (self.program or self.sender)
+
+    @property
     def label(self) -> str:
         """Its name, in the reader's language."""
         if self.program:

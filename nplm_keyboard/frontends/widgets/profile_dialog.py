@@ -1,6 +1,7 @@
 """Seeing and changing what has been learned: words, abbreviations, sources and checkpoints."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
@@ -87,6 +88,14 @@ class AbbreviationsPage(Page):
         ]
 
 
+@dataclass(frozen=True)
+class _Listed:
+    """What stays the same as a source grows, so that its row stays selected."""
+
+    id: int
+    is_typed_in_editor: bool
+
+
 class SourcesPage(Page):
     typed_text_removed = Signal()
 
@@ -102,12 +111,16 @@ class SourcesPage(Page):
             "Delete what was learned from this source, and the checkpoints trained on it?",
             "Delete what was learned from {0:,} sources, and the checkpoints trained on them?",
         )
-        typed = any(row.text(0) == tr("Typed in the editor") for row in self.table.selectedItems())
-        if self.change(Assistant.remove_sources, self.selection(), question) and typed:
+        typed = any(one.is_typed_in_editor for one in self.selection())
+        numbers = [one.id for one in self.selection()]
+        if self.change(Assistant.remove_sources, numbers, question) and typed:
             self.typed_text_removed.emit()
 
     def query(self) -> Callable[[Assistant], list[Row]]:
-        return lambda a: [(s.id, (s.label, f"{s.words:,}", s.added)) for s in a.sources()]
+        return lambda a: [
+            (_Listed(s.id, s.is_typed_in_editor), (s.label, f"{s.words:,}", s.added))
+            for s in a.sources()
+        ]
 
 
 class CheckpointsPage(Page):

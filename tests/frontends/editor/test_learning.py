@@ -10,6 +10,7 @@ from nplm_keyboard.frontends.editor import importing
 from nplm_keyboard.frontends.widgets.profile_dialog import ProfileDialog
 from nplm_keyboard.profile.checkpoint_data import TunedNetwork
 from nplm_keyboard.profile.checkpoints import Scores
+from nplm_keyboard.profile.sources import Source
 from tests.helpers import stored_bytes, story, words, write
 
 Key = Qt.Key
@@ -338,4 +339,13 @@ def test_what_went_from_the_profile_does_not_come_back_from_a_tab(learner, assis
     learner.control(Key.Key_End)
     learner.quit()
     assert "A new start." in learned(assistant)
+    assert b"quillfeather" not in stored_bytes(home / "profile")
+
+
+def test_the_typed_source_is_known_whatever_its_label(learner, assistant, home, monkeypatch):
+    monkeypatch.setattr(Source, "label", property(lambda source: source.name.upper()))
+    type_and_visit_the_profile(learner, assistant, removing("TYPED IN THE EDITOR"))
+    learner.control(Key.Key_Home)
+    learner.type("A new start. ")
+    learner.quit()
     assert b"quillfeather" not in stored_bytes(home / "profile")
