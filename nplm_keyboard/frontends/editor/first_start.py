@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
@@ -65,6 +65,10 @@ class FirstStart(QFrame):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         listen(self, preferences.changed, self._show_settings)
         self._show_settings()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A window's least height takes no account of wrapped text, and would cut it."""
+        self.setMinimumHeight(self.heightForWidth(self.width()))
 
     def _show_settings(self) -> None:
         self.learning.setChecked(self._preferences.now.learning in ("on", "paused"))

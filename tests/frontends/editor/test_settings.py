@@ -7,8 +7,10 @@ from PySide6.QtGui import QAccessible, QColor, QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QApplication,
     QCheckBox,
     QComboBox,
+    QLabel,
     QLineEdit,
     QWidget,
 )
@@ -132,6 +134,15 @@ def test_the_first_start_sets_things_up_and_never_takes_the_focus(start, qtbot):
     panel.done.click()
     assert not panel.isVisible()
     assert not start().window.first_start.isVisible()
+
+
+def test_a_small_window_shows_all_that_the_first_start_says_of_learning(start):
+    window = start(first=True).window
+    window.resize(480, 300)
+    for _ in range(5):  # each layout asks the one round it
+        QApplication.processEvents()
+    for label in window.first_start.findChildren(QLabel):
+        assert label.height() >= label.heightForWidth(label.width())
 
 
 def test_a_first_start_with_nothing_ticked_is_no_consent(start):
