@@ -60,7 +60,11 @@ QTreeView::item:selected { background: yellow; color: black }
 QLineEdit { placeholder-text-color: #5cf2ff }
 QPushButton:disabled, QMenu::item:disabled { color: gray; border-color: gray }
 """
-_EXTRA_STYLES = {"high-contrast": _OUTLINES, "dark": _EMPTY_BOXES}
+# Qt draws these arrows black in any palette.
+_ARROWS = """
+#backButton, #forwardButton, #toParentButton { background: #c9c6bf; border: 0; padding: 3px }
+"""
+_EXTRA_STYLES = {"high-contrast": _OUTLINES + _ARROWS, "dark": _EMPTY_BOXES + _ARROWS}
 
 
 def text_font(settings: Settings) -> QFont:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QComboBox,
+    QFileDialog,
     QLabel,
     QLineEdit,
     QWidget,
@@ -189,6 +190,14 @@ def test_text_has_enough_contrast(colours):
     ]
     for pair in [*pairs, (colours.quiet_text, colours.page), (colours.on_accent, colours.accent)]:
         assert max(map(luminance, pair)) / min(map(luminance, pair)) >= 4.5
+
+
+@pytest.mark.parametrize("theme", ["dark", "high-contrast"])
+def test_a_file_dialogs_black_arrows_have_a_light_ground(writer, theme):
+    writer.configure(theme=theme)
+    dialog = QFileDialog(writer.window, options=QFileDialog.Option.DontUseNativeDialog)
+    image = dialog.findChild(QAbstractButton, "toParentButton").grab().toImage()
+    assert image.pixelColor(3, 3).lightnessF() > 0.5
 
 
 def test_a_missing_library_is_named_by_its_package():
