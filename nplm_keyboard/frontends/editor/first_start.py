@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
-    QFrame,
     QGridLayout,
     QHBoxLayout,
     QPushButton,
@@ -18,17 +16,16 @@ from nplm_keyboard.frontends.widgets.anywhere_page import AnywhereSwitch
 from nplm_keyboard.frontends.widgets.dialog_parts import button
 from nplm_keyboard.frontends.widgets.language_chooser import language_menu
 from nplm_keyboard.frontends.widgets.loop import listen
+from nplm_keyboard.frontends.widgets.notices import Banner
 from nplm_keyboard.frontends.widgets.plain import plain_label
 from nplm_keyboard.frontends.widgets.settings_dialog import what_learning_stores
 from nplm_keyboard.system.translation import tr
 
 
-class FirstStart(QFrame):
+class FirstStart(Banner):
     def __init__(self, jobs: Jobs, learn_files: Callable[[], None]) -> None:
         super().__init__()
         self._preferences = preferences = jobs.preferences
-        self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
-        self.setAutoFillBackground(True)
         self.setAccessibleName(tr("Set-up"))
         hint = tr(
             "Tab takes the highlighted suggestion, and the F keys take any of them. F10 "
@@ -65,10 +62,6 @@ class FirstStart(QFrame):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         listen(self, preferences.changed, self._show_settings)
         self._show_settings()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """A window's least height takes no account of wrapped text, and would cut it."""
-        self.setMinimumHeight(self.heightForWidth(self.width()))
 
     def _show_settings(self) -> None:
         self.learning.setChecked(self._preferences.now.learning in ("on", "paused"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from nplm_keyboard.frontends.widgets.plain import announce, plain_label
@@ -13,11 +13,20 @@ _MESSAGES_SHOWN = 3
 Choices = dict[str, Callable[[], object] | None]
 
 
-class Notice(QFrame):
-    def __init__(self, text: str, choices: Choices, answered: Callable[[], None]) -> None:
+class Banner(QFrame):
+    def __init__(self) -> None:
         super().__init__()
         self.setBackgroundRole(QPalette.ColorRole.AlternateBase)
         self.setAutoFillBackground(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A window's least height takes no account of wrapped text, and would cut it."""
+        self.setMinimumHeight(self.heightForWidth(self.width()))
+
+
+class Notice(Banner):
+    def __init__(self, text: str, choices: Choices, answered: Callable[[], None]) -> None:
+        super().__init__()
         self.setAccessibleName(text)
         self.label = plain_label(text, wrap=True)
         self.buttons: dict[str, QPushButton] = {}

@@ -137,12 +137,16 @@ def test_the_first_start_sets_things_up_and_never_takes_the_focus(start, qtbot):
     assert not start().window.first_start.isVisible()
 
 
-def test_a_small_window_shows_all_that_the_first_start_says_of_learning(start):
-    window = start(first=True).window
-    window.resize(480, 300)
+@pytest.mark.parametrize("first", [True, False])
+def test_a_small_window_shows_all_that_is_said_of_learning(start, first):
+    writer = start(first=first)
+    window = writer.window
+    panel = window.first_start if first else writer.notice("consent")
+    assert window.height() == 620
+    window.resize(420, 300)
     for _ in range(5):  # each layout asks the one round it
         QApplication.processEvents()
-    for label in window.first_start.findChildren(QLabel):
+    for label in panel.findChildren(QLabel):
         assert label.height() >= label.heightForWidth(label.width())
 
 
