@@ -57,6 +57,16 @@ class Cues:
 
     def are_in(self, sentence: str) -> bool:
         read = list(map(self._read, _WORD.findall(sentence)))
+        if self._has_cue(read):
+            return True
+        may_have_label = any(word in self._labels for word, _ in read)
+        return may_have_label and self._has_label(sentence, len(read))
+
+    def names_secret(self, text: str) -> bool:
+        """By a cue such as `password`, and not by a mere label such as `code`."""
+        return self._has_cue(list(map(self._read, _WORD.findall(text))))
+
+    def _has_cue(self, read: list[tuple[str, bool]]) -> bool:
         words = [word for word, _ in read]
         for place, (word, is_cue) in enumerate(read, 1):
             if is_cue:
@@ -65,7 +75,7 @@ class Cues:
                 following = words[place : place + len(rest)]
                 if len(following) == len(rest) and all(map(fnmatchcase, following, rest)):
                     return True
-        return not self._labels.isdisjoint(words) and self._has_label(sentence, len(words))
+        return False
 
     def _has_label(self, sentence: str, words: int) -> bool:
         """A word such as `pin` or `code` names a secret only where it is set out as a label."""

@@ -15,11 +15,14 @@ from nplm_keyboard.text.tokeniser import count_words
 
 #: As a line, this non-character stands for text that is gone, and of which `awaits_secret` held.
 AWAITED = "\ufdd6"
+#: Parts the cells of an imported row. It is a line end to all else, so each is stored as a line.
+CELL_BREAK = "\x1e"
 
 _QUESTION_MARKS = ("?", "？")
 _LIST_MARK = re.compile(r"\A\W*(?:\d+\W+)?")
 _LONE_WORD = re.compile(r"[!-~]*[^\s,:，。]")
-_COLUMN_MARK = re.compile(r"[|\t]")
+_CELL_MARK = re.compile(f"[|\t{CELL_BREAK}]")
+_CSV_MARK = re.compile(r'(?<=[^\W\d])[,;](?=\w)|(?<=")[,;](?=")')
 # These part columns too, but only in a line of short cells that is no sentence.
 _PROSE_MARK = re.compile(r"(?<=\S)(?:[,;=]|:(?= )| [-–—=/](?= ))(?= *\S)")
 _SMALL_WORDS = re.compile(r"[a-z]+(?: +[a-z]+)*")
@@ -28,16 +31,26 @@ _ORDINAL_REACH = 24
 #: A sentence that gives only the secret, as “Oh yes, …” does, has no more words than this.
 _ANSWER_WORDS = 8
 _CELL_WORDS = 4
+_LABEL_WORDS = 2
 _PRONOUN_LETTERS = 4
 _REMEMBERED_LINES = 512
+
+#: What a line shares with the next of its table or list: column marks, or a count of words.
+_Layout = set[str | int]
+_TERSE = "terse"  # in a layout: no cell is longer than a label
 
 
 class _Finder:
     def __init__(self, languages: Sequence[Language]) -> None:
         self._cues = Cues(languages)
         # Typing asks about the same text again and again.
-        self._is_cued = text_cache(64, self._cues.are_in)
+        self.is_cued = text_cache(64, self._has_cue)
         self.sentences_of = text_cache(_REMEMBERED_LINES, self._sentences_of)
+
+    def _has_cue(self, sentence: str) -> bool:
+        """A word such as `code` may be a label in its cell, though not in the row."""
+        labels = (cell for cell in _cells(sentence) if count_words(cell) <= _LABEL_WORDS)
+        return any(map(self._cues.are_in, (sentence, *labels)))
 
     def _sentences_of(self, line: str) -> list[tuple[range, bool]]:
         spans: list[range] = []
@@ -47,7 +60,7 @@ class _Finder:
             ordinal = _ORDINAL.search(line, max(0, end - _ORDINAL_REACH), end)
             goes_on = ordinal and not self._cues.is_link(ordinal[1])
             spans.append(range(spans.pop().start, span.stop) if goes_on else span)
-        return [(span, self._is_cued(line[span.start : span.stop])) for span in spans]
+        return [(span, self.is_cued(line[span.start : span.stop])) for span in spans]
 
     def lacks_value(self, cue: str) -> bool:
         """“I changed the password.” has yet to say what it is."""
@@ -69,6 +82,34 @@ class _Finder:
         any_word = len(chunks) <= 3 and len(chunks[0]) <= _PRONOUN_LETTERS
         return (is_entry or bool(cue)) and self._cues.gives_value(chunks, any_word=any_word)
 
+    def headed_by(self, row: str, rows_above: int) -> _Layout:
+        """The rows that one with a cue makes secret. Far down, `Login` is just a cell's text."""
+        cells = _cells(row)
+        if not rows_above:
+            is_sure = self._cues.are_in(row) or self._cues.are_in(cells[-1].split()[-1])
+            return _layout(row) if is_sure else {_TERSE}  # `Login name`, but also `Key findings`
+        if not all(map(_is_brief, cells)):
+            return set()
+        if any(map(self._is_name, cells[1:])):
+            return _layout(row)
+        # The row above may be a title.
+        return {_TERSE} if rows_above == 1 and any(map(self.is_cued, cells[1:])) else set()
+
+    def _is_name(self, cell: str) -> bool:
+        """As `Wifi password` and `Mot de passe` are, and `Reset the password` is not."""
+        words = cell.split()
+        is_bare = len(words) <= _LABEL_WORDS or not any(
+            self._cues.names_secret(" ".join(part)) for part in (words[1:], words[:-1])
+        )
+        return is_bare and self._cues.names_secret(cell)
+
+    def is_answered_below(self, cell: str, below: str) -> bool:
+        """As in a chat, where the last cell of a row is what someone said."""
+        if self._cues.is_link(cell.split()[-1]):
+            return True
+        cue = cell if ends_sentence(cell) else ""
+        return self._cues.names_secret(cell) and self.is_answer(below, cue)
+
 
 _finder = for_all_languages(_Finder)
 
@@ -77,15 +118,29 @@ def _is_brief(text: str) -> bool:
     return count_words(text) <= _CELL_WORDS
 
 
-def _layout(line: str) -> set[str | int]:
-    """What the next line would share, if it were of the same table or list of words."""
-    layout: set[str | int] = {*_COLUMN_MARK.findall(line)}
+def are_rows(line: str, below: str) -> bool:
+    """Whether two lines are of a table, and so no wrapped paragraph."""
+    return all(_CELL_MARK.search(one) or _CSV_MARK.search(one) for one in (line, below))
+
+
+def _cells(line: str) -> list[str]:
+    """The filled ones, if it is a row. Commas may be prose's, so they part none."""
+    cells = _CELL_MARK.split(line)
+    return [one.strip() for one in cells if any(map(str.isalnum, one))] if len(cells) > 1 else []
+
+
+def _layout(line: str) -> _Layout:
+    layout: _Layout = {*_CELL_MARK.findall(line)}
+    if layout and all(count_words(cell) <= _LABEL_WORDS for cell in _cells(line)):
+        layout.add(_TERSE)
+    # Hasty prose also has commas with no space, but seldom as many in each line.
+    layout.update(mark * line.count(mark) for mark in set(_CSV_MARK.findall(line)))
     marks = _PROSE_MARK.findall(line)
     if marks and not ends_sentence(line):
         *labels, value = _PROSE_MARK.split(line)
         if all(map(_is_brief, labels)) and count_words(value) < _CELL_WORDS:
             layout.update(marks)
-    if _SMALL_WORDS.fullmatch(line):
+    if _SMALL_WORDS.fullmatch(line.rstrip()):
         layout.add(len(line.split()))
     return layout
 
@@ -98,10 +153,16 @@ class _Reader:
         self._finder = _finder()
         self._cue = ""  # the last sentence, if it names a secret
         self._lone_word: range | None = None
-        self._layout: set[str | int] = set()  # of the last line, if it ends in a secret
+        self._layout: _Layout = set()  # of the last line, if it ends in a secret
         self._awaits_line = self._is_secret = False
+        self._rows: list[list[str]] = []  # of the table that it is in, from its widest on
+        text, end = text.replace(CELL_BREAK, "\t"), 0
         for place in line_spans(text):
-            self._read_line(text[place.start : place.stop], place.start)
+            if self._rows and text.count("\n", end, place.start) > 1:
+                self._rows = []
+            end = place.stop
+            # A row with one filled cell has its only mark at its end.
+            self._read_line(text[place.start : end + text.startswith("\t", end)], place.start)
 
     @property
     def awaits_secret(self) -> bool:
@@ -110,16 +171,36 @@ class _Reader:
 
     def _read_line(self, line: str, start: int) -> None:
         if line == AWAITED:
-            self._awaits_line = True
+            self._awaits_line, self._rows = True, []
             return
-        in_table = self._is_secret and not self._layout.isdisjoint(_layout(line))
-        self._read_sentences(line, start, all_secret=self._awaits_line or in_table)
+        shared = self._layout & _layout(line) if self._layout else set()
+        cells = _cells(line)
+        is_new_row = len(cells) > 1 and not shared
+        if is_new_row and self._rows and len(above := self._rows[-1]) > 1:
+            is_answered_below = self._finder.is_answered_below
+            self._awaits_line = self._is_secret and is_answered_below(above[-1], cells[-1])
+            self._is_secret, self._cue = False, ""
+        self._note_row(line, cells)
+        is_announced = is_new_row and len(self._rows) == 1 and self.awaits_secret
+        all_secret = self._awaits_line or is_announced or bool(shared)
+        self._read_sentences(line.rstrip(), start, all_secret=all_secret)
         cue = self._cue
-        heads_nothing = ends_sentence(cue) and not (in_table or _is_brief(cue))  # it is prose
-        self._layout = _layout(line) if self._is_secret and not heads_nothing else set()
+        if not self._is_secret or (ends_sentence(cue) and not (shared or _is_brief(cue))):
+            self._layout = set()  # prose heads nothing
+        elif is_new_row and not is_announced:
+            self._layout = self._finder.headed_by(line, len(self._rows) - 1)
+        elif cue or self._layout != {_TERSE} or not shared:
+            self._layout = _layout(line)
         # A rule or a code fence may stand between a label and its secret.
         is_rule = self._awaits_line and not any(map(str.isalnum, line))
         self._awaits_line = is_rule or (bool(cue) and not ends_sentence(cue))
+
+    def _note_row(self, line: str, cells: list[str]) -> None:
+        """A row with more cells than those above it is the first, as they may be titles."""
+        if not _CELL_MARK.search(line) or (self._rows and len(cells) > len(self._rows[0])):
+            self._rows = []
+        if cells:
+            self._rows.append(cells)
 
     def _read_sentences(self, line: str, start: int, *, all_secret: bool) -> None:
         for span, is_cued in self._finder.sentences_of(line):
@@ -141,7 +222,7 @@ def secret_spans(text: str) -> list[range]:
     """The code points of `text` that must never be stored or offered: whole sentences, in order.
 
     These are the sentences with a cue; the next line, if such a sentence is left unfinished; the
-    rest of a table or list; and beside any of those, sentences that may be the secret alone.
+    rest of a table or list that it heads; and beside those, sentences that may be the secret alone.
     """
     return _Reader(text).spans
 

@@ -57,7 +57,7 @@ def test_docx(tmp_path, options):
     <w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r></w:p>
     {paragraph("print(code)", "SourceCode")}"""
     data = docx(body, notes=paragraph("A note."), **options)
-    assert prose_of(tmp_path / "a.docx", data) == f"{PROSE}\nA note."
+    assert prose_of(tmp_path / "a.docx", data) == f"{PROSE}\nA note.".replace(" at", "\tat")
 
 
 def test_docx_styles_go_by_their_whole_names_and_their_parents(tmp_path):

@@ -1,5 +1,10 @@
+from itertools import chain
+
 import pytest
 
+from nplm_keyboard.assistant import open_upkeep
+from nplm_keyboard.profile.documents import joined as stored_text
+from nplm_keyboard.profile.documents import read_document
 from nplm_keyboard.text.secrets import secret_spans
 from tests.documents.importing import prose_of
 from tests.documents.mails import KIM, OWN, THEIRS, html, message, multipart
@@ -26,30 +31,34 @@ def text(table):
     return f"{BEFORE}\n\n{table}\n\n{AFTER}"
 
 
-def markdown(rows):
-    lines = typed([rows[0], ["-"] * len(rows[0]), *rows[1:]], " | ").splitlines()
-    return text(joined("| {} |\n", lines))
+def markdown(*tables):
+    ruled = (typed([rows[0], ["-"] * len(rows[0]), *rows[1:]], " | ") for rows in tables)
+    return text("\n".join(joined("| {} |\n", one.splitlines()) for one in ruled))
 
 
-def page(rows):
-    table = nested(rows, "<tr>\n\t{}</tr>", "<td>{}</td>\n\t", "<p>{}</p>")
-    return f"<p>{BEFORE}</p><table>{table}</table><p>{AFTER}</p>"
+def page(*tables):
+    rows = (nested(one, "<tr>\n\t{}</tr>", "<td>{}</td>\n\t", "<p>{}</p>") for one in tables)
+    return f"<p>{BEFORE}</p>{joined('<table>{}</table>', rows)}<p>{AFTER}</p>"
 
 
-def word(rows):
-    table = nested(rows, "<w:tr>{}</w:tr>", "<w:tc>{}</w:tc>", paragraph("{}"))
-    return docx(f"{paragraph(BEFORE)}<w:tbl>{table}</w:tbl>{paragraph(AFTER)}")
+def word(*tables):
+    rows = (nested(one, "<w:tr>{}</w:tr>", "<w:tc>{}</w:tc>", paragraph("{}")) for one in tables)
+    return docx(paragraph(BEFORE) + joined("<w:tbl>{}</w:tbl>", rows) + paragraph(AFTER))
 
 
-def writer(rows):
+def writer(*tables):
     line = "<text:p>{}</text:p>"
-    table = nested(rows, "<table-row>{}</table-row>", "<table-cell>{}</table-cell>", line)
-    body = f"{line.format(BEFORE)}<table>{table}</table>{line.format(AFTER)}"
+    rows = (
+        nested(one, "<table-row>{}</table-row>", "<table-cell>{}</table-cell>", line)
+        for one in tables
+    )
+    body = line.format(BEFORE) + joined("<table>{}</table>", rows) + line.format(AFTER)
     return archive({"content.xml": f"<office:content {ODF}>{body}</office:content>"})
 
 
-def rtf(rows):
-    table = nested(rows, r"\trowd\cellx9 {}\trowd\row ", r"\pard\intbl {}\cell ", r"{}\par ")
+def rtf(*tables):
+    parts = r"\trowd\cellx9 {}\trowd\row ", r"\pard\intbl {}\cell ", r"{}\par "
+    table = r"\pard\par ".join(nested(rows, *parts) for rows in tables)
     return rf"{{\rtf1 {BEFORE}\par {table}\pard {AFTER}}}"
 
 
@@ -64,12 +73,12 @@ TABLES = {
     "a.docx": word,
     "a.odt": writer,
     "a.rtf": rtf,
-    "html.eml": lambda rows: html(page(rows)),
+    "html.eml": lambda *tables: html(page(*tables)),
     "layout.eml": lambda rows: html(f"<table><tr><td></td><td>{page(rows)}</td></tr></table>"),
     "mixed.eml": beside_plain_text,
 }
 TYPED = {
-    "a.txt": lambda rows: text(typed(rows)),
+    "a.txt": lambda *tables: text("\n\n".join(map(typed, tables))),
     "tabs.md": lambda rows: text(typed(rows)),
     "plain.eml": lambda rows: message(text(typed(rows))),
     "pre.eml": lambda rows: html(f"<pre>{text(typed(rows))}</pre>"),
@@ -78,6 +87,14 @@ TYPED = {
         joined(paragraph("{}"), text(typed(rows, "</w:t><w:tab/><w:t>")).splitlines())
     ),
 }
+
+
+def stored_lines(path, content):
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    upkeep = open_upkeep()
+    assert upkeep.learn_files(path).skipped == []
+    document = upkeep.profile.database.read(lambda connection: read_document(connection, 1))
+    return stored_text(document.values()).strip().splitlines()
 
 
 def without_secrets(prose):
@@ -112,7 +129,7 @@ def test_a_table_of_secrets_is_recognised(tmp_path, name, rows):
 @pytest.mark.parametrize("name", TABLES)
 def test_each_cell_of_another_table_is_a_paragraph(tmp_path, name):
     rows = [["Town", "Plan"], ["By the sea"], ["Leeds", "We stay two nights."]]
-    lines = prose_of(tmp_path / name, TABLES[name](rows)).splitlines()
+    lines = stored_lines(tmp_path / name, TABLES[name](rows))
     assert lines == [BEFORE, *(cell for row in rows for cell in row), AFTER]
 
 
@@ -129,8 +146,96 @@ def test_wrapped_speech_is_no_table(tmp_path):
 def test_a_reply_that_is_laid_out_in_columns(tmp_path):
     reply = f"<p>Hi Kim,<p>{OWN}<p>On 3 March 2025 10:12, {KIM} wrote:<p>{THEIRS}"
     body = f"<table><tr><td>Acme</td><td>{reply}</td></tr></table>"
-    assert prose_of(tmp_path / "a.eml", html(body)) == f"Acme\nHi Kim,\n{OWN}"
+    assert prose_of(tmp_path / "a.eml", html(body)).splitlines() == ["Acme", "Hi Kim,", OWN]
 
 
 def test_a_dash_in_a_cell_starts_no_signature(tmp_path):
     assert prose_of(tmp_path / "a.eml", html(page([["--", "Leeds"]]))).endswith(AFTER)
+
+
+@pytest.mark.parametrize("name", TABLES | TYPED)
+@pytest.mark.parametrize(
+    "row",
+    [
+        ["Login", "Marigold", "Done"],
+        ["Marigold", "Login", "Done"],
+        ["Password", "Marigold", "Done"],
+        ["Marigold", "Reset the password", "Done"],
+        ["Marigold", "Change the password for the shop", "It is done."],
+    ],
+    ids=" ".join,
+)
+def test_a_cue_further_down_costs_only_its_row(tmp_path, name, row):
+    first = [["Page", "Owner", "State"], ["Home", "Ann", "Open"]]
+    later = [["Search", "Bo", "Waits for a new plan"], ["Help", "Kim", "Done"]]
+    lines = stored_lines(tmp_path / name, (TABLES | TYPED)[name]([*first, row, *later]))
+    assert " ".join(lines) == " ".join([BEFORE, *chain(*first, *later), AFTER])
+
+
+@pytest.mark.parametrize("name", TABLES | TYPED)
+@pytest.mark.parametrize(
+    "top",
+    [
+        [["Site", "Owner", "Pin"]],
+        [["Password", "Owner", "Site"]],
+        [["Our own", "Kept by Ann", "May"], ["Site", "Owner", "Mot de passe"]],
+        [["Town", "Day", "Plan"], ["Leeds", "Monday", "Rest"], ["Site", "Wifi password", "Owner"]],
+    ],
+    ids=["label", "first column", "below a title", "second part"],
+)
+def test_headings_anywhere_protect_the_rows_below(tmp_path, name, top):
+    rows = [*top, *[["the library by the river", "Sunflower", "Sunflower"]] * 3]
+    lines = stored_lines(tmp_path / name, (TABLES | TYPED)[name](rows))
+    assert "Sunflower" not in str(lines)
+    assert lines[-1] == AFTER
+
+
+@pytest.mark.parametrize(
+    "name", ["a.md", "a.html", "a.docx", "a.odt", "a.rtf", "html.eml", "a.txt"]
+)
+def test_a_table_straight_after_another_has_its_own_headings(tmp_path, name):
+    plans = [["Town", "Day"], ["Leeds", "Monday"]]
+    secrets = [["Key", "Network"], ["Sunflower", "at home"], ["Sunflower", "at work"]]
+    assert "Sunflower" not in str(
+        stored_lines(tmp_path / name, (TABLES | TYPED)[name](plans, secrets))
+    )
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer"),
+    [
+        ("What is the password?", "Oh yes, Sunflower."),
+        ("whats the password", "Sunflower"),
+        ("the password is", "big red Sunflower field"),
+        ("I changed the password.", "The new one is Sunflower."),
+    ],
+)
+def test_an_answer_in_the_next_row_of_a_chat_is_left_out(tmp_path, asked, answer):
+    rows = [["Bo", "Hello"], ["Ann", asked], ["Bo", answer], ["Ann", AFTER]]
+    assert stored_lines(tmp_path / "a.txt", typed(rows)) == ["Bo Hello", f"Ann {AFTER}"]
+
+
+def test_long_rows_with_commas_are_protected(tmp_path):
+    table = "Site,User,Password\n" + "the library by the river in town,anna,Sunflower\n" * 3
+    assert stored_lines(tmp_path / "a.txt", text(table)) == [BEFORE, AFTER]
+
+
+@pytest.mark.parametrize("name", TABLES | TYPED)
+@pytest.mark.parametrize(
+    "top",
+    [
+        [["Site", "Login name"]],
+        [["Our accounts", "May"], ["Site", "PIN"]],
+        [["Our accounts", "May"], ["Site", "Online banking password"]],
+        [["Thing", "Value"], ["Town", "Leeds"], ["Passwords", ""]],
+    ],
+    ids=["label first", "label below a title", "long name below a title", "section"],
+)
+def test_what_may_be_headings_protects_short_rows(tmp_path, name, top):
+    rows = [*top, *[["Bank", "Sunflower"]] * 3]
+    assert "Sunflower" not in str(stored_lines(tmp_path / name, (TABLES | TYPED)[name](rows)))
+
+
+def test_what_may_be_headings_costs_no_row_of_prose(tmp_path):
+    rows = [["Key findings", "Owner"], ["Sales rose in spring", "Ann"], ["Costs fell", "Bo"]]
+    assert stored_lines(tmp_path / "a.md", markdown(rows)) == [BEFORE, *chain(*rows[1:]), AFTER]

@@ -9,7 +9,7 @@ from pathlib import Path
 from nplm_keyboard.documents.importers import mailboxes
 from nplm_keyboard.documents.importers.finding import find_files
 from nplm_keyboard.documents.importers.mailboxes import Envelope
-from nplm_keyboard.documents.importers.prose import blaming, is_mail, read_message, read_prose
+from nplm_keyboard.documents.importers.prose import blaming, is_mail, read_documents, read_message
 from nplm_keyboard.documents.importers.report import ImportReport, SeveralSendersError
 from nplm_keyboard.system.errors import DocumentError, UserError
 from nplm_keyboard.system.translation import tr
@@ -102,7 +102,7 @@ class _Import:
     def take(self, path: Path, own: list[str]) -> None:
         self._check()
         try:
-            documents = self._own_mail(path, own) if is_mail(path) else {"": read_prose(path)}
+            documents = self._own_mail(path, own) if is_mail(path) else {"": read_documents(path)}
         except DocumentError as error:
             self._report.skipped.append(str(error))
             return

@@ -17,11 +17,12 @@ from nplm_keyboard.documents.importers.tables import (
     CELL_END,
     ROW_END,
     ROW_START,
-    are_rows,
+    TABLE_END,
     mark_rows,
 )
 from nplm_keyboard.system.reading import plain_text, read_bytes
 from nplm_keyboard.text.marks import SENTENCE_ENDS
+from nplm_keyboard.text.secrets import are_rows
 from nplm_keyboard.text.segmenting import close_up
 
 _NEVER_PROSE = """head, title, script, style, template, noscript, nav, svg, button, select,
@@ -40,7 +41,7 @@ _SIGNATURES = """.gmail_signature, .gmail_signature_prefix, .moz-signature, #Sig
 _BLOCKS = set(
     """address article aside blockquote br caption center dd details div dl dt fieldset figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary
-    table td th tr ul""".split()  # noqa: SIM905
+    td th tr ul""".split()  # noqa: SIM905
 )
 _BREAK = "\ufdd0"  # a non-character, so never in the text itself
 _PICTURE = "\ufdd5"
@@ -49,6 +50,7 @@ _PICTURES_IN_SENTENCE = re.compile(rf"(?<=\w)\s*+{_PICTURE}[\s{_PICTURE}]*+(?=\w
 _EDGES = {
     **dict.fromkeys(_BLOCKS, (_BREAK, _BREAK)),
     **dict.fromkeys(_PICTURES_AND_CONTROLS, (_PICTURE, "")),
+    "table": (_BREAK, f"{_BREAK}{TABLE_END}{_BREAK}"),
     "tr": (f"{_BREAK}{ROW_START}{_BREAK}", f"{_BREAK}{ROW_END}{_BREAK}"),
     **dict.fromkeys(("th", "td"), (_BREAK, f"{_BREAK}{CELL_END}{_BREAK}")),
 }

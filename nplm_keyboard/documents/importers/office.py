@@ -10,7 +10,13 @@ from lxml import etree
 
 from nplm_keyboard.documents.importers.spacing import OMITTED
 from nplm_keyboard.documents.importers.styles import is_code_or_quotation, with_descendants
-from nplm_keyboard.documents.importers.tables import CELL_END, ROW_END, ROW_START, mark_rows
+from nplm_keyboard.documents.importers.tables import (
+    CELL_END,
+    ROW_END,
+    ROW_START,
+    TABLE_END,
+    mark_rows,
+)
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.reading import MEGABYTE
 from nplm_keyboard.system.translation import tr
@@ -23,11 +29,12 @@ _WORD_GAPS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 _ODT_GAPS = {"line-break": "\n", "s": " ", "tab": "\t"}
 _TABLE_EDGES = {
     (event, name): edge
-    for row, cell in (("tr", "tc"), ("table-row", "table-cell"))
+    for table, row, cell in (("tbl", "tr", "tc"), ("table", "table-row", "table-cell"))
     for event, name, edge in (
         ("start", row, ROW_START),
         ("end", cell, CELL_END),
         ("end", row, ROW_END),
+        ("end", table, TABLE_END),
     )
 }
 _ODT_NOT_PROSE = """tracked-changes note-citation annotation binary-data table-of-content title

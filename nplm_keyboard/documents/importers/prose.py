@@ -45,6 +45,11 @@ def is_mail(path: Path) -> bool:
 
 
 def read_prose(path: Path) -> list[str]:
+    """As `read_documents`, with each cell of a table as a paragraph."""
+    return list(map(tables.as_paragraphs, read_documents(path)))
+
+
+def read_documents(path: Path) -> list[str]:
     """The file's documents: one, or one for each message in it, whoever sent it."""
     with blaming(path):
         if is_mail(path):
@@ -76,7 +81,7 @@ def _read_document(path: Path) -> str:
 
 
 def _tidy(prose: str) -> str:
-    """A paragraph a line, in one spelling of each letter; empty if there is no word."""
+    """A paragraph or a row a line, in one spelling of each letter; empty if there is no word."""
     # By the line, as one emoji makes every copy of the whole text four times as large.
     text = tables.lay_out(list(map(_tidy_line, cells)) for cells in tables.row_cells(prose))
     return text if any(map(str.isalpha, text)) else ""

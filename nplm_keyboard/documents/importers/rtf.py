@@ -8,7 +8,13 @@ from striprtf.striprtf import rtf_to_text
 
 from nplm_keyboard.documents.importers.spacing import OMITTED
 from nplm_keyboard.documents.importers.styles import is_code_or_quotation
-from nplm_keyboard.documents.importers.tables import CELL_END, ROW_END, ROW_START, mark_rows
+from nplm_keyboard.documents.importers.tables import (
+    CELL_END,
+    ROW_END,
+    ROW_START,
+    TABLE_END,
+    mark_rows,
+)
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.translation import tr
 
@@ -80,6 +86,8 @@ def _visible(rtf: str) -> str:
                 group.output.append(f"\\par {edge}\\par ")
             in_row = edge != ROW_END
         elif word:
+            if word == "par" and not (in_row or group.skipped):  # RTF marks rows, and no table
+                group.output.append(f"\\par {TABLE_END}")
             _obey(group, word, token["number"], quoting)
             if not group.skipped and (group.is_prose or word not in _CHARACTER_WORDS):
                 group.output.append(text.rstrip() + " ")

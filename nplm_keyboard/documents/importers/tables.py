@@ -3,21 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from nplm_keyboard.text.secrets import secret_spans
+from nplm_keyboard.text.secrets import CELL_BREAK, are_rows
 
 #: A reader gives each of these non-characters as a line of its own.
-ROW_START, CELL_END, ROW_END = "\ufdd1", "\ufdd2", "\ufdd3"
+ROW_START, CELL_END, ROW_END, TABLE_END = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd7"
 #: Ends a line whose row goes on. It is white space, so the rules for mail look past it.
 ROW_GOES_ON = "\x1f"
 _LONE_CELL = ROW_GOES_ON * 2
 _BREAK_IN_ROW = re.compile(f"(?<={ROW_GOES_ON})(?<!{_LONE_CELL})\n")
-_EMPTY_CELL = f"{ROW_GOES_ON}|"  # a tab at a line's end would not be seen
-_COLUMN_MARK = re.compile(r'[\t|]|[^\W\d][,;]\w|"[,;]"')
-
-
-def are_rows(line: str, below: str) -> bool:
-    """Whether two typed lines are of a table, and so no wrapped paragraph."""
-    return bool(_COLUMN_MARK.search(line) and _COLUMN_MARK.search(below))
 
 
 def mark_rows(lines: Iterable[str]) -> list[str]:
@@ -36,6 +29,10 @@ def mark_rows(lines: Iterable[str]) -> list[str]:
             if len(cells) > 1 or (cells and start == table_end):
                 _mark_row(kept, start)
                 table_end = len(kept)
+        elif line == TABLE_END:
+            if table_end == len(kept) and not open_rows:
+                kept.append("")
+                table_end += 1
         elif line.strip():
             kept.append(line)
     return kept
@@ -56,26 +53,21 @@ def row_cells(text: str) -> Iterator[list[str]]:
 
 
 def lay_out(rows: Iterable[list[str]]) -> str:
-    """Near a secret a row is one line, with tabs. Elsewhere each cell is a paragraph."""
-    text = "\n".join(filter(None, map(_row_line, rows)))
-    if ROW_GOES_ON not in text and "\t" not in text:
-        return text
-    tabbed = text.replace(ROW_GOES_ON, "\t")
-    pieces, done = [], 0
-    for span in secret_spans(tabbed):
-        if span.stop > done:
-            start = max(done, text.rfind("\n", done, span.start))
-            end = text.find("\n", span.stop) % (len(text) + 1)
-            pieces += [_as_paragraphs(text[done:start]), tabbed[start:end]]
-            done = end
-    return "".join([*pieces, _as_paragraphs(text[done:])])
+    """A row a line. An empty line is kept only between two tables."""
+    lines: list[str] = []
+    is_apart = False
+    for line in map(_row_line, rows):
+        if line:
+            lines += [""] * (is_apart and bool(lines) and are_rows(lines[-1], line)) + [line]
+        is_apart = not line
+    return "\n".join(lines)
 
 
 def _row_line(cells: list[str]) -> str:
     filled = list(filter(None, cells))
-    return filled[0] + _EMPTY_CELL if len(cells) > len(filled) == 1 else ROW_GOES_ON.join(filled)
+    return CELL_BREAK.join(filled) + CELL_BREAK * (len(cells) > len(filled) == 1)
 
 
-def _as_paragraphs(text: str) -> str:
-    text = re.sub(f"(?m){re.escape(_EMPTY_CELL)}$", "", text)
-    return text.replace(ROW_GOES_ON, "\n").replace("\t", " ")
+def as_paragraphs(text: str) -> str:
+    """Text that was laid out, with each cell on a line of its own."""
+    return "\n".join(filter(None, text.splitlines())).replace("\t", " ")
