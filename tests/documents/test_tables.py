@@ -1,6 +1,7 @@
 from itertools import chain
 
 import pytest
+from PySide6.QtGui import QFontDatabase, QPdfWriter, QTextDocument
 
 from nplm_keyboard.assistant import open_upkeep
 from nplm_keyboard.profile.documents import joined as stored_text
@@ -11,6 +12,11 @@ from tests.documents.mails import KIM, OWN, THEIRS, html, message, multipart
 from tests.documents.test_office import ODF, archive, docx, paragraph
 
 BEFORE, AFTER = "Here is what we have so far.", "We leave for the coast at noon."
+LONG = (
+    "It had been a long day at the office and nobody wanted to stay, so we went down to the river "
+    "and sat on the wall until the light had gone from the water, talking about extraordinarily "
+    "uncharacteristic circumstances in which somebody might conceivably have wanted to go back."
+)
 
 
 def joined(template, parts):
@@ -218,6 +224,45 @@ def test_an_answer_in_the_next_row_of_a_chat_is_left_out(tmp_path, asked, answer
 def test_long_rows_with_commas_are_protected(tmp_path):
     table = "Site,User,Password\n" + "the library by the river in town,anna,Sunflower\n" * 3
     assert stored_lines(tmp_path / "a.txt", text(table)) == [BEFORE, AFTER]
+
+
+@pytest.fixture
+def printed(tmp_path, qapp):
+    """What is stored of a page that is printed to PDF."""
+    if not QFontDatabase.families():
+        pytest.skip("Qt has no font to print with")
+
+    def print_and_learn(source):
+        document = QTextDocument()
+        document.setHtml(source.replace("<table>", '<table cellpadding="8" width="100%">'))
+        document.print_(QPdfWriter(str(tmp_path / "a.pdf")))
+        return stored_lines(tmp_path / "a.pdf", (tmp_path / "a.pdf").read_bytes())
+
+    return print_and_learn
+
+
+@pytest.mark.qt_log_ignore("Cannot find font directory", extend=True)
+@pytest.mark.parametrize("user", ["User", "User<br>name"])
+def test_a_column_of_secrets_in_a_pdf(printed, user):
+    rows = [
+        ["Site", user, "Password", "Notes"],
+        ["My bank", "anna", "Marigold", "We opened it in May."],
+        ["the library<br>by the river", "anna", "Marigold", "It is shared.<br>All of us use it."],
+        ["", "", "Marigold", ""],
+        *[["Club", "anna", "Marigold", "It closes in June."]] * 40,
+    ]
+    lines = printed(page(rows).replace(AFTER, LONG))
+    assert "Marigold" not in str(lines)
+    assert lines[0] == BEFORE
+    assert LONG in lines
+
+
+@pytest.mark.qt_log_ignore("Cannot find font directory", extend=True)
+def test_other_tables_and_justified_prose_in_a_pdf_are_kept(printed):
+    rows = [["Page", "Owner"], ["Login", "Ann"], ["Search", "Bo"]]
+    lines = printed(f'<p align="justify">{LONG}</p>{page(rows)}')
+    assert lines[:5] == [LONG, BEFORE, "Page", "Owner", "Search"]
+    assert lines[5].startswith("Bo")
 
 
 @pytest.mark.parametrize("name", TABLES | TYPED)

@@ -9,6 +9,8 @@ from unicodedata import normalize
 import regex
 from pypdf import PdfReader
 
+from nplm_keyboard.documents.importers.pdf_tables import blocks
+from nplm_keyboard.documents.importers.tables import ROW_GOES_ON
 from nplm_keyboard.system.errors import DocumentError
 from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.marks import SENTENCE_ENDS
@@ -22,7 +24,17 @@ def pdf_prose(data: bytes, path: Path) -> str:
     reader = PdfReader(io.BytesIO(data))
     if reader.is_encrypted and not reader.decrypt(""):
         raise DocumentError(tr("Cannot read {0}: it needs a password.", path))
-    text = "\n".join(page.extract_text() for page in reader.pages)
+    return "\n".join(
+        _row(text) if is_row else _paragraphs(text) for text, is_row in blocks(reader.pages)
+    )
+
+
+def _row(text: str) -> str:
+    cells = (line for cell in text.split(ROW_GOES_ON) for line in _paragraphs(cell).splitlines())
+    return ROW_GOES_ON.join(cells)
+
+
+def _paragraphs(text: str) -> str:
     # Ligatures, and words that were hyphenated at a line's end.
     text = re.sub("[\ufb00-\ufb06]", lambda match: normalize("NFKC", match.group()), text)
     text = regex.sub(r"(?<=\p{Ll})[-\xad]\n(?=\p{Ll})", "", text)
