@@ -56,7 +56,7 @@ class Follower:
         self._view = View()
         self._next_look = Delay(jobs.loop, self._look)
         self._interval = _FIRST_LOOK_SECONDS
-        self._looking = self._in_doubt = False
+        self._looking = self._in_doubt = self._closed = False
         # Counted, to tell whether a look was overtaken.
         self._focus_changes = self._text_changes = 0
 
@@ -97,6 +97,7 @@ class Follower:
         self._text_changed()
 
     def focus_moved(self) -> None:
+        self._closed = False
         self._follow_window()
         # Where fields share a window, the next key may be for a password's.
         self._in_doubt = bool(self._sight.element)
@@ -105,14 +106,15 @@ class Follower:
         self._look()
 
     def close(self) -> None:
-        self._leave_field()
-        self._window = self._reader = None
-        self._focus_changes += 1
+        """Until the next `focus_moved`, even a look that was due reads nothing."""
+        self._closed = True
+        self._follow_window()
 
     def _follow_window(self) -> None:
-        window = self._desktop.focused_window()
+        window = None if self._closed else self._desktop.focused_window()
         if window != self._window:
-            self.close()
+            self._leave_field()
+            self._focus_changes += 1
             self._window = window
             self._reader = KeyReader(partial(self._desktop.typed_in, window)) if window else None
             self._text_changed()

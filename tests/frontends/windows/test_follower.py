@@ -114,3 +114,13 @@ def test_a_line_break_cannot_send_a_one_line_field(desktop):
     desktop.type("sig")
     desktop.accept("Yours,\nAnn")
     assert desktop.text == "Yours, Ann ‸"
+
+
+def test_nothing_is_read_after_a_pause_until_it_ends(desktop):
+    desktop.type("see you tom")
+    desktop.follower.close()
+    reads = desktop.reads
+    assert (desktop.look(), desktop.reads) == ([], reads)
+    desktop.focus(MAIL, PROSE)
+    desktop.type("see you tom")
+    assert desktop.look()
