@@ -1,9 +1,10 @@
 import pytest
 
+from nplm_keyboard.frontends.windows.hooks import _MOUSE
 from nplm_keyboard.keyboard import Ability
-from tests.helpers import stored_bytes, words
+from tests.helpers import stored_bytes, wait_for, words
 from tests.keyboard.table import ROWS
-from tests.windows.desktop import click
+from tests.windows.desktop import click, user32
 
 SUITED = [row for row in ROWS if row.suits(~Ability.UNDOES, has=("paste", "predictor_runs"))]
 SENTENCE = "We walked to the harbour today. "
@@ -57,6 +58,25 @@ def test_nothing_is_edited_after_a_click_or_a_change_of_field(writer, field):
     writer.type("x")
     texts = writer.form.ask()
     assert (texts[field], texts["name"]) == ("So‸I recie", "x‸")
+
+
+def test_every_click_is_heard_with_its_release_and_before_any_key(writer):
+    heard, follower = [], writer.typing._follower
+    follower.clicked = lambda: heard.append("down")
+    follower.released = lambda: heard.append("up")
+    click(100, 40)
+    click(300, 40)
+    wait_for(lambda: heard == ["down", "up"] * 2, 10)
+
+
+def test_clicks_are_heard_in_the_next_field_after_windows_has_dropped_the_hook(writer):
+    writer.type("x")
+    assert user32.UnhookWindowsHookEx(writer.typing._hooks._installed[_MOUSE])
+    writer.focus("canvas")
+    writer.type("I recie")
+    assert writer.look()
+    click(14, 408)
+    assert writer.look() == []
 
 
 @pytest.mark.parametrize("field", ["password", "number", "terminal"])

@@ -28,6 +28,7 @@ class Desktop(Protocol):
         self, window: Window, with_text: bool, done: Callable[[Sight | None], None]
     ) -> None: ...
     def send(self, events: list[sending.Event]) -> None: ...
+    def hear_clicks(self, wanted: bool) -> None: ...
 
 
 class _Field:
@@ -96,6 +97,10 @@ class Follower:
             self._keyboard.moved()
         self._text_changed()
 
+    def released(self) -> None:
+        """The mouse may have been dragged over some text since its button went down."""
+        self._text_changed()
+
     def focus_moved(self) -> None:
         self._closed = False
         self._follow_window()
@@ -122,6 +127,7 @@ class Follower:
     def _leave_field(self) -> None:
         keyboard, self._keyboard, self._sight = self._keyboard, None, Sight()
         self._field.before = self._field.after = ""
+        self._desktop.hear_clicks(False)
         if keyboard:
             keyboard.close()
 
@@ -146,9 +152,10 @@ class Follower:
         self._follow_window()
         if self._window and not self._looking:
             self._looking = True
-            with_text = bool(self._keyboard and self._keyboard.active and not self._in_doubt)
+            active = bool(self._keyboard and self._keyboard.active)
+            self._desktop.hear_clicks(active)
             seen = partial(self._seen, self._focus_changes, self._text_changes)
-            self._desktop.look(self._window, with_text, seen)
+            self._desktop.look(self._window, active and not self._in_doubt, seen)
 
     def _seen(self, focus_changes: int, text_changes: int, sight: Sight | None) -> None:
         self._looking = False

@@ -24,12 +24,14 @@ _EventHook = ctypes.CFUNCTYPE(None, HANDLE, DWORD, HWND, LONG, LONG, DWORD, DWOR
 _KEYBOARD, _MOUSE = 13, 14
 _FOREGROUND_EVENT, _FOCUS_EVENT, _SKIP_OWN_PROCESS = 0x3, 0x8005, 0x2
 _BUTTON_PRESSES = frozenset({0x201, 0x204, 0x207, 0x20B})
+_LEFT_BUTTON_RELEASE = 0x202
 _KEY_UP = 0x80
 
 
 class Listener(Protocol):
     def press(self, stroke: Stroke) -> bool: ...
     def clicked(self) -> None: ...
+    def released(self) -> None: ...
     def focus_moved(self) -> None: ...
 
 
@@ -58,6 +60,10 @@ class Hooks:
         if listener:
             self._install(_KEYBOARD)
             listener.focus_moved()
+
+    def hear_clicks(self, wanted: bool) -> None:
+        """Every movement of the mouse then comes through this process too."""
+        self._install(_MOUSE) if wanted else self._remove(_MOUSE)
 
     def send(self, events: list[sending.Event]) -> None:
         """A key that the writer presses meanwhile goes after them."""
@@ -103,8 +109,6 @@ class Hooks:
             taken = key in self._taken
         else:
             self._down = key
-            # Every movement of the mouse comes through this hook, so it stays only until a click.
-            self._install(_MOUSE)
             taken = self._listener.press(Stroke(key, event.scanCode, held_modifiers(), repeat))
         if taken and not released:
             self._taken.add(key)
@@ -113,15 +117,12 @@ class Hooks:
         return taken
 
     def _on_mouse(self, code: int, message: int, address: int) -> int:
-        pressed = code == 0 and message in _BUTTON_PRESSES
-        if pressed and not is_ours(user32.WindowFromPoint(POINT.from_address(address))):
-            self._loop.call_soon_threadsafe(self._clicked)
+        if code == 0 and self._listener:
+            if message == _LEFT_BUTTON_RELEASE:
+                self._loop.call_soon_threadsafe(self._listener.released)
+            elif message in _BUTTON_PRESSES and not _is_on_ours(POINT.from_address(address)):
+                self._loop.call_soon_threadsafe(self._listener.clicked)
         return int(user32.CallNextHookEx(None, code, message, address))
-
-    def _clicked(self) -> None:
-        self._remove(_MOUSE)
-        if self._listener:
-            self._listener.clicked()
 
     def _on_event(self, hook: int, event: int, *details: int) -> None:
         self._loop.call_soon_threadsafe(lambda: self._focus_moved(event))
@@ -133,6 +134,10 @@ class Hooks:
             self._install(_KEYBOARD)
         if self._listener:
             self._listener.focus_moved()
+
+
+def _is_on_ours(pointer: POINT) -> bool:
+    return is_ours(user32.WindowFromPoint(pointer))
 
 
 def _copy_of(event: KBDLLHOOKSTRUCT) -> sending.Event:

@@ -21,7 +21,7 @@ class _Desktop:
     focused_window = staticmethod(focus.focused_window)
 
     def __init__(self, jobs: Jobs, hooks: Hooks) -> None:
-        self._jobs, self.send = jobs, hooks.send
+        self._jobs, self.send, self.hear_clicks = jobs, hooks.send, hooks.hear_clicks
         self._looker = ThreadPoolExecutor(1, "look")
 
     def typed_in(self, window: focus.Window, stroke: keys.Stroke) -> str | None:

@@ -40,6 +40,7 @@ class FakeDesktop(Driver):
     def __init__(self, opener):
         self.window, self.sight = MAIL, PROSE
         self.before = self.after = ""
+        self.hears_clicks = False
         self.view, self.passed, self.reads = View(), [], 0
         self.clock, self.predictor_runs = Clock(), threading.Event()
         self.predictor_runs.set()
@@ -73,6 +74,18 @@ class FakeDesktop(Driver):
     def put(self, text):
         self.follower.clicked()
         self.before, self.after = text.split("‸")
+        self.look()
+
+    def drag(self, text, *, selecting=False):
+        """So slowly that the looks which follow the press are over before the release."""
+        if self.hears_clicks:
+            self.follower.clicked()
+        for _ in range(30):
+            self.look()
+        self.before, self.after = text.split("‸")
+        self.sight = replace(self.sight, selecting=selecting)
+        if self.hears_clicks:
+            self.follower.released()
         self.look()
 
     def paste(self, text):
@@ -111,6 +124,9 @@ class _Windows:
             desktop.reads += 1
             sight = replace(sight, around=(desktop.before, desktop.after))
         desktop.clock.call_soon_threadsafe(lambda: done(sight))
+
+    def hear_clicks(self, wanted):
+        self._desktop.hears_clicks = wanted
 
     def send(self, events):
         for event in events:

@@ -88,6 +88,34 @@ def test_nothing_is_picked_over_a_selection(desktop):
     assert desktop.look() == []
 
 
+def test_what_is_selected_with_the_mouse_and_typed_over_is_unlearned(desktop, home):
+    desktop.configure(learning="on")
+    desktop.type("We walked to the harbour today. ")
+    desktop.drag("‸", selecting=True)
+    desktop.sight = PROSE
+    desktop.type("We stayed at home all day. ")
+    desktop.leave()
+    assert b"harbour" not in stored_bytes(home)
+    assert b"stayed" in stored_bytes(home)
+
+
+def test_a_click_before_any_key_is_followed(desktop):
+    desktop.configure(automatic_capitals=True)
+    desktop.drag("we went ‸to the shop")
+    desktop.type("u")
+    assert desktop.text == "we went u‸to the shop"
+
+
+def test_the_mouse_is_left_alone_where_nothing_is_suggested(desktop):
+    assert desktop.hears_clicks
+    desktop.focus(Window(2), Sight())
+    assert not desktop.hears_clicks
+    desktop.configure(muted_programs=("mail",))
+    desktop.focus(MAIL, PROSE)
+    desktop.type("w")
+    assert not desktop.hears_clicks
+
+
 def test_a_click_on_a_list_that_is_out_of_date_does_nothing(desktop):
     desktop.type("see you to")
     desktop.look()
