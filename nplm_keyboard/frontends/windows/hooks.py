@@ -12,7 +12,9 @@ from nplm_keyboard.frontends.windows.focus import is_ours
 from nplm_keyboard.frontends.windows.keys import PACKET, Stroke, held_modifiers
 from nplm_keyboard.frontends.windows.win32 import (
     KBDLLHOOKSTRUCT,
+    LEFT_CONTROL,
     MODIFIER_KEYS,
+    RIGHT_ALT,
     is_down,
     kernel32,
     user32,
@@ -26,6 +28,8 @@ _FOREGROUND_EVENT, _FOCUS_EVENT, _SKIP_OWN_PROCESS = 0x3, 0x8005, 0x2
 _BUTTON_PRESSES = frozenset({0x201, 0x204, 0x207, 0x20B})
 _LEFT_BUTTON_RELEASE = 0x202
 _KEY_UP = 0x80
+#: The scan code of the left Ctrl that Windows makes up for AltGr. It never bears our mark.
+_ALT_GR_CONTROL = 0x21D
 
 
 class Listener(Protocol):
@@ -46,6 +50,7 @@ class Hooks:
         self._installed: dict[int, int] = {}
         self._down = 0
         self._taken: set[int] = set()
+        self._lifted: list[int] = []
         self._kept_back: list[sending.Event] | None = None  # a list while an edit is being sent
         for event in (_FOREGROUND_EVENT, _FOCUS_EVENT):
             user32.SetWinEventHook(
@@ -67,10 +72,10 @@ class Hooks:
 
     def send(self, events: list[sending.Event]) -> None:
         """A key that the writer presses meanwhile goes after them."""
-        held = [key for key in MODIFIER_KEYS if is_down(key)]
+        self._lifted = [key for key in MODIFIER_KEYS if is_down(key)]
         kept_back = self._kept_back = []
         try:
-            sending.send(sending.with_keys_lifted(held, events))
+            sending.send(sending.with_keys_lifted(self._lifted, events))
         finally:
             self._kept_back = None
             if kept_back:
@@ -100,6 +105,9 @@ class Hooks:
             return False
         key, released = event.vkCode, bool(event.flags & _KEY_UP)
         if self._kept_back is not None:
+            if key == LEFT_CONTROL and event.scanCode == _ALT_GR_CONTROL:
+                # Unless we caused it, it is made up again when its Alt is sent.
+                return RIGHT_ALT not in self._lifted
             self._kept_back.append(_copy_of(event))
             return True
         repeat = key == self._down

@@ -78,7 +78,10 @@ def with_keys_lifted(held: Sequence[int], events: Sequence[Event]) -> list[Event
     # Alt or the Windows key opens a menu if it goes up with no other key pressed since.
     between = _taps([_press(_UNASSIGNED_KEY)]) if _OPEN_MENUS.intersection(held) else []
     presses = [_press(key) for key in held]
-    return [*between, *map(_release, presses), *events, *presses, *between] if events else []
+    # Windows adds AltGr's left Ctrl by itself, and would never lift one that we had pressed.
+    alt_gr = win32.RIGHT_ALT in held
+    again = [one for one in presses if not (alt_gr and one.code == win32.LEFT_CONTROL)]
+    return [*between, *map(_release, presses), *events, *again, *between] if events else []
 
 
 def send(events: Sequence[Event], mark: int = OURS) -> None:

@@ -1,0 +1,77 @@
+"""What Windows does round the hook, and Wine does not."""
+
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import pytest
+
+from nplm_keyboard.frontends.windows import hooks, sending
+from nplm_keyboard.frontends.windows.win32 import (
+    BACKSPACE,
+    KBDLLHOOKSTRUCT,
+    LEFT_CONTROL,
+    RIGHT_ALT,
+)
+from nplm_keyboard.keyboard import Edit
+from tests.keyboard.driver import Clock
+
+
+class Windows:
+    """In a layout with AltGr, it puts an unmarked left Ctrl in front of each right Alt.
+
+    That Ctrl is not lifted while a true one is down, and one that a program sends counts as true.
+    """
+
+    def __init__(self):
+        self.clock, self.listener = Clock(), SimpleNamespace(focus_moved=Mock(), press=Mock())
+        self.listener.press.return_value = False
+        self.down, self.pressed, self._has_true_control = set(), [], False
+        self.meanwhile = []  # keys that the writer presses while an edit is being sent
+        self.hooks = hooks.Hooks(self.clock)
+        self.hooks.listen(self.listener)
+
+    def key(self, code, *, up=False, mark=0):
+        if code == LEFT_CONTROL:
+            self._has_true_control = not up
+        if code == RIGHT_ALT and not self._has_true_control:
+            self._deliver(LEFT_CONTROL, 0x21D, up, 0)
+        self._deliver(code, 0, up, mark)
+
+    def _deliver(self, code, scan, up, mark):
+        if self.hooks._takes(KBDLLHOOKSTRUCT(code, scan, 0x80 * up, 0, mark)):
+            return
+        if up:
+            self.down.discard(code)
+        else:
+            self.pressed.append((code, set(self.down)))
+            self.down.add(code)
+
+    def send(self, events, mark=sending.OURS):
+        while self.meanwhile:
+            self.key(self.meanwhile.pop())
+        for event in events:
+            self.key(event.code, up=bool(event.flags & sending.RELEASED), mark=mark)
+
+    def erase(self):
+        self.hooks.send(sending.events_of_edit(Edit(before=1)))
+        self.clock.turn()
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    for name in ("user32", "kernel32", "held_modifiers"):
+        monkeypatch.setattr(hooks, name, Mock())
+    windows = Windows()
+    monkeypatch.setattr(hooks, "is_down", windows.down.__contains__)
+    monkeypatch.setattr(sending, "send", windows.send)
+    return windows
+
+
+@pytest.mark.parametrize("held_before", [True, False])
+def test_alt_gr_alters_no_edit_and_leaves_no_control_down(windows, held_before):
+    windows.key(RIGHT_ALT) if held_before else windows.meanwhile.append(RIGHT_ALT)
+    windows.erase()
+    assert (BACKSPACE, set()) in windows.pressed
+    assert windows.down == {LEFT_CONTROL, RIGHT_ALT}
+    windows.key(RIGHT_ALT, up=True)
+    assert windows.down == set()
