@@ -118,10 +118,10 @@ class Hooks:
         else:
             self._down = key
             taken = self._listener.press(Stroke(key, event.scanCode, held_modifiers(), repeat))
-        if taken and not released:
-            self._taken.add(key)
-        else:
+        if released or not taken:
             self._taken.discard(key)
+        elif not repeat:  # a key that has once gone down in the program must come up there
+            self._taken.add(key)
         return taken
 
     def _on_mouse(self, code: int, message: int, address: int) -> int:

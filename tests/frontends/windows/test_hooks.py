@@ -75,3 +75,13 @@ def test_alt_gr_alters_no_edit_and_leaves_no_control_down(windows, held_before):
     assert windows.down == {LEFT_CONTROL, RIGHT_ALT}
     windows.key(RIGHT_ALT, up=True)
     assert windows.down == set()
+
+
+@pytest.mark.parametrize("taken", [(False, True), (True, False, True), (True, True)])
+def test_a_key_comes_up_just_if_the_program_saw_it_go_down(windows, taken):
+    windows.listener.press.side_effect = taken
+    for _ in taken:
+        windows.key(BACKSPACE)
+    windows.down.add(BACKSPACE)  # to show whether the release gets through
+    windows.key(BACKSPACE, up=True)
+    assert (BACKSPACE in windows.down) == all(taken)
