@@ -91,12 +91,17 @@ class KeyReader:
         if after_accent and (not text or len(text) > 1 or text.isascii()):
             return Key("")
         if not text or text < " " or text == "\x7f":
-            plain = self._layout(stroke._replace(modifiers=Modifier(0))) if chord else ""
-            name = KEY_NAMES.get(stroke.code, (plain or "").upper())
+            name = KEY_NAMES.get(stroke.code) or (self._shortcut_name(stroke) if chord else "")
             return Key(name, "", modifiers, stroke.repeat)
         return Key(
             KEY_NAMES.get(stroke.code, text.upper()), text, modifiers & ~chord, stroke.repeat
         )
+
+    def _shortcut_name(self, stroke: Stroke) -> str:
+        """Programs go by a letter key's code, so Ctrl+Z undoes in a Russian layout too."""
+        if "A" <= chr(stroke.code) <= "Z":
+            return chr(stroke.code)
+        return (self._layout(stroke._replace(modifiers=Modifier(0))) or "").upper()
 
     def _read_packet(self, unit: str) -> Key | None:
         units, self._high_surrogate = self._high_surrogate + unit, ""

@@ -47,6 +47,10 @@ def test_a_stroke_is_read_by_the_layout(code, modifiers, key):
     assert read((code, modifiers)) == [key]
 
 
+def test_a_shortcut_has_its_latin_name_in_any_script():
+    assert read((0x5A, CTRL), layout={(0x5A, PLAIN): "я"}) == [Key("Z", "", CTRL)]
+
+
 def test_a_letter_after_a_dead_key_counts_only_if_the_layout_joined_them():
     strokes = (ACCENT, PLAIN), (E_KEY, PLAIN)
     assert read(*strokes, layout=GERMAN | {(E_KEY, PLAIN): "é"}) == [None, Key("É", "é")]
