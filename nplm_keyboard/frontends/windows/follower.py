@@ -24,6 +24,7 @@ class Desktop(Protocol):
 
     def focused_window(self) -> Window | None: ...
     def typed_in(self, window: Window, stroke: Stroke) -> str | None: ...
+    def use_up_accent(self, window: Window, stroke: Stroke) -> None: ...
     def look(
         self, window: Window, with_text: bool, done: Callable[[Sight | None], None]
     ) -> None: ...
@@ -63,11 +64,11 @@ class Follower:
 
     def press(self, stroke: Stroke) -> bool:
         self._follow_window()
-        if not self._window or not self._reader:
+        if not (window := self._window) or not self._reader:
             return False
         was_composing, key = self._reader.composing, self._reader.read(stroke)
-        if key and key.text and self._program != self._window.program:
-            self._program = self._window.program
+        if key and key.text and self._program != window.program:
+            self._program = window.program
             self.typed_in_program.emit(self._program)
         keyboard = self._keyboard
         if key and (not keyboard or keyboard.active):
@@ -82,9 +83,13 @@ class Follower:
             keyboard.moved()
             return False
         text = key.text
-        return keyboard.press(
+        taken = keyboard.press(
             replace(key, resend=lambda: self._send(sending.events_of_key(stroke, text)))
         )
+        if taken and was_composing and text:
+            # The program never gets this key, so the accent would go on the next letter too.
+            self._desktop.use_up_accent(window, stroke)
+        return taken
 
     def pick(self, place: int, seen: View) -> None:
         """A click on the list, which is drawn on another thread and so may be behind."""

@@ -53,7 +53,7 @@ def held_modifiers() -> Modifier:
     return held | Modifier.META if windows_key else held
 
 
-def typed_in(window: int, stroke: Stroke) -> str | None:
+def typed_in(window: int, stroke: Stroke, *, keep_accent: bool = True) -> str | None:
     """Each window's thread has a layout of its own."""
     state = (ctypes.c_ubyte * 256)()
     for modifier, key in _CHORDS.items():
@@ -62,7 +62,7 @@ def typed_in(window: int, stroke: Stroke) -> str | None:
     layout = queries.GetKeyboardLayout(queries.GetWindowThreadProcessId(window, None))
     text = ctypes.create_unicode_buffer(8)
     count = queries.ToUnicodeEx(
-        stroke.code, stroke.scan, state, text, len(text), _KEEP_DEAD_KEY, layout
+        stroke.code, stroke.scan, state, text, len(text), _KEEP_DEAD_KEY * keep_accent, layout
     )
     return None if count < 0 else text.value[:count]
 

@@ -27,6 +27,9 @@ class _Desktop:
     def typed_in(self, window: focus.Window, stroke: keys.Stroke) -> str | None:
         return keys.typed_in(window.handle, stroke)
 
+    def use_up_accent(self, window: focus.Window, stroke: keys.Stroke) -> None:
+        keys.typed_in(window.handle, stroke, keep_accent=False)
+
     def look(
         self, window: focus.Window, with_text: bool, done: Callable[[Sight | None], None]
     ) -> None:

@@ -40,7 +40,7 @@ class FakeDesktop(Driver):
     def __init__(self, opener):
         self.window, self.sight = MAIL, PROSE
         self.before = self.after = ""
-        self.hears_clicks = False
+        self.hears_clicks = self.accent_waits = False
         self.view, self.passed, self.reads = View(), [], 0
         self.clock, self.predictor_runs = Clock(), threading.Event()
         self.predictor_runs.set()
@@ -69,7 +69,11 @@ class FakeDesktop(Driver):
             self.change(Edit(text=key.text))
         elif not self.follower.press(stroke_of(key)):
             self.passed.append(key.chord)
+            self.accent_waits = False
             self.change(Edit(text=key.text) if key.text else _EFFECTS.get(key.chord, Edit()))
+
+    def press_dead_key(self):
+        self.accent_waits = not self.follower.press(Stroke(DEAD_KEY, 0, Modifier(0)))
 
     def put(self, text):
         self.follower.clicked()
@@ -117,6 +121,9 @@ class _Windows:
 
     def typed_in(self, window, stroke):
         return None if stroke.code == DEAD_KEY else chr(stroke.scan).strip("\0")
+
+    def use_up_accent(self, window, stroke):
+        self._desktop.accent_waits = False
 
     def look(self, window, with_text, done):
         desktop, sight = self._desktop, self._desktop.sight

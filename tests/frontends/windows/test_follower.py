@@ -136,6 +136,13 @@ def test_no_list_shows_while_a_dead_key_waits(desktop):
     assert "café" in desktop.look()
 
 
+def test_an_accent_is_not_left_for_the_next_letter_when_we_enter_its_own(desktop):
+    desktop.configure(automatic_capitals=True)
+    desktop.press_dead_key()
+    desktop.type("é")
+    assert (desktop.text, desktop.accent_waits) == ("É‸", False)
+
+
 def test_a_line_break_cannot_send_a_one_line_field(desktop):
     desktop.jobs.assistant.abbreviate("sig", "Yours,\nAnn")
     desktop.focus(Window(2), Sight(takes_prose=True))
