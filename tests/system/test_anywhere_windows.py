@@ -9,13 +9,15 @@ from nplm_keyboard.system.anywhere import windows
 from nplm_keyboard.system.anywhere.windows import APPROVAL_KEY, NAME, RUN_KEY
 from nplm_keyboard.system.errors import UserError
 
+EVENT_MODIFY_STATE = 0x2
+
 
 class Windows:
     HKEY_CURRENT_USER = KEY_SET_VALUE = REG_SZ = None
 
     def __init__(self):
         self.values, self.started = {}, []
-        self.running, self.starts = False, True
+        self.running, self.starts, self.elevated = False, True, False
 
     def OpenKey(self, root, key, *access):
         return nullcontext(key)
@@ -34,8 +36,8 @@ class Windows:
         self.QueryValueEx(key, name)
         del self.values[key, name]
 
-    def OpenEventW(self, *_):
-        return int(self.running)
+    def OpenEventW(self, access, *_):
+        return int(self.running and not (self.elevated and access & EVENT_MODIFY_STATE))
 
     def SetEvent(self, handle):
         self.running = False
@@ -84,3 +86,11 @@ def test_an_assistant_that_does_not_start_is_an_error(system):
     system.starts = False
     with pytest.raises(UserError, match="did not start"):
         windows.enable()
+
+
+def test_one_that_an_administrator_started_is_seen_though_it_cannot_be_stopped(system):
+    system.running = system.elevated = True
+    windows.enable()
+    assert (system.started, windows.RunningMark.claim()) == ([], None)
+    with pytest.raises(UserError, match="did not stop"):
+        windows.disable()

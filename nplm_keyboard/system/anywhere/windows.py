@@ -28,7 +28,7 @@ RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 #: Where Task Manager and Settings note the start-up programs that the user has switched off.
 APPROVAL_KEY = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
 STOP_EVENT = r"Local\nplm-keyboard-stop"
-_MAY_SET_EVENT = 0x2
+_MAY_SET_EVENT, _MAY_WAIT = 0x2, 0x100000
 _DETACHED = 0x8 | 0x200  # no console, and a process group of its own
 _PATIENCE_SECONDS = 20
 
@@ -50,8 +50,8 @@ class RunningMark:
 
 
 def _reach(*, stop: bool = False) -> bool:
-    """Whether an assistant is running."""
-    handle = _kernel32.OpenEventW(_MAY_SET_EVENT, False, STOP_EVENT)
+    """Whether an assistant is running. One that runs as administrator can be seen, not stopped."""
+    handle = _kernel32.OpenEventW(_MAY_SET_EVENT if stop else _MAY_WAIT, False, STOP_EVENT)
     if handle:
         if stop:
             _kernel32.SetEvent(HANDLE(handle))
@@ -123,7 +123,8 @@ def disable() -> None:
         _delete(APPROVAL_KEY)
     except OSError as error:
         raise UserError(tr("Cannot change what starts at login: {0}.", reason(error))) from error
-    if _reach(stop=True) and not _comes_to(running=False):
+    _reach(stop=True)
+    if not _comes_to(running=False):
         raise UserError(tr("The floating assistant did not stop; end pythonw in Task Manager."))
 
 
