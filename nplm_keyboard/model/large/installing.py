@@ -158,6 +158,8 @@ def _convert(fetched: Path, built: Path, waiting: Callable[[], None]) -> None:
 
 
 def _uninstall(folder: Path) -> None:
+    if folder.is_symlink():  # what it points to may serve other profiles
+        folder.unlink()
     (folder / installed.MANIFEST).unlink(missing_ok=True)
     _delete(folder)
 

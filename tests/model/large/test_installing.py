@@ -172,6 +172,16 @@ def test_a_model_that_is_damaged_later_is_reported_and_replaced(hub, tiny):
     assert "is installed" in invoke("large-model", "install", "--yes")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_a_link_to_a_model_elsewhere_is_removed_and_that_model_is_left_whole(tiny, home, tmp_path):
+    tiny.place()
+    elsewhere = folder.large_model_folder().rename(tmp_path / "elsewhere")
+    folder.large_model_folder().symlink_to(elsewhere)
+    assert not installing.remove().has_files
+    assert left_in(home) == []
+    assert folder.checked_manifest(elsewhere)
+
+
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(ModelError, match=r'needs onnxruntime;.*"\.\[large\]"'):
