@@ -7,18 +7,32 @@ from nplm_keyboard.text.casing import key_of, tidy
 from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.tokeniser import Kind, tokenise
 
+_KIND = SuggestionKind.ABBREVIATION
 
-def expand(text: str, choices: WordChoices) -> Suggestion | None:
-    """The longest wins."""
+
+def with_expansion(
+    text: str, choices: WordChoices, found: list[Suggestion], k: int
+) -> list[Suggestion]:
+    """The longest abbreviation wins, and leads the list.
+
+    `IT` may be typed with no Shift too, but then it comes after the words that `it` begins.
+    """
     expansions = choices.abbreviations
     for length in choices.short_lengths:
-        short = text[-length:]
-        expansion = expansions.get(tidy(short)) or expansions.get(key_of(short))
-        if expansion and _may_begin(text[-MAX_CHUNK - length : -length], short):
-            if short.istitle() and tidy(short) not in expansions and _takes_capital(expansion):
+        typed = text[-length:]
+        short = tidy(typed)
+        stored = next(filter(expansions.get, (short, key_of(short), short.upper())), None)
+        if stored and _may_begin(text[-MAX_CHUNK - length : -length], typed):
+            expansion = expansions[stored]
+            if short.istitle() and short != stored and _takes_capital(expansion):
                 expansion = expansion[0].upper() + expansion[1:]
-            return Suggestion(expansion, len(short), 1.0, SuggestionKind.ABBREVIATION)
-    return None
+            others = [one for one in found if key_of(one.word) != key_of(expansion)][:k]
+            begins_word = any(one.kind is SuggestionKind.COMPLETION for one in others)
+            gives_way = begins_word and stored not in (short, key_of(short))
+            place, chance = (max(1, k - 1), others[-1].probability) if gives_way else (0, 1.0)
+            others.insert(place, Suggestion(expansion, len(typed), chance, _KIND))
+            return others[:k]
+    return found[:k]
 
 
 def _may_begin(before: str, short: str) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from nplm_keyboard.assistant.abbreviations import expand
+from nplm_keyboard.assistant.abbreviations import with_expansion
 from nplm_keyboard.assistant.engines import Engines, Loader, load_predictor
 from nplm_keyboard.assistant.fine_tuning import FineTuneProcess, FineTuneResult
 from nplm_keyboard.assistant.large_model import LargeModelUse, own_large_model
@@ -112,9 +112,7 @@ class Assistant(Upkeep):
         with self._lock:
             found = self._engines.suggest(text, k) if k else []
             choices = self._engines.choices
-        if first := expand(text, choices):
-            found = [first, *(one for one in found if key_of(one.word) != key_of(first.word))]
-        return found[:k]
+        return with_expansion(text, choices, found, k)
 
     @on_one_thread
     def suggest_phrase(self, text: str, threshold: float = THRESHOLD) -> Suggestion | None:

@@ -20,6 +20,7 @@ from nplm_keyboard.prediction.proofreading.passage import mask_code
 from nplm_keyboard.prediction.proofreading.proofreader import Personal, Proofreader
 from nplm_keyboard.prediction.source import knowledge_of
 from nplm_keyboard.profile.words import WordChoices
+from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.text.detection import opening_language
 from nplm_keyboard.text.language import Language, installed_languages, languages_in_use
 from nplm_keyboard.text.tokeniser import Kind, tokenise
@@ -103,7 +104,7 @@ class Checker:
 
 
 def _accepted_words(choices: WordChoices) -> set[str]:
-    entries = {*choices.added, *choices.abbreviations}
+    entries = {*choices.added, *map(key_of, choices.abbreviations)}
     return entries | {token.key for key in entries if not key.isalpha() for token in tokenise(key)}
 
 

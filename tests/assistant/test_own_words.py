@@ -80,7 +80,7 @@ def test_a_list_replaces_no_abbreviation(assistant, tmp_path):
     assert assistant.abbreviations() == expected
 
 
-def test_an_abbreviation_in_capitals_needs_them(assistant, tmp_path):
+def test_an_abbreviation_in_capitals_does_not_displace_a_word(assistant, tmp_path):
     def expands(typed):
         return assistant.suggest(f"We like {typed}")[0].kind == "abbreviation"
 
@@ -92,3 +92,13 @@ def test_an_abbreviation_in_capitals_needs_them(assistant, tmp_path):
     assert assistant.abbreviations() == {"IT": "information technology", "thx": "thanks"}
     assistant.abbreviate("it", "Italy")
     assert assistant.abbreviations() == {"it": "Italy", "thx": "thanks"}
+
+
+def test_an_abbreviation_in_capitals_needs_no_shift(assistant):
+    assistant.abbreviate("IT", "information technology")
+    assistant.abbreviate("XQZ", "see you there")
+    assert assistant.suggest("We like xqz")[0].word == "see you there"
+    found = assistant.suggest("We like it")
+    assert [one.word == "information technology" for one in found] == [False] * 4 + [True]
+    assert found == sorted(found, key=lambda one: -one.probability)
+    assert assistant.suggest("We like it", 1)[0].kind == "completion"
