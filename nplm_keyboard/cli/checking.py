@@ -90,8 +90,7 @@ def _read(path: Path) -> tuple[str, str]:
     else:
         from nplm_keyboard.documents.importers.prose import read_prose
 
-        # The same word in two cells of a row is not doubled.
-        text = "\n".join(read_prose(path)).replace("\t", "\n")
+        text = "\n".join(read_prose(path))
         if kinds.suffix_of(path) in kinds.TEXT_SUFFIXES:
             return text, read_text(path)
     return text, text
