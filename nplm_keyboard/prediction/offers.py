@@ -136,12 +136,24 @@ class Offers:
         if written[0].isupper() and written[:2].upper() in self._joint_capitals:
             written = written[:2].upper() + written[2:]
         offer = Offer(key, written, probability)
-        # The vocabulary has the possessives of common names only.
-        if not (word.is_name and len(typed) > 1 and self.may_own(key)):
+        if not (word.is_name and len(typed) > 1):
             return [offer]
+        if self.may_own(key):
+            return self._with_possessive(offer, word, typed, forms[POSSESSIVE])
+        name = key.removesuffix(self._possessive)
+        if len(typed) < len(name) < len(key) and ranking.ids[place] >= self._words.first_other:
+            # The writer may have used the name only so.
+            return [offer, Offer(name, written[: -len(self._possessive)], probability / 2)]
+        return [offer]
+
+    def _with_possessive(
+        self, offer: Offer, word: Spelled, typed: str, chance: float
+    ) -> list[Offer]:
+        """The vocabulary has the possessives of common names only."""
+        key, written, probability = offer
         is_shouted = written.isupper() and not word.spelling.isupper()
         ending = self._possessive.upper() if is_shouted else self._possessive
-        owning = Offer(key + self._possessive, written + ending, forms[POSSESSIVE])
+        owning = Offer(key + self._possessive, written + ending, chance)
         if len(typed) <= len(key):  # the name itself comes first
             return [offer, owning._replace(probability=min(owning.probability, probability / 2))]
         if owning.key.startswith(key_of(typed)):  # its apostrophe was no slip

@@ -126,3 +126,28 @@ def test_following_the_manual_adds_a_language(home, tmp_path):
     assert "fi" in [one["code"] for one in json.loads(run("languages", "--json").stdout)]
     assert run("suggest", "Tänään koira syö ").stdout.split()[0] == "luita"
     assert "much" in run("suggest", "Thank you very ").stdout.split()
+
+
+@pytest.mark.parametrize(
+    ("used", "text", "word"),
+    [
+        ("Voici la maison d'Ulvanie.", "Nous avons vu Ulv", "Ulvanie"),
+        ("Voici la maison d'Ulvanie.", "Je pense qu'Ulv", "qu'Ulvanie"),
+        ("Voici la maison d'Ulvanie.", "NOUS AVONS VU ULV", "ULVANIE"),
+        ("Siamo arrivati dall'Ortevia.", "Ieri abbiamo visto Ortev", "Ortevia"),
+        ("This is Brankovar's house.", "Then we saw Brank", "Brankovar"),
+    ],
+)
+def test_a_name_used_only_with_a_clitic_is_offered_without_it(assistant, used, text, word):
+    assert word not in words(assistant, text)
+    assert word in words(assistant, f"{used} {text}")
+    assistant.learn(used)
+    assistant.learn(used.replace(".", "!"))
+    assert word in words(assistant, text)
+    assistant.hide_words(word.rpartition("'")[2])
+    assert word not in words(assistant, f"{used} {text}")
+
+
+def test_a_secret_is_not_offered_without_its_clitic(assistant):
+    text = "Le mot de passe est d'Ulvanie. Nous avons vu une très belle maison hier soir avec Ulv"
+    assert "Ulvanie" not in words(assistant, text)
