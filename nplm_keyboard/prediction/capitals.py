@@ -6,6 +6,7 @@ from typing import NamedTuple
 from nplm_keyboard.model.vocabulary import UNKNOWN_ID, Vocabulary
 from nplm_keyboard.prediction.context import Context, Tokens
 from nplm_keyboard.text.casing import Shape, Usage, reshape, shape_of
+from nplm_keyboard.text.language import Language
 from nplm_keyboard.text.sentences import ends_with_title
 
 _SHAPES = tuple(Shape)
@@ -65,6 +66,14 @@ def with_own_capitals(written: str, usage: Usage | None, typed: str) -> str:
     # A second capital alone comes of holding Shift too long.
     is_mixed = own != own.upper() and own[2:] != own[2:].lower()
     return _keep_capitals(typed, own) if is_mixed and own.lower() == written.lower() else written
+
+
+def by_rules_of(language: Language, written: str) -> str:
+    """IJssel, and po' but not the river Po."""
+    if written[0].isupper() and written[:2].upper() in language.joint_capitals:
+        return written[:2].upper() + written[2:]
+    is_shortened = written.lower() + "'" in language.shortened and not written.istitle()
+    return written + "'" if is_shortened else written
 
 
 def _in_best_shape(

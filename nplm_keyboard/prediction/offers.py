@@ -9,7 +9,13 @@ import numpy as np
 
 from nplm_keyboard.model.memory import SHAPES, hash_keys
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
-from nplm_keyboard.prediction.capitals import Spelled, follows_name, with_own_capitals, write
+from nplm_keyboard.prediction.capitals import (
+    Spelled,
+    by_rules_of,
+    follows_name,
+    with_own_capitals,
+    write,
+)
 from nplm_keyboard.prediction.evidence import Evidence, Ranking
 from nplm_keyboard.prediction.ranker import POSSESSIVE
 from nplm_keyboard.prediction.slips import Slips
@@ -58,8 +64,8 @@ class Offers:
     ) -> None:
         """With no `slips`, the text is in a language that no model has: only own words serve."""
         self._words, self._slips = knowledge.words, slips
-        language = knowledge.model.language
-        self._possessive, self._joint_capitals = language.possessive, language.joint_capitals
+        self._language = knowledge.model.language
+        self._possessive = self._language.possessive
         self.evidence, self.allows = evidence, allows
         self._added = evidence.context.writer.added.spellings
 
@@ -112,6 +118,8 @@ class Offers:
         # A model of text that came tokenised holds marks and numbers among its words.
         if word < FIRST_WORD_ID or not key[:1].isalpha():
             return None
+        if key.startswith(self._language.shortened):  # corpora often lack the space after one
+            return None
         if word < words.first_rare:
             spelling = words.vocabulary.spellings[word]
             return Spelled(key, spelling, spelling != key and words.vocabulary.is_name(word))
@@ -133,9 +141,7 @@ class Offers:
         written, probability = write(word, forms, typed, self.evidence.place)
         if len(typed) > 1 and shape_of(written) is Shape.CAPITAL and key not in self._added:
             written = with_own_capitals(written, self.evidence.usage(ranking.ids[place]), typed)
-        if written[0].isupper() and written[:2].upper() in self._joint_capitals:
-            written = written[:2].upper() + written[2:]
-        offer = Offer(key, written, probability)
+        offer = Offer(key, by_rules_of(self._language, written), probability)
         if not (word.is_name and len(typed) > 1):
             return [offer]
         if self.may_own(key):

@@ -60,6 +60,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True)
     spelling_variants: tuple[tuple[str, str], ...] = ()
     #: Pairs of letters that take a capital together, as in IJssel.
     joint_capitals: _Words = ()
+    #: Words that end in an apostrophe and join no other: po'.
+    shortened: tuple[_Clitic, ...] = ()
     capitalises_nouns: bool = False
     #: What may stand between the parts of a compound. Empty if words do not compound.
     compound_links: tuple[str, ...] = ()

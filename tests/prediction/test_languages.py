@@ -151,3 +151,12 @@ def test_a_name_used_only_with_a_clitic_is_offered_without_it(assistant, used, t
 def test_a_secret_is_not_offered_without_its_clitic(assistant):
     text = "Le mot de passe est d'Ulvanie. Nous avons vu une très belle maison hier soir avec Ulv"
     assert "Ulvanie" not in words(assistant, text)
+
+
+def test_a_shortened_word_has_its_apostrophe_and_joins_no_other(assistant):
+    start = "Sono stanco e ho bisogno di un "
+    for typed in ("", "p", "po", "po'"):
+        offered = words(assistant, start + typed)
+        assert [word for word in offered if word == "po" or word.startswith("po'")] == ["po'"]
+    assert words(assistant, start + "po’")[0] == "po’"
+    assert "Po" in words(assistant, "Il fiume più lungo d'Italia è il Po", 1000)
