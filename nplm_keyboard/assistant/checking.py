@@ -12,9 +12,9 @@ from weakref import WeakKeyDictionary
 from nplm_keyboard.model.format import MANIFEST, read_model
 from nplm_keyboard.model.large.folder import LANGUAGE
 from nplm_keyboard.model.memory import Memory
+from nplm_keyboard.prediction.mistakes import read_habits
 from nplm_keyboard.prediction.predictor import Predictor
 from nplm_keyboard.prediction.proofreading.blocks import blocks, by_language
-from nplm_keyboard.prediction.proofreading.error_model import read_habits
 from nplm_keyboard.prediction.proofreading.finding import Finding
 from nplm_keyboard.prediction.proofreading.passage import mask_code
 from nplm_keyboard.prediction.proofreading.proofreader import Personal, Proofreader

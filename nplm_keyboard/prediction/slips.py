@@ -4,11 +4,14 @@ import math
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 from rapidfuzz.distance import OSA, Indel
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
+from nplm_keyboard.prediction.mistakes import LONGEST_FRAGMENT, Costs, mark_ends, read_habits
 from nplm_keyboard.prediction.source import Knowledge
 from nplm_keyboard.prediction.spelling import sounds_of
 from nplm_keyboard.system.arrays import top
@@ -25,6 +28,7 @@ SHORT_NAME = 5
 # explain, says how plainly a word is its misspelling.
 _FOR_A_LETTER, _TELLING_LETTERS = 1.5, 12
 _PLAINLY, _PROBABLY, _LIKELY = -5.0, -8.0, -9.5
+_USUAL_MISTAKE = 3.0  # nats; dearer ones would hold back jargon too
 _AMPLE = 100  # nats: a budget that bars no word, and still puts the commoner first
 _SHORTEST_STEM, _START = 4, 3
 _PROBES, _PRODUCTIVE = 600, 3  # an affix is productive if so many of the probes take it
@@ -54,6 +58,8 @@ class Slips:
         self._proper = {key_of(word) for word in language.proper_words}
         self._capital_nouns = language.capitalises_nouns
         self._nearest = text_cache(4096, self._find_nearest)
+        self._respelled = text_cache(4096, self._find_respelled)
+        self._language = language
 
     def meant_by(self, key: str, usage: Usage, *, is_name_due: bool = False) -> int | None:
         """The known word that this one, which the vocabulary lacks, is a misspelling of."""
@@ -67,9 +73,11 @@ class Slips:
                 return None
         meant = self._nearest(stem)
         if meant is not None and usage.count >= _MANY_USES and not self._may_be_habit(stem, meant):
+            meant = None
+        if usage.spelling == key:
+            return self._respelled(stem) if meant is None else meant
+        if meant is None:
             return None
-        if meant is None or usage.spelling == key:
-            return meant
         # Names are exempt, as one lies close to another. No one is called Wensday, though.
         if self._words.keys[meant] in self._proper:
             return meant
@@ -116,6 +124,21 @@ class Slips:
             if is_near and may_be_slip_for(key, keys[word], is_alike):
                 return int(word)
         return int(ranked[0]) if best > _LIKELY and not is_well_formed else None
+
+    @cached_property
+    def _usual_fragments(self) -> Costs:
+        return read_habits(Path(self._language.folders[0])).usual_fragments(_USUAL_MISTAKE)
+
+    def _find_respelled(self, key: str) -> int | None:
+        """By one of this language's own usual mistakes, as Metaphone knows only English sounds."""
+        marked, vocabulary, scores = mark_ends(key), self._words.vocabulary, {}
+        for start, length in product(range(len(marked)), range(1, LONGEST_FRAGMENT + 1)):
+            for meant, cost in self._usual_fragments.get(marked[start:][:length], {}).items():
+                other = (marked[:start] + meant + marked[start + length :])[1:-1]
+                word = vocabulary.find(other)
+                if word and self._is_common(word) and vocabulary.spellings[word] == other:
+                    scores[word] = self._speller.log_frequency.item(word) - cost
+        return max(scores, key=scores.__getitem__, default=None)
 
     def _may_be_habit(self, key: str, meant: int) -> bool:
         """An accident is not repeated. A habit sounds right, or muddles or drops a letter."""

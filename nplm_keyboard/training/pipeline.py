@@ -12,7 +12,7 @@ from nplm_keyboard.model.format import CHECKPOINT, LOSS_PLOT, Model, TrainingRec
 from nplm_keyboard.model.ngram import Ngram
 from nplm_keyboard.model.units import Unit
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
-from nplm_keyboard.prediction.proofreading.error_model import ERRORS_FILE
+from nplm_keyboard.prediction.mistakes import ERRORS_FILE
 from nplm_keyboard.system.atomic import write_atomically
 from nplm_keyboard.system.errors import MissingExtraError
 from nplm_keyboard.text.fingerprint import FINGERPRINT_FILE, fingerprint_bytes

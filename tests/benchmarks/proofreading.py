@@ -17,7 +17,7 @@ import psutil
 from nplm_keyboard import Assistant
 from nplm_keyboard.evaluation.report import read_texts
 from nplm_keyboard.model.format import read_model
-from nplm_keyboard.prediction.proofreading.error_model import read_habits
+from nplm_keyboard.prediction.mistakes import read_habits
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
 from nplm_keyboard.system.bundled import MODELS
 from nplm_keyboard.training.proofreading.habits import read_lists

@@ -160,3 +160,21 @@ def test_a_shortened_word_has_its_apostrophe_and_joins_no_other(assistant):
         assert [word for word in offered if word == "po" or word.startswith("po'")] == ["po'"]
     assert words(assistant, start + "po’")[0] == "po’"
     assert "Po" in words(assistant, "Il fiume più lungo d'Italia è il Po", 1000)
+
+
+@pytest.mark.parametrize(
+    ("start", "wrong", "right"),
+    [
+        ("Eu não quero", "mecher", "mexer"),
+        ("Eu estou muito", "ancioso", "ansioso"),
+        ("Todos están aquí,", "escepto", "excepto"),
+        ("Nous sommes venus", "malgrés", "malgré"),
+    ],
+)
+def test_a_mistake_that_is_usual_in_the_language_is_not_taught_back(assistant, start, wrong, right):
+    for name in ("Ana", "Eva", "Lea", "Mia", "Paul", "Rui", "Sara", "Tom"):
+        assistant.learn(f"{start} {wrong}, {name}.")
+    assert assistant.word_list(wrong)[0].uses == 8
+    offered = words(assistant, f"{start} {wrong[:-1]}", 50)
+    assert right in offered
+    assert wrong not in offered

@@ -2,13 +2,9 @@ import msgspec
 import numpy as np
 import pytest
 
+from nplm_keyboard.prediction.mistakes import Habits, read_habits, read_slips
 from nplm_keyboard.prediction.proofreading.alphabet import Alphabet
-from nplm_keyboard.prediction.proofreading.error_model import (
-    ErrorModel,
-    Habits,
-    read_habits,
-    read_slips,
-)
+from nplm_keyboard.prediction.proofreading.error_model import ErrorModel
 from nplm_keyboard.prediction.proofreading.judge import read_judge
 from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
 from nplm_keyboard.prediction.source import knowledge_of

@@ -5,16 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nplm_keyboard.prediction.mistakes import CLOSES, OPENS
 from nplm_keyboard.system.arrays import Ids
 
-#: These stand before and after a word.
-OPENS, CLOSES = "^", "$"
 SIZE = 64
 _OTHER = 1  # 0 fills a row past a word's end
-
-
-def mark_ends(word: str) -> str:
-    return OPENS + word + CLOSES
 
 
 class Alphabet:

@@ -4,94 +4,24 @@ A word is cut into fragments of up to three letters, each written right or by a 
 as ght -> te (Brill and Moore 2000). Where no rule applies, a slip of the hand does.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
-from pathlib import Path
-from typing import TypeVar
 
-import msgspec
 import numpy as np
-from msgspec import Struct
 
 from nplm_keyboard.prediction.edit_costs import least_so_far
-from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, mark_ends, runs
+from nplm_keyboard.prediction.mistakes import LONGEST_FRAGMENT, Habits, Slips, flatten, mark_ends
+from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, runs
 from nplm_keyboard.system.arrays import Floats
-from nplm_keyboard.system.bundled import RESOURCES
-from nplm_keyboard.system.errors import ModelError, reason
-from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.casing import bare
 from nplm_keyboard.text.key_rows import next_keys
 from nplm_keyboard.text.language import Language
 
-ERRORS_FILE = "errors.json"
-SLIPS_PATH = RESOURCES / "proofreading" / "slips.json"
-LONGEST_FRAGMENT = 3
 _PAIRS_AT_ONCE = 500
 _STEPS = 10  # to a nat, so that a cost fits in a byte
 _NEVER = 255
 _UNREACHED = 1 << 30
 _PIECE = 64
-
-#: What is meant, then what is written for it, then the cost.
-Costs = dict[str, dict[str, float]]
-Stored = TypeVar("Stored")
-
-
-class Slips(Struct, frozen=True):
-    """The costs that hold for any letters, in every language."""
-
-    substitution: float
-    next_key: float
-    accent: float
-    omission: float
-    addition: float
-    doubling: float
-    undoubling: float
-    swap: float
-
-
-class Bars(Struct, frozen=True, forbid_unknown_fields=True):
-    """How likely to be wrong a word must be, to be marked in a weak speller's text."""
-
-    known: float = 0.5
-    name: float = 0.5
-    unknown: float = 0.5
-
-
-class Habits(Struct, frozen=True):
-    """How one language is misspelt: `errors.json` in its model's folder."""
-
-    fragments: Costs = {}
-    confusions: Costs = {}  # whole words
-    endings: Costs = {}
-    variants: list[tuple[str, str]] = []
-    shorthand: list[str] = []
-    repeatable: list[str] = []
-    bars: Bars = Bars()
-
-    def confused_with(self) -> Costs:
-        """The confusions by what is written, then what is meant."""
-        inverted: Costs = defaultdict(dict)
-        for meant, written, cost in _flatten(self.confusions):
-            inverted[written][meant] = cost
-        return dict(inverted)
-
-
-def _read(path: Path, kind: type[Stored]) -> Stored:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=kind)
-    except (OSError, msgspec.DecodeError) as error:
-        raise ModelError(tr("Cannot read {0}: {1}.", path, reason(error))) from error
-
-
-def read_habits(folder: Path) -> Habits:
-    path = folder / ERRORS_FILE
-    return _read(path, Habits) if path.exists() else Habits()
-
-
-def read_slips() -> Slips:
-    return _read(SLIPS_PATH, Slips)
 
 
 def _slip_rules(
@@ -116,13 +46,13 @@ class ErrorModel:
         self._swap, self._alphabet = _steps(slips.swap), alphabet
         variants = [*language.spelling_variants, *habits.variants]
         self._variants = variants + [(other, one) for one, other in variants]
-        self._endings = list(_flatten(habits.endings))
+        self._endings = list(flatten(habits.endings))
         self._confused_with = habits.confused_with()
         #: The words that may rightly stand twice in a row.
         self.repeatable = frozenset(habits.repeatable)
         rules = [
             *_slip_rules(slips, alphabet.letters, language.key_rows),
-            *_flatten(habits.fragments),
+            *flatten(habits.fragments),
         ]
         meant_parts, written_parts, costs = zip(*rules, strict=True)
         # Each side numbers its fragments: 0 is the empty one, and 1 any that no rule holds.
@@ -214,7 +144,3 @@ class ErrorModel:
 
 def _steps(cost: float) -> int:
     return min(round(cost * _STEPS), _NEVER)
-
-
-def _flatten(costs: Costs) -> Iterator[tuple[str, str, float]]:
-    return ((meant, written, cost) for meant in costs for written, cost in costs[meant].items())

@@ -10,7 +10,8 @@ from rapidfuzz.distance import Prefix
 from nplm_keyboard.model.format import Model
 from nplm_keyboard.model.packed import SortedPacked
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
-from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, mark_ends, runs
+from nplm_keyboard.prediction.mistakes import mark_ends
+from nplm_keyboard.prediction.proofreading.alphabet import SIZE, Alphabet, runs
 from nplm_keyboard.system.arrays import Floats
 from nplm_keyboard.text.language import Language
 

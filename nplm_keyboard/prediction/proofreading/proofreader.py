@@ -11,10 +11,11 @@ import numpy as np
 
 from nplm_keyboard.model.memory import Memory
 from nplm_keyboard.model.passes import PADDING
+from nplm_keyboard.prediction.mistakes import Bars, Habits, read_slips
 from nplm_keyboard.prediction.proofreading.added import added_near
 from nplm_keyboard.prediction.proofreading.candidates import CandidateFinder
 from nplm_keyboard.prediction.proofreading.context import AHEAD, ContextScorer
-from nplm_keyboard.prediction.proofreading.error_model import Bars, ErrorModel, Habits, read_slips
+from nplm_keyboard.prediction.proofreading.error_model import ErrorModel
 from nplm_keyboard.prediction.proofreading.evidence import Witness
 from nplm_keyboard.prediction.proofreading.finding import Finding, FindingKind
 from nplm_keyboard.prediction.proofreading.foreign import own_words

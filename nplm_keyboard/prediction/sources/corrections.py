@@ -10,7 +10,7 @@ import numpy as np
 
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.context import Context
-from nplm_keyboard.prediction.proofreading.error_model import read_habits
+from nplm_keyboard.prediction.mistakes import read_habits
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.prediction.spelling import LEAST_COST
 from nplm_keyboard.system.arrays import Floats, Ids, top

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from nplm_keyboard.model.format import MANIFEST, Model, read_model
-from nplm_keyboard.prediction.proofreading.error_model import ERRORS_FILE, SLIPS_PATH, read_habits
+from nplm_keyboard.prediction.mistakes import ERRORS_FILE, SLIPS_PATH, read_habits
 from nplm_keyboard.prediction.proofreading.judge import JUDGE_PATH, SCREEN_PATH
 from nplm_keyboard.prediction.proofreading.proofreader import Proofreader
 from nplm_keyboard.prediction.source import knowledge_of

@@ -11,13 +11,13 @@ import msgspec
 from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
-from nplm_keyboard.prediction.proofreading.alphabet import mark_ends
-from nplm_keyboard.prediction.proofreading.error_model import (
+from nplm_keyboard.prediction.mistakes import (
     LONGEST_FRAGMENT,
     Bars,
     Costs,
     Habits,
     Slips,
+    mark_ends,
 )
 from nplm_keyboard.text.casing import bare, key_of
 from nplm_keyboard.text.key_rows import next_keys

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from math import exp, sqrt
 from random import Random
 
-from nplm_keyboard.prediction.proofreading.alphabet import CLOSES, OPENS, mark_ends
-from nplm_keyboard.prediction.proofreading.error_model import LONGEST_FRAGMENT, Habits
+from nplm_keyboard.prediction.mistakes import CLOSES, LONGEST_FRAGMENT, OPENS, Habits, mark_ends
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
 from nplm_keyboard.prediction.proofreading.passage import read_passage
 from nplm_keyboard.text.casing import Shape, bare, reshape

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from nplm_keyboard.model.format import Model
-from nplm_keyboard.prediction.proofreading.error_model import read_habits
+from nplm_keyboard.prediction.mistakes import read_habits
 from nplm_keyboard.prediction.proofreading.known_words import KnownWords
 from nplm_keyboard.text.casing import bare, key_of
 from nplm_keyboard.training.proofreading.habits import read_lists
