@@ -32,7 +32,7 @@ def status() -> None:
 
 
 def ibus(at_login: Annotated[bool, typer.Option("--at-login", hidden=True)] = False) -> None:
-    """Run the Linux input method, and register it with the running IBus."""
+    """Run the Linux input method. It registers with the running IBus."""
     if sys.platform in ("win32", "darwin"):
         raise UserError("IBus is for Linux; see nplm-keyboard anywhere status.")
     from nplm_keyboard.system.anywhere.linux import prepare_login
@@ -44,7 +44,7 @@ def ibus(at_login: Annotated[bool, typer.Option("--at-login", hidden=True)] = Fa
 
 
 def tray() -> None:
-    """Run the Windows floating assistant, with its icon in the tray."""
+    """Run the Windows floating assistant. Its icon is in the tray."""
     if sys.platform != "win32":
         raise UserError("The floating assistant is for Windows; see nplm-keyboard anywhere status.")
     from nplm_keyboard.frontends.windows.__main__ import main

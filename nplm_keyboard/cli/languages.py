@@ -6,7 +6,7 @@ from nplm_keyboard.text.language import language_problems, languages_in_use
 
 
 def languages(as_json: JsonOption = False) -> None:
-    """List the installed languages, and say which are in use."""
+    """List the languages, and say which are in use."""
     folders = model_folders()
     in_use = languages_in_use(folders, open_profile().settings().languages)
     rows = [

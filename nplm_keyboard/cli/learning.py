@@ -18,7 +18,10 @@ def learn(
         typer.Option("--from", metavar="ADDRESS", help="Your e-mail address; may be repeated."),
     ] = None,
 ) -> None:
-    """Learn from .txt, .md, .html, .docx, .odt, .rtf, .pdf, .eml and .mbox files."""
+    """Learn from your documents and mail.
+
+    It reads .txt, .md, .html, .docx, .odt, .rtf, .pdf, .eml and .mbox files.
+    """
     from nplm_keyboard.cli.progress import interruptible, progress_bar
 
     upkeep = open_profile()
@@ -38,7 +41,7 @@ def learn(
 
 
 def fine_tune(model: ModelOption = None) -> None:
-    """Train the network on what has been learned, and keep the result if it is better."""
+    """Train the network on what has been learned. The result is kept if it is better."""
     from nplm_keyboard.cli.progress import progress_bar
 
     with Assistant.open(model, tell=tell) as assistant, progress_bar("Fine-tuning") as show:

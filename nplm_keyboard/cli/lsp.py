@@ -12,7 +12,7 @@ def lsp(
     # Editors' client libraries add this by themselves.
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,
 ) -> None:
-    """Run a language server for text editors, on standard input and output."""
+    """Run a language server for text editors. It uses standard input and output."""
     from nplm_keyboard.frontends.lsp.server import serve
 
     serve(model)

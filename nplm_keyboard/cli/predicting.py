@@ -83,7 +83,10 @@ def evaluate(
     ] = False,
     json: JsonOption = False,
 ) -> None:
-    """Measure keystroke savings, next-word recall, perplexity and latency. Nothing is learned."""
+    """Measure the keys that suggestions save on a text.
+
+    It also gives next-word recall, perplexity and latency. Nothing is learned.
+    """
     from nplm_keyboard.cli.progress import progress_bar
     from nplm_keyboard.evaluation import report
 

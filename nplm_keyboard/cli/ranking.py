@@ -28,7 +28,7 @@ def fit_ranker(
         bool, typer.Option("--large", help="Fit the ranker that hears the large model instead.")
     ] = False,
 ) -> None:
-    """Fit a model's ranker again, by replaying its held-out text and other writers."""
+    """Fit a model's ranker again. It replays the held-out text, and other writers."""
     from nplm_keyboard.cli.progress import TrainingProgress
     from nplm_keyboard.training.ranker.large import refit_large_ranker
     from nplm_keyboard.training.ranker.refitting import ReplayedFiles, refit_ranker

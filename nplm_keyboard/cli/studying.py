@@ -46,7 +46,7 @@ def similar(
     plot: Annotated[Path | None, path_option("A .png, .svg or .pdf to draw them in.")] = None,
     json: JsonOption = False,
 ) -> None:
-    """Print the words whose embeddings are nearest to WORD's."""
+    """Print the words nearest to WORD. Their embeddings are compared."""
     found = neighbourhood(_model_for(word, model), word, k)
     if plot:
         from nplm_keyboard.training.plots import plot_words

@@ -44,7 +44,7 @@ class RunOptions:
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any recipe key.")
     ] = None
-    start_from: Annotated[Path | None, path_option("A model to train on.", metavar="DIR")] = None
+    start_from: Annotated[Path | None, path_option("A model to go on from.", metavar="DIR")] = None
     device: Device = Device.AUTO
 
     def inputs(self) -> "Inputs":
@@ -109,7 +109,7 @@ def find_lr(
     options: RunOptions,
     plot: Annotated[Path, path_option("A .png, .svg or .pdf to draw in.")] = Path("find-lr.png"),
 ) -> None:
-    """Try rising learning rates in a short run, plot the loss, and recommend one."""
+    """Recommend a learning rate. It tries rising rates in a short run, and plots the loss."""
     from nplm_keyboard.training.plots import check_can_plot, plot_range_test
 
     check_can_plot(plot)

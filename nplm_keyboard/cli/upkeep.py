@@ -30,7 +30,7 @@ YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
 
 @words.command("list")
 def list_words(search: Annotated[str, typer.Argument()] = "", json: JsonOption = False) -> None:
-    """List learned, added and hidden words, or those that contain SEARCH."""
+    """List learned, added and hidden words. With SEARCH, only those that contain it."""
     with Assistant.open(tell=tell) as assistant:
         tell_of_secrets(assistant)
         entries = assistant.word_list(search)
@@ -60,7 +60,7 @@ def allow(words: list[str]) -> None:
 
 @words.command()
 def forget(words: list[str]) -> None:
-    """Never offer these words, and take them out of everything stored."""
+    """Take these words out of everything stored. They are never offered again."""
     gone = open_profile().forget_words(words)
     if gone.words:
         typer.echo(gone.message)
@@ -88,7 +88,7 @@ def abbreviations() -> None:
 
 @words.command("import")
 def import_words(file: Annotated[Path, path_argument("A word list, or a table.")]) -> None:
-    """Add the words and abbreviations of a list, such as another keyboard's dictionary."""
+    """Add the words and abbreviations of a list. It may be another keyboard's dictionary."""
     report = open_profile().import_words(file)
     for problem in report.problems:
         tell(problem)
@@ -122,7 +122,7 @@ def list_checkpoints(json: JsonOption = False) -> None:
 
 @checkpoints.command()
 def rollback(number: Annotated[int | None, typer.Argument(min=0)] = None) -> None:
-    """Go back by one checkpoint, or to NUMBER; 0 is the bundled network."""
+    """Go back by one checkpoint, or to NUMBER. 0 is the bundled network."""
     stored = open_profile()
     stored.roll_back(number)
     in_use = [f"Checkpoint {info.id} is in use." for info in stored.live_checkpoints()]
@@ -148,13 +148,13 @@ def sources(json: JsonOption = False) -> None:
 
 @profile.command()
 def remove_source(numbers: list[int]) -> None:
-    """Delete the text of these sources, and the checkpoints trained on it."""
+    """Delete the text of these sources. Checkpoints trained on it go too."""
     typer.echo(open_profile().remove_sources(numbers))
 
 
 @profile.command()
 def delete_secrets() -> None:
-    """Delete the stored sentences that may hold a password, and checkpoints trained on them."""
+    """Delete stored sentences that may hold a password. Checkpoints trained on them go too."""
     typer.echo(f"Sentences deleted: {open_upkeep(tell).delete_secrets():,}.")
 
 
@@ -172,7 +172,7 @@ def export(
 def import_profile(
     file: Annotated[Path, path_argument("An export, or a profile.sqlite3.")],
 ) -> None:
-    """Add an exported profile, or a backup of a store, to this one."""
+    """Add an exported profile, or a backup, to this one."""
     open_profile().import_profile(file)
 
 

@@ -89,3 +89,12 @@ def test_help_lists_every_command_and_a_slip_gets_a_hint():
     listed = run("--help").stdout
     assert all(name in listed for name in ("install-desktop-entry", "suggest", "profile"))
     assert "'suggest'" in run("sugest").stderr
+
+
+@pytest.mark.parametrize(
+    "group", ["", "words", "checkpoints", "profile", "anywhere", "large-model"]
+)
+def test_help_cuts_no_summary_short(group):
+    listed = run(*group.split(), "--help", env=os.environ | {"COLUMNS": "80"}).stdout
+    summaries = listed.split("Commands:")[1].splitlines()
+    assert [line for line in summaries if line.endswith("...")] == []
