@@ -9,35 +9,32 @@ from collections.abc import Sequence
 from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.cues import Cues
 from nplm_keyboard.text.language import Language, for_all_languages
+from nplm_keyboard.text.rows import (
+    CELL_BREAK,
+    LABEL_WORDS,
+    TERSE,
+    Layout,
+    cells_of,
+    is_brief,
+    is_row,
+    layout_of,
+)
 from nplm_keyboard.text.segmenting import has_unspaced
 from nplm_keyboard.text.sentences import ends_sentence, line_spans, sentence_spans
 from nplm_keyboard.text.tokeniser import count_words
 
 #: As a line, this non-character stands for text that is gone, and of which `awaits_secret` held.
 AWAITED = "\ufdd6"
-#: Parts the cells of an imported row. It is a line end to all else, so each is stored as a line.
-CELL_BREAK = "\x1e"
 
 _QUESTION_MARKS = ("?", "？")
 _LIST_MARK = re.compile(r"\A\W*(?:\d+\W+)?")
 _LONE_WORD = re.compile(r"[!-~]*[^\s,:，。]")
-_CELL_MARK = re.compile(f"[|\t{CELL_BREAK}]")
-_CSV_MARK = re.compile(r'(?<=[^\W\d])[,;](?=\w)|(?<=")[,;](?=")')
-# These part columns too, but only in a line of short cells that is no sentence.
-_PROSE_MARK = re.compile(r"(?<=\S)(?:[,;=]|:(?= )| [-–—=/](?= ))(?= *\S)")
-_SMALL_WORDS = re.compile(r"[a-z]+(?: +[a-z]+)*")
 _ORDINAL = re.compile(r"(\S+) \d{1,2}\.\Z")
 _ORDINAL_REACH = 24
 #: A sentence that gives only the secret, as “Oh yes, …” does, has no more words than this.
 _ANSWER_WORDS = 8
-_CELL_WORDS = 4
-_LABEL_WORDS = 2
 _PRONOUN_LETTERS = 4
 _REMEMBERED_LINES = 512
-
-#: What a line shares with the next of its table or list: column marks, or a count of words.
-_Layout = set[str | int]
-_TERSE = "terse"  # in a layout: no cell is longer than a label
 
 
 class _Finder:
@@ -49,7 +46,7 @@ class _Finder:
 
     def _has_cue(self, sentence: str) -> bool:
         """A word such as `code` may be a label in its cell, though not in the row."""
-        labels = (cell for cell in _cells(sentence) if count_words(cell) <= _LABEL_WORDS)
+        labels = (cell for cell in cells_of(sentence) if count_words(cell) <= LABEL_WORDS)
         return any(map(self._cues.are_in, (sentence, *labels)))
 
     def _sentences_of(self, line: str) -> list[tuple[range, bool]]:
@@ -82,23 +79,23 @@ class _Finder:
         any_word = len(chunks) <= 3 and len(chunks[0]) <= _PRONOUN_LETTERS
         return (is_entry or bool(cue)) and self._cues.gives_value(chunks, any_word=any_word)
 
-    def headed_by(self, row: str, rows_above: int) -> _Layout:
+    def headed_by(self, row: str, rows_above: int) -> Layout:
         """The rows that one with a cue makes secret. Far down, `Login` is just a cell's text."""
-        cells = _cells(row)
+        cells = cells_of(row)
         if not rows_above:
             is_sure = self._cues.are_in(row) or self._cues.are_in(cells[-1].split()[-1])
-            return _layout(row) if is_sure else {_TERSE}  # `Login name`, but also `Key findings`
-        if not all(map(_is_brief, cells)):
+            return layout_of(row) if is_sure else {TERSE}  # `Login name`, but also `Key findings`
+        if not all(map(is_brief, cells)):
             return set()
         if any(map(self._is_name, cells[1:])):
-            return _layout(row)
+            return layout_of(row)
         # The row above may be a title.
-        return {_TERSE} if rows_above == 1 and any(map(self.is_cued, cells[1:])) else set()
+        return {TERSE} if rows_above == 1 and any(map(self.is_cued, cells[1:])) else set()
 
     def _is_name(self, cell: str) -> bool:
         """As `Wifi password` and `Mot de passe` are, and `Reset the password` is not."""
         words = cell.split()
-        is_bare = len(words) <= _LABEL_WORDS or not any(
+        is_bare = len(words) <= LABEL_WORDS or not any(
             self._cues.names_secret(" ".join(part)) for part in (words[1:], words[:-1])
         )
         return is_bare and self._cues.names_secret(cell)
@@ -114,37 +111,6 @@ class _Finder:
 _finder = for_all_languages(_Finder)
 
 
-def _is_brief(text: str) -> bool:
-    return count_words(text) <= _CELL_WORDS
-
-
-def are_rows(line: str, below: str) -> bool:
-    """Whether two lines are of a table, and so no wrapped paragraph."""
-    return all(_CELL_MARK.search(one) or _CSV_MARK.search(one) for one in (line, below))
-
-
-def _cells(line: str) -> list[str]:
-    """The filled ones, if it is a row. Commas may be prose's, so they part none."""
-    cells = _CELL_MARK.split(line)
-    return [one.strip() for one in cells if any(map(str.isalnum, one))] if len(cells) > 1 else []
-
-
-def _layout(line: str) -> _Layout:
-    layout: _Layout = {*_CELL_MARK.findall(line)}
-    if layout and all(count_words(cell) <= _LABEL_WORDS for cell in _cells(line)):
-        layout.add(_TERSE)
-    # Hasty prose also has commas with no space, but seldom as many in each line.
-    layout.update(mark * line.count(mark) for mark in set(_CSV_MARK.findall(line)))
-    marks = _PROSE_MARK.findall(line)
-    if marks and not ends_sentence(line):
-        *labels, value = _PROSE_MARK.split(line)
-        if all(map(_is_brief, labels)) and count_words(value) < _CELL_WORDS:
-            layout.update(marks)
-    if _SMALL_WORDS.fullmatch(line.rstrip()):
-        layout.add(len(line.split()))
-    return layout
-
-
 class _Reader:
     """Reads a text line by line, and holds what each leaves open for the next."""
 
@@ -153,7 +119,7 @@ class _Reader:
         self._finder = _finder()
         self._cue = ""  # the last sentence, if it names a secret
         self._lone_word: range | None = None
-        self._layout: _Layout = set()  # of the last line, if it ends in a secret
+        self._layout: Layout = set()  # of the last line, if it ends in a secret
         self._awaits_line = self._is_secret = False
         self._rows: list[list[str]] = []  # of the table that it is in, from its widest on
         text, end = text.replace(CELL_BREAK, "\t"), 0
@@ -173,8 +139,8 @@ class _Reader:
         if line == AWAITED:
             self._awaits_line, self._rows = True, []
             return
-        shared = self._layout & _layout(line) if self._layout else set()
-        cells = _cells(line)
+        shared = self._layout & layout_of(line) if self._layout else set()
+        cells = cells_of(line)
         is_new_row = len(cells) > 1 and not shared
         if is_new_row and self._rows and len(above := self._rows[-1]) > 1:
             is_answered_below = self._finder.is_answered_below
@@ -185,19 +151,19 @@ class _Reader:
         all_secret = self._awaits_line or is_announced or bool(shared)
         self._read_sentences(line.rstrip(), start, all_secret=all_secret)
         cue = self._cue
-        if not self._is_secret or (ends_sentence(cue) and not (shared or _is_brief(cue))):
+        if not self._is_secret or (ends_sentence(cue) and not (shared or is_brief(cue))):
             self._layout = set()  # prose heads nothing
         elif is_new_row and not is_announced:
             self._layout = self._finder.headed_by(line, len(self._rows) - 1)
-        elif cue or self._layout != {_TERSE} or not shared:
-            self._layout = _layout(line)
+        elif cue or self._layout != {TERSE} or not shared:
+            self._layout = layout_of(line)
         # A rule or a code fence may stand between a label and its secret.
         is_rule = self._awaits_line and not any(map(str.isalnum, line))
         self._awaits_line = is_rule or (bool(cue) and not ends_sentence(cue))
 
     def _note_row(self, line: str, cells: list[str]) -> None:
         """A row with more cells than those above it is the first, as they may be titles."""
-        if not _CELL_MARK.search(line) or (self._rows and len(cells) > len(self._rows[0])):
+        if not is_row(line) or (self._rows and len(cells) > len(self._rows[0])):
             self._rows = []
         if cells:
             self._rows.append(cells)

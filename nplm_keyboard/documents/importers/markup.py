@@ -22,7 +22,7 @@ from nplm_keyboard.documents.importers.tables import (
 )
 from nplm_keyboard.system.reading import plain_text, read_bytes
 from nplm_keyboard.text.marks import SENTENCE_ENDS
-from nplm_keyboard.text.secrets import are_rows
+from nplm_keyboard.text.rows import are_rows
 from nplm_keyboard.text.segmenting import close_up
 
 _NEVER_PROSE = """head, title, script, style, template, noscript, nav, svg, button, select,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from nplm_keyboard.text.secrets import CELL_BREAK, are_rows
+from nplm_keyboard.text.rows import CELL_BREAK, are_rows
 
 #: A reader gives each of these non-characters as a line of its own.
 ROW_START, CELL_END, ROW_END, TABLE_END = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd7"

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from nplm_keyboard.text.marks import SENTENCE_ENDS
-from nplm_keyboard.text.secrets import are_rows
+from nplm_keyboard.text.rows import are_rows
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
 
 _SHORTEST_WRAPPED = 40  # columns
