@@ -265,6 +265,12 @@ def test_other_tables_and_justified_prose_in_a_pdf_are_kept(printed):
     assert lines[5].startswith("Bo")
 
 
+@pytest.mark.qt_log_ignore("Cannot find font directory", extend=True)
+def test_a_tab_for_a_space_makes_no_table_in_a_pdf(printed):
+    lines = printed(f"<p>Note: the password is Marigold, for now.<p>{BEFORE} {AFTER}")
+    assert lines[0] == f"{BEFORE} {AFTER}"
+
+
 @pytest.mark.parametrize("name", TABLES | TYPED)
 @pytest.mark.parametrize(
     "top",

@@ -35,6 +35,7 @@ def _row(text: str) -> str:
 
 
 def _paragraphs(text: str) -> str:
+    text = text.replace("\t", " ")  # some programs give one for a space, and it would part cells
     # Ligatures, and words that were hyphenated at a line's end.
     text = re.sub("[\ufb00-\ufb06]", lambda match: normalize("NFKC", match.group()), text)
     text = regex.sub(r"(?<=\p{Ll})[-\xad]\n(?=\p{Ll})", "", text)

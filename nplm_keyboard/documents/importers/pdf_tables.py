@@ -9,7 +9,7 @@ from pypdf import PageObject
 
 from nplm_keyboard.documents.importers.tables import ROW_GOES_ON
 
-_CELL = re.compile(r"\S+(?:(?: {1,2}|\t)\S+)*")  # some programs give a tab for a space
+_CELL = re.compile(r"\S+(?:(?: {1,2}|\t *)\S+)*")  # some programs give a tab for a space
 _MOST_CELLS = 24
 _ROW_LINES = 6  # so many may stand between two rows, where a cell is wrapped
 
