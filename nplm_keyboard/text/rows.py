@@ -14,11 +14,10 @@ _CSV_MARK = re.compile(r'(?<=[^\W\d])[,;](?=\w)|(?<=")[,;](?=")')
 _PROSE_MARK = re.compile(r"(?<=\S)(?:[,;=]|:(?= )| [-–—=/](?= ))(?= *\S)")
 _SMALL_WORDS = re.compile(r"[a-z]+(?: +[a-z]+)*")
 _CELL_WORDS = 4
-LABEL_WORDS = 2
 
 #: What a line shares with the next of its table or list: column marks, or a count of words.
 Layout = set[str | int]
-TERSE = "terse"  # in a layout: no cell is longer than a label
+TERSE = "terse"  # in a layout: each cell is as short as a value
 
 
 def is_brief(text: str) -> bool:
@@ -42,7 +41,7 @@ def cells_of(line: str) -> list[str]:
 
 def layout_of(line: str) -> Layout:
     layout: Layout = {*_CELL_MARK.findall(line)}
-    if layout and all(count_words(cell) <= LABEL_WORDS for cell in cells_of(line)):
+    if layout and all(count_words(cell) < _CELL_WORDS for cell in cells_of(line)):
         layout.add(TERSE)
     # Hasty prose also has commas with no space, but seldom as many in each line.
     layout.update(mark * line.count(mark) for mark in set(_CSV_MARK.findall(line)))

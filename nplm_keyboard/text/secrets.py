@@ -11,7 +11,6 @@ from nplm_keyboard.text.cues import Cues
 from nplm_keyboard.text.language import Language, for_all_languages
 from nplm_keyboard.text.rows import (
     CELL_BREAK,
-    LABEL_WORDS,
     TERSE,
     Layout,
     cells_of,
@@ -33,6 +32,7 @@ _ORDINAL = re.compile(r"(\S+) \d{1,2}\.\Z")
 _ORDINAL_REACH = 24
 #: A sentence that gives only the secret, as “Oh yes, …” does, has no more words than this.
 _ANSWER_WORDS = 8
+_LABEL_WORDS = 2
 _PRONOUN_LETTERS = 4
 _REMEMBERED_LINES = 512
 
@@ -46,7 +46,7 @@ class _Finder:
 
     def _has_cue(self, sentence: str) -> bool:
         """A word such as `code` may be a label in its cell, though not in the row."""
-        labels = (cell for cell in cells_of(sentence) if count_words(cell) <= LABEL_WORDS)
+        labels = (cell for cell in cells_of(sentence) if count_words(cell) <= _LABEL_WORDS)
         return any(map(self._cues.are_in, (sentence, *labels)))
 
     def _sentences_of(self, line: str) -> list[tuple[range, bool]]:
@@ -82,20 +82,20 @@ class _Finder:
     def headed_by(self, row: str, rows_above: int) -> Layout:
         """The rows that one with a cue makes secret. Far down, `Login` is just a cell's text."""
         cells = cells_of(row)
-        if not rows_above:
+        if not rows_above:  # `Login name` may be a heading, but so may `Key findings`
             is_sure = self._cues.are_in(row) or self._cues.are_in(cells[-1].split()[-1])
-            return layout_of(row) if is_sure else {TERSE}  # `Login name`, but also `Key findings`
-        if not all(map(is_brief, cells)):
+        elif self.is_cued(cells[0]) and not self._cues.names_secret(row):
             return set()
-        if any(map(self._is_name, cells[1:])):
-            return layout_of(row)
-        # The row above may be a title.
-        return {TERSE} if rows_above == 1 and any(map(self.is_cued, cells[1:])) else set()
+        elif rows_above == 1:  # which may be a title
+            is_sure = any(map(self._is_name, cells))
+        else:
+            is_sure = all(map(is_brief, cells)) and any(map(self._is_name, cells[1:]))
+        return layout_of(row) if is_sure else {TERSE}
 
     def _is_name(self, cell: str) -> bool:
         """As `Wifi password` and `Mot de passe` are, and `Reset the password` is not."""
         words = cell.split()
-        is_bare = len(words) <= LABEL_WORDS or not any(
+        is_bare = len(words) <= _LABEL_WORDS or not any(
             self._cues.names_secret(" ".join(part)) for part in (words[1:], words[:-1])
         )
         return is_bare and self._cues.names_secret(cell)
@@ -104,8 +104,7 @@ class _Finder:
         """As in a chat, where the last cell of a row is what someone said."""
         if self._cues.is_link(cell.split()[-1]):
             return True
-        cue = cell if ends_sentence(cell) else ""
-        return self._cues.names_secret(cell) and self.is_answer(below, cue)
+        return self.is_cued(cell) and (not ends_sentence(cell) or self.is_answer(below, cell))
 
 
 _finder = for_all_languages(_Finder)
@@ -151,8 +150,10 @@ class _Reader:
         all_secret = self._awaits_line or is_announced or bool(shared)
         self._read_sentences(line.rstrip(), start, all_secret=all_secret)
         cue = self._cue
-        if not self._is_secret or (ends_sentence(cue) and not (shared or is_brief(cue))):
-            self._layout = set()  # prose heads nothing
+        if not self._is_secret:
+            self._layout = set()
+        elif ends_sentence(cue) and not (shared or is_brief(cue)):
+            self._layout = {TERSE} if cells else set()  # prose heads no other prose
         elif is_new_row and not is_announced:
             self._layout = self._finder.headed_by(line, len(self._rows) - 1)
         elif cue or self._layout != {TERSE} or not shared:

@@ -290,3 +290,38 @@ def test_what_may_be_headings_protects_short_rows(tmp_path, name, top):
 def test_what_may_be_headings_costs_no_row_of_prose(tmp_path):
     rows = [["Key findings", "Owner"], ["Sales rose in spring", "Ann"], ["Costs fell", "Bo"]]
     assert stored_lines(tmp_path / "a.md", markdown(rows)) == [BEFORE, *chain(*rows[1:]), AFTER]
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.txt"])
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Our accounts|May;Password|Site",
+        "Our accounts|May;Name of the site or app|Password",
+        "Our accounts|May;Site|Password (change every three months)",
+        "Owner|Ann;Updated|May;Card|PIN",
+        "Owner|Ann;Updated|May;Site|Current admin password",
+        "Item|Detail;Bins|Tuesday;Passwords|see below",
+        "Item|Detail;Bins|Tuesday;Recovery codes|Sunflower",
+        "Site|What is the password?",
+    ],
+)
+def test_short_rows_below_any_that_names_a_secret_are_left_out(tmp_path, name, top):
+    rows = [*(row.split("|") for row in top.split(";")), *[["Bank of Leeds", "Sunflower"]] * 3]
+    lines = stored_lines(tmp_path / name, (TABLES | TYPED)[name](rows))
+    assert "Sunflower" not in str(lines)
+    assert lines[-1] == AFTER
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ["PIN?", "Sunflower"],
+        ["can you send me the password", "sure", "Sunflower"],
+        ["here is the password", "big red Sunflower field"],
+    ],
+    ids=" ".join,
+)
+def test_a_chat_keeps_no_secret_that_was_announced(tmp_path, said):
+    rows = [["Ann", one] for one in ("Hello", "Hi", *said, AFTER)]
+    assert stored_lines(tmp_path / "a.txt", typed(rows)) == ["Ann Hello", "Ann Hi", f"Ann {AFTER}"]
