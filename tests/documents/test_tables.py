@@ -1,6 +1,9 @@
+import io
 from itertools import chain
 
 import pytest
+from pypdf import PdfWriter
+from pypdf.generic import ContentStream, NameObject, read_object
 from PySide6.QtGui import QFontDatabase, QPdfWriter, QTextDocument
 
 from nplm_keyboard.assistant import open_upkeep
@@ -325,3 +328,21 @@ def test_short_rows_below_any_that_names_a_secret_are_left_out(tmp_path, name, t
 def test_a_chat_keeps_no_secret_that_was_announced(tmp_path, said):
     rows = [["Ann", one] for one in ("Hello", "Hi", *said, AFTER)]
     assert stored_lines(tmp_path / "a.txt", typed(rows)) == ["Ann Hello", "Ann Hi", f"Ann {AFTER}"]
+
+
+def test_words_that_stand_evenly_apart_in_a_pdf_make_no_table(tmp_path):
+    lines = [
+        "All of us know that the",
+        "password for our shared",
+        "accounts has now become",
+        "Marigold.",
+    ]
+    writer = PdfWriter()
+    page, content = writer.add_blank_page(400, 200), ContentStream(None, writer)
+    shown = joined("({}) Tj 0 -14 Td ", (line.replace(" ", "    ") for line in [BEFORE, *lines]))
+    content.set_data(f"BT /F1 12 Tf 10 100 Td {shown}ET".encode())
+    page.replace_contents(content)
+    font = b"<</Font<</F1<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>  "
+    page[NameObject("/Resources")] = read_object(io.BytesIO(font), writer)
+    writer.write(tmp_path / "a.pdf")
+    assert prose_of(tmp_path / "a.pdf") == f"{BEFORE}\n{' '.join(lines)}"

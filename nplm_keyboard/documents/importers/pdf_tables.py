@@ -10,6 +10,8 @@ from pypdf import PageObject
 from nplm_keyboard.documents.importers.tables import ROW_GOES_ON
 
 _CELL = re.compile(r"\S+(?:(?: {1,2}|\t *)\S+)*")  # some programs give a tab for a space
+_GAP = re.compile(r"\s+")
+_WIDEST_SPACE = 10  # in characters, in a justified line
 _MOST_CELLS = 24
 _ROW_LINES = 6  # so many may stand between two rows, where a cell is wrapped
 
@@ -48,13 +50,19 @@ def _runs_of_cells(page: PageObject) -> dict[str, Cells]:
     runs: dict[str, Cells] = {}
     for place, cells in enumerate(lines):
         near = lines[max(0, place - _ROW_LINES) : place + 1 + _ROW_LINES]
-        # Justified prose has wide gaps too, but they form no columns.
+        # Justified prose has wide gaps too, but they seldom form columns.
         is_aligned = any(other is not cells and _share_columns(cells, other) for other in near)
         for start, stop in combinations(range(len(cells) + 1), 2):
             run = cells[start:stop]
-            if is_aligned or len(run) == 1:
+            if len(run) == 1 or (is_aligned and not _is_justified(run)):
                 runs.setdefault(_without_spaces("".join(cell[0] for cell in run)), run)
     return runs
+
+
+def _is_justified(run: Cells) -> bool:
+    """Whether all its words stand about equally far apart, and not very far."""
+    gaps = [*map(len, _GAP.findall(run[0].string, run[0].start(), run[-1].end()))]
+    return len(gaps) > 1 and max(gaps) <= min(2 * min(gaps) + 1, _WIDEST_SPACE)
 
 
 def _share_columns(one: Cells, other: Cells) -> bool:
