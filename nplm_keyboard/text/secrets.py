@@ -163,8 +163,9 @@ class _Reader:
         self._awaits_line = is_rule or (bool(cue) and not ends_sentence(cue))
 
     def _note_row(self, line: str, cells: list[str]) -> None:
-        """A row with more cells than those above it is the first, as they may be titles."""
-        if not is_row(line) or (self._rows and len(cells) > len(self._rows[0])):
+        """A row is the first if it is the widest so far, or follows one cell: those are titles."""
+        is_titled = self._rows and len(cells) > len(self._rows[-1]) == 1
+        if not is_row(line) or is_titled or (self._rows and len(cells) > len(self._rows[0])):
             self._rows = []
         if cells:
             self._rows.append(cells)

@@ -1,4 +1,5 @@
 import io
+import re
 from itertools import chain
 
 import pytest
@@ -346,3 +347,18 @@ def test_words_that_stand_evenly_apart_in_a_pdf_make_no_table(tmp_path):
     page[NameObject("/Resources")] = read_object(io.BytesIO(font), writer)
     writer.write(tmp_path / "a.pdf")
     assert prose_of(tmp_path / "a.pdf") == f"{BEFORE}\n{' '.join(lines)}"
+
+
+@pytest.mark.qt_log_ignore("Cannot find font directory", extend=True)
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [(["Site", "Password"], ["Club", "Marigold"]), (["Town", "Day"], ["Pin", "Card"])],
+    ids=["same table", "new table"],
+)
+def test_a_line_across_the_columns_of_a_pdf_exposes_no_rows(printed, above, below):
+    rows = [["the library by the river", "Marigold"]] * 3
+    across = f'<tr><td colspan="2">{LONG[:80]}</td></tr>'
+    source = page([above, ["Bank", "May"], ["ACROSS"], below, *rows])
+    assert "Marigold" not in str(
+        printed(re.sub(r"<tr>\s*<td><p>ACROSS.*?</tr>", across, source, flags=re.S))
+    )

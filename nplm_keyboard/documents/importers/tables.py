@@ -9,8 +9,9 @@ from nplm_keyboard.text.rows import CELL_BREAK, are_rows
 ROW_START, CELL_END, ROW_END, TABLE_END = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd7"
 #: Ends a line whose row goes on. It is white space, so the rules for mail look past it.
 ROW_GOES_ON = "\x1f"
-_LONE_CELL = ROW_GOES_ON * 2
-_BREAK_IN_ROW = re.compile(f"(?<={ROW_GOES_ON})(?<!{_LONE_CELL})\n")
+#: Ends a line that is a whole row.
+LONE_CELL = ROW_GOES_ON * 2
+_BREAK_IN_ROW = re.compile(f"(?<={ROW_GOES_ON})(?<!{LONE_CELL})\n")
 
 
 def mark_rows(lines: Iterable[str]) -> list[str]:
@@ -40,7 +41,7 @@ def mark_rows(lines: Iterable[str]) -> list[str]:
 
 def _mark_row(lines: list[str], start: int) -> None:
     if start == len(lines) - 1 and not lines[start].endswith(ROW_GOES_ON):
-        lines[start] += _LONE_CELL
+        lines[start] += LONE_CELL
     for place in range(start, len(lines) - 1):
         if lines[place].endswith(ROW_GOES_ON):  # a table inside has rows of its own
             break
