@@ -38,6 +38,8 @@ MAX_CORPUS_FILE_BYTES = 1000 * MEGABYTE
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _CONTROL_CODES = bytes(code for code in (*range(32), 127) if code not in b"\t\n\r")
+# Legacy Chinese and Korean are often sound UTF-8 by chance, for a few characters in a row.
+_AROUND_STRAY = re.compile(r"[^\0-\x7f]{0,8}\ufffd[^\0-\x7f]{0,8}")
 
 
 def check_file(path: Path, limit: int) -> None:
@@ -66,9 +68,11 @@ def _check_size(path: Path, size: int, limit: int) -> None:
 
 def _is_utf8(data: bytes) -> bool:
     """Stray bytes are allowed while they are fewer than the sound characters beyond ASCII."""
-    text = data.decode(errors="ignore")
-    stray = len(data) - len(text.encode())
-    return not stray or stray < len(text) - len(text.encode("ascii", "ignore"))
+    stray = len(data) - len(data.decode(errors="ignore").encode())
+    if not stray:
+        return True
+    text = _AROUND_STRAY.sub("", data.decode(errors="replace"))
+    return stray < len(text) - len(text.encode("ascii", "ignore"))
 
 
 def _detect(data: bytes) -> str | None:

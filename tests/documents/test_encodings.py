@@ -65,3 +65,22 @@ def test_a_pair_of_bytes_that_is_utf8_by_chance_proves_nothing(tmp_path):
     text = "Er sagte nur „Spaß“ und ging dann nach Hause."
     (tmp_path / "a.txt").write_bytes(text.encode("cp1252"))
     assert open_document(tmp_path / "a.txt").text == text
+
+
+@pytest.mark.parametrize(
+    ("codec", "text"),
+    [
+        ("gb18030", "你为什么学英文？"),
+        ("gb18030", "不要泄露"),
+        ("cp949", "치킨 확인 처치 회의는 홍길동"),
+    ],
+)
+def test_a_few_words_that_are_mostly_utf8_by_chance_are_read(tmp_path, codec, text):
+    (tmp_path / "a.txt").write_bytes(text.encode(codec))
+    assert open_document(tmp_path / "a.txt").text == text
+
+
+def test_a_cut_character_in_unspaced_utf8_is_named(tmp_path):
+    (tmp_path / "a.txt").write_bytes("谢谢你的来信，我们明天上午见。".encode()[:-1])
+    with pytest.raises(DocumentError, match="not valid UTF-8"):
+        open_document(tmp_path / "a.txt")
