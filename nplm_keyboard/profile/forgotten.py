@@ -119,8 +119,9 @@ class Forgotten:
         front, _, rest = stems[-1].partition("'")
         if rest and len(front) <= _LONGEST_ELISION and not self._has(_SPARED + stems[-1]):
             stems.append(rest)
-        if rest and f"'{rest}" not in _contractions() and self._has(_COINED + front):
-            return True  # with an ending that no language lists
+        is_unlisted_ending = rest and " " not in rest and f"'{rest}" not in _contractions()
+        if is_unlisted_ending and self._has(_COINED + front):
+            return True
         found = (self._has(s) or self._has(_VARIANT + s) for s in stems if not _is_count(s))
         return any(found) or (is_unspaced(key) and bool(self._stretches(key)))
 

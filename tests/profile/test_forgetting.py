@@ -250,3 +250,9 @@ def test_a_word_that_only_holds_its_letters_stays(upkeep, tmp_path):
     learn_file(upkeep, tmp_path / "a.txt", text)
     upkeep.forget_words(["Art", "phone", "Donald", "Velmora"])
     assert texts(upkeep) == [text]
+
+
+def test_the_word_after_a_forgotten_possessive_is_no_part_of_a_compound(upkeep):
+    upkeep.learn("I like Velmora's boat and Smith-Jonezz too.")
+    upkeep.forget_words(["Smith-Jonezz", "Velmora"])
+    assert texts(upkeep) == ["I like □ boat and □ too."]
