@@ -19,6 +19,7 @@ from nplm_keyboard.profile.screening import screen_stored_text
 from nplm_keyboard.profile.settings import LOCAL_SETTINGS
 from nplm_keyboard.profile.sources import documents_of, need_source
 from nplm_keyboard.profile.texts import check_room
+from nplm_keyboard.profile.words import add_abbreviations
 from nplm_keyboard.system.atomic import OWNER_ONLY, write_atomically
 from nplm_keyboard.system.errors import ProfileError, reason
 from nplm_keyboard.system.reading import MEGABYTE, read_bytes
@@ -76,9 +77,9 @@ def merge(connection: Connection, other: Connection) -> int:
             scrub_forgotten(store)
     screen_stored_text(other)
     withheld = delete_secrets(other)
-    for table, places in (("words", "?, ?, ?"), ("abbreviations", "?, ?")):
-        query = f"INSERT OR IGNORE INTO {table} VALUES ({places})"
-        connection.executemany(query, other.execute(f"SELECT * FROM {table}"))
+    words = other.execute("SELECT * FROM words")
+    connection.executemany("INSERT OR IGNORE INTO words VALUES (?, ?, ?)", words)
+    add_abbreviations(connection, other.execute("SELECT * FROM abbreviations").fetchall())
     sources = _merge_text(connection, other)
     # This profile's own checkpoints know its text, so they are never displaced.
     if not list_checkpoints(connection) and sources:

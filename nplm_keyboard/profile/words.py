@@ -146,10 +146,13 @@ def _unforget(connection: Connection, words: list[str]) -> None:
             forgotten.remove(connection, word)
 
 
-def _stored_abbreviations(connection: Connection) -> dict[str, tuple[str, str]]:
-    """Each with its expansion, by its key."""
+def add_abbreviations(connection: Connection, pairs: list[tuple[str, str]]) -> list[str]:
+    """One that is stored in any case stays as it is. Returns those of them whose text differs."""
     rows = connection.execute("SELECT key, expansion FROM abbreviations")
-    return {key_of(short): (short, expansion) for short, expansion in rows}
+    stored = {key_of(short): (short, expansion) for short, expansion in rows}
+    kept = [stored.setdefault(key_of(pair[0]), pair) for pair in pairs]
+    connection.executemany("INSERT OR IGNORE INTO abbreviations VALUES (?, ?)", kept)
+    return [old[0] for old, new in zip(kept, pairs, strict=True) if old[1] != new[1]]
 
 
 def _delete_abbreviations(connection: Connection, keys: set[str]) -> bool:
@@ -231,13 +234,8 @@ class Words:
         return self._change(expansions.items(), _abbreviation, work)
 
     def _add_abbreviations(self, pairs: Iterable[tuple[str, str]]) -> WordReport:
-        """Those that are stored already stay as they are."""
-
         def work(connection: Connection, pairs: list[tuple[str, str]]) -> None:
-            stored = _stored_abbreviations(connection)
-            kept = [stored.setdefault(key_of(pair[0]), pair) for pair in pairs]
-            clashes[:] = (old[0] for old, new in zip(kept, pairs, strict=True) if old[1] != new[1])
-            connection.executemany("INSERT OR IGNORE INTO abbreviations VALUES (?, ?)", kept)
+            clashes[:] = add_abbreviations(connection, pairs)
 
         clashes: list[str] = []
         report = self._change(pairs, _abbreviation, work)

@@ -102,3 +102,11 @@ def test_an_abbreviation_in_capitals_needs_no_shift(assistant):
     assert [one.word == "information technology" for one in found] == [False] * 4 + [True]
     assert found == sorted(found, key=lambda one: -one.probability)
     assert assistant.suggest("We like it", 1)[0].kind == "completion"
+
+
+def test_an_imported_profile_adds_no_abbreviation_in_another_case(assistant, tmp_path):
+    assistant.abbreviate("IT", "information technology")
+    assistant.export_profile(tmp_path / "a.profile")
+    assistant.abbreviate("it", "Italy")
+    assistant.import_profile(tmp_path / "a.profile")
+    assert assistant.abbreviations() == {"it": "Italy"}
