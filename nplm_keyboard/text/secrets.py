@@ -82,8 +82,8 @@ class _Finder:
     def headed_by(self, row: str, rows_above: int) -> Layout:
         """The rows that one with a cue makes secret. Far down, `Login` is just a cell's text."""
         cells = cells_of(row)
-        if not rows_above:  # `Login name` may be a heading, but so may `Key findings`
-            is_sure = self._cues.are_in(row) or self._cues.are_in(cells[-1].split()[-1])
+        if not rows_above:  # a first column names the rows, even if it is `Key findings`
+            is_sure = self._cues.are_in(row) or any(map(self.is_cued, cells[1:]))
         elif self.is_cued(cells[0]) and not self._cues.names_secret(row):
             return set()
         elif rows_above == 1:  # which may be a title
@@ -99,6 +99,12 @@ class _Finder:
             self._cues.names_secret(" ".join(part)) for part in (words[1:], words[:-1])
         )
         return is_bare and self._cues.names_secret(cell)
+
+    def may_point_back(self, cell: str) -> bool:
+        """As `that is the password` does, in a chat."""
+        words = cell.split()
+        is_said = len(words) > _LABEL_WORDS and self._cues.has_link(words[1:2])
+        return is_said and not cell.endswith(_QUESTION_MARKS) and self.is_cued(" ".join(words[2:]))
 
     def is_answered_below(self, cell: str, below: str) -> bool:
         """As in a chat, where the last cell of a row is what someone said."""
@@ -118,6 +124,7 @@ class _Reader:
         self._finder = _finder()
         self._cue = ""  # the last sentence, if it names a secret
         self._lone_word: range | None = None
+        self._line = range(0)  # the last
         self._layout: Layout = set()  # of the last line, if it ends in a secret
         self._awaits_line = self._is_secret = False
         self._rows: list[list[str]] = []  # of the table that it is in, from its widest on
@@ -144,7 +151,11 @@ class _Reader:
         if is_new_row and self._rows and len(above := self._rows[-1]) > 1:
             is_answered_below = self._finder.is_answered_below
             self._awaits_line = self._is_secret and is_answered_below(above[-1], cells[-1])
+            is_lone = not self._is_secret and _LONE_WORD.fullmatch(above[-1])
+            if is_lone and self._finder.may_point_back(cells[-1]):
+                self.spans.append(self._line)
             self._is_secret, self._cue = False, ""
+        self._line = range(start, start + len(line.rstrip()))
         self._note_row(line, cells)
         is_announced = is_new_row and len(self._rows) == 1 and self.awaits_secret
         all_secret = self._awaits_line or is_announced or bool(shared)

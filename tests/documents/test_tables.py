@@ -327,8 +327,9 @@ def test_short_rows_below_any_that_names_a_secret_are_left_out(tmp_path, name, t
     ids=" ".join,
 )
 def test_a_chat_keeps_no_secret_that_was_announced(tmp_path, said):
-    rows = [["Ann", one] for one in ("Hello", "Hi", *said, AFTER)]
-    assert stored_lines(tmp_path / "a.txt", typed(rows)) == ["Ann Hello", "Ann Hi", f"Ann {AFTER}"]
+    rows = [["Ann", one] for one in ("Hello", "Hi Bo", *said, AFTER)]
+    lines = stored_lines(tmp_path / "a.txt", typed(rows))
+    assert lines == ["Ann Hello", "Ann Hi Bo", f"Ann {AFTER}"]
 
 
 def test_words_that_stand_evenly_apart_in_a_pdf_make_no_table(tmp_path):
@@ -362,3 +363,15 @@ def test_a_line_across_the_columns_of_a_pdf_exposes_no_rows(printed, above, belo
     assert "Marigold" not in str(
         printed(re.sub(r"<tr>\s*<td><p>ACROSS.*?</tr>", across, source, flags=re.S))
     )
+
+
+def test_a_long_row_does_not_end_what_a_label_in_the_headings_protects(tmp_path):
+    rows = [["Site", "Login name", "Notes"], ["Club", "Sunflower", "We joined it last May."]]
+    lines = stored_lines(tmp_path / "a.md", markdown([*rows, ["Bank", "Sunflower", "old"]]))
+    assert lines == [BEFORE, AFTER]
+
+
+def test_a_chat_keeps_no_secret_that_is_named_afterwards(tmp_path):
+    said = ("Hello", "Sunflower", "that is the password.", AFTER)
+    lines = stored_lines(tmp_path / "a.txt", typed([["Ann", one] for one in said]))
+    assert lines == ["Ann Hello", f"Ann {AFTER}"]
