@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Mapping
 from enum import IntEnum
 
@@ -86,16 +85,17 @@ class Usage:
     __slots__ = ("_forced", "_free")
 
     def __init__(self) -> None:
-        self._free: Counter[str] = Counter()
-        self._forced: Counter[str] = Counter()
+        self._free: dict[str, int] = {}
+        self._forced: dict[str, int] = {}
 
     def add(self, written: str, mid_sentence: bool, count: int) -> None:
-        votes = self._free if mid_sentence else self._forced
-        votes += Counter({tidy(written): count})  # drops a spelling whose count falls to 0
+        if count > 0:
+            votes, spelling = self._free if mid_sentence else self._forced, tidy(written)
+            votes[spelling] = votes.get(spelling, 0) + count
 
     @property
     def count(self) -> int:
-        return self._free.total() + self._forced.total()
+        return sum(self._free.values()) + sum(self._forced.values())
 
     @property
     def spelling(self) -> str:
