@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from nplm_keyboard.model.word_table import KEYS_AT_ONCE
 from nplm_keyboard.system.arrays import Ids
 
 _STRIDE = 32  # of sorted words, one in this many is also kept apart, to be searched first
+_TAIL = 8
 
 
 class Packed(Sequence[str]):
@@ -57,6 +59,12 @@ class Packed(Sequence[str]):
         later_bytes = (self._bytes >> 6 == 0b10).nonzero()[0]  # of a character, in UTF-8
         sizes: Ids = np.diff(breaks - later_bytes.searchsorted(breaks))
         return (sizes - 1).astype(np.int16)
+
+    def tails(self) -> NDArray[np.uint64]:
+        """Each word's last eight bytes as a number, so that words which end alike sort together."""
+        padded = np.frombuffer(bytes(_TAIL) + self._data, np.uint8)
+        windows = sliding_window_view(padded, _TAIL)[np.asarray(self._breaks)[1:]]
+        return windows.view("<u8").ravel()
 
     def within(self, span: range) -> list[str]:
         lines = self._data[self._breaks[span.start] : self._breaks[span.stop]]

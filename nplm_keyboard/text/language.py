@@ -62,6 +62,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True)
     joint_capitals: _Words = ()
     #: Words that end in an apostrophe and join no other: po'.
     shortened: tuple[_Clitic, ...] = ()
+    #: Whether the words before often settle a word's ending.
+    inflects: bool = False
     capitalises_nouns: bool = False
     #: What may stand between the parts of a compound. Empty if words do not compound.
     compound_links: tuple[str, ...] = ()

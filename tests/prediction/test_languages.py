@@ -6,7 +6,8 @@ import random
 import pytest
 
 from nplm_keyboard.assistant.engines import model_folders
-from nplm_keyboard.model.format import model_bytes
+from nplm_keyboard.model.format import model_bytes, read_model
+from nplm_keyboard.system.bundled import MODELS
 from tests.helpers import TINY_RECIPE, run, words, write
 
 # A sentence's start, the word that follows, and a misspelling of it.
@@ -178,3 +179,16 @@ def test_a_mistake_that_is_usual_in_the_language_is_not_taught_back(assistant, s
     offered = words(assistant, f"{start} {wrong[:-1]}", 50)
     assert right in offered
     assert wrong not in offered
+
+
+def test_a_rare_words_ending_agrees_with_the_words_before(assistant):
+    """None of these forms is in the vocabulary, so only their endings can tell them apart."""
+    vocabulary = read_model(MODELS / "ru").vocabulary
+    forms = {
+        "У нас в доме нет старых": "фонариков",
+        "Они вчера любовались нашими новыми": "фонариками",
+    }
+    assert not any(form in vocabulary for form in forms.values())
+    for start, form in forms.items():
+        offered = words(assistant, f"{start} фонар", 20)
+        assert min(forms.values(), key=offered.index) == form
