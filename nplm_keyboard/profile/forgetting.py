@@ -11,7 +11,6 @@ from nplm_keyboard.profile.schema import Part, touch
 from nplm_keyboard.profile.sources import GIVEN, TYPED
 from nplm_keyboard.system.translation import tr, tr_count
 from nplm_keyboard.text.casing import caseless, key_of
-from nplm_keyboard.text.scrubbing import Scrubber
 
 
 @dataclass
@@ -70,7 +69,7 @@ def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> For
     forgotten = Forgotten.load(connection)
     if not forgotten:
         return Forgetting()
-    scrubber, hints = Scrubber(forgotten), list(map(_folded, hints))
+    hints = list(map(_folded, hints))
 
     def is_hinted(text: str) -> bool:
         return any(map(_folded(text).__contains__, hints))
@@ -87,10 +86,7 @@ def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> For
         connection.executemany(f"DELETE FROM {table} WHERE key = ?", [row[:1] for row in rows])
         return rows
 
-    sentences = changed(
-        "SELECT id, text FROM sentences",
-        lambda text: scrubber.without_forgotten(forgotten.blank_compounds(text)),
-    )
+    sentences = changed("SELECT id, text FROM sentences", forgotten.blanker())
     documents: set[tuple[int]] = set()
     query = "UPDATE sentences SET text = ? WHERE id = ? RETURNING document"
     for sentence, _, new in sentences:

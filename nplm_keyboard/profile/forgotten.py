@@ -1,7 +1,7 @@
 """Forgotten words, of which only salted hashes are kept, and the forms in which they are found."""
 
 import secrets
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from hashlib import blake2b
 from itertools import combinations
 from sqlite3 import Connection
@@ -19,7 +19,7 @@ from nplm_keyboard.text.language import (
     installed_languages,
 )
 from nplm_keyboard.text.marks import APOSTROPHES
-from nplm_keyboard.text.scrubbing import FORGOTTEN, Scrubber, stand_in_for
+from nplm_keyboard.text.scrubbing import FORGOTTEN, Blanker, stand_in_for
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, UNSPACED, is_unspaced, segment
 
 MAX_PARTS = 24
@@ -159,7 +159,12 @@ class Forgotten:
             if self._has(key_of(run[start : start + length]))
         ]
 
-    def blank_compounds(self, text: str) -> str:
+    def blanker(self) -> Callable[[str], str]:
+        """For one sentence at a time, so that no compound reaches into the next."""
+        words = Blanker(self)
+        return lambda text: words.without_forgotten(self._blank_compounds(text)) if self else text
+
+    def _blank_compounds(self, text: str) -> str:
         for length in self._compounds:
             parts = list(_PART.finditer(text))
             keys, end = [key_of(part[0]) for part in parts], len(parts)
@@ -181,9 +186,9 @@ class Forgotten:
         """In a file's name or an address, words are also run together."""
         if not self._rows:
             return name
-        name = self.blank_compounds(name)
+        name = self._blank_compounds(name)
         name = _PART.sub(lambda part: self._blank_part(part[0], anywhere), name)
-        return Scrubber(self).without_forgotten(name)
+        return Blanker(self).without_forgotten(name)
 
     def _blank_part(self, part: str, anywhere: bool) -> str:
         joints = set(_joints(part))

@@ -31,7 +31,7 @@ class Screen:
 
     def __init__(self, connection: Connection) -> None:
         self.forgotten = Forgotten.load(connection)
-        self._scrubber = Scrubber(self.forgotten)
+        self._scrubber, self._blank = Scrubber(), self.forgotten.blanker()
         self.withheld = 0  # how many secrets it has left out
 
     def document(self, text: str) -> list[Stored]:
@@ -66,7 +66,7 @@ class Screen:
         return stored
 
     def _sentences(self, line: str) -> Iterator[str]:
-        return map(str.strip, sentences(self.forgotten.blank_compounds(self._scrubber.scrub(line))))
+        return (self._blank(one.strip()) for one in sentences(self._scrubber.scrub(line)))
 
 
 def _cues() -> str:

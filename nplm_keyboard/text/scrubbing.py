@@ -36,20 +36,18 @@ class ForgottenWords(Protocol):
         """Where forgotten words lie in a run of Han, however it would be cut into words."""
 
 
-class Scrubber(dict[str, str]):
+class Blanker(dict[str, str]):
     """Remembers each chunk's verdict, so make a new one when the forgotten words change."""
 
     def __init__(self, forgotten: ForgottenWords) -> None:
         self._forgotten = forgotten
 
-    def scrub(self, line: str) -> str:
-        """For text with no secret's cue, since a sentence with one is not stored at all."""
-        if not line.isascii():
-            line = _DIGITS_IN_HAN.sub(_NUMBER, as_seen(line))
-        return " ".join(map(self.__getitem__, line.split()))
-
     def without_forgotten(self, text: str) -> str:
-        return re.sub(r"\S+", lambda run: "".join(map(self._blank, chunks(run[0]))), text)
+        return re.sub(r"\S+", lambda run: self[run[0]], text)
+
+    def __missing__(self, run: str) -> str:
+        self[run] = result = "".join(map(self._blank, chunks(run)))
+        return result
 
     def _blank(self, chunk: str) -> str:
         if not is_unspaced(chunk):
@@ -65,11 +63,21 @@ class Scrubber(dict[str, str]):
             characters[span.start : span.stop] = [FORGOTTEN] * len(span)
         return re.sub(f"{FORGOTTEN}+", FORGOTTEN, "".join(characters))
 
+
+class Scrubber(dict[str, str]):
+    """Puts stand-ins for numbers, addresses and codes. Remembers each chunk's verdict."""
+
+    def scrub(self, line: str) -> str:
+        """For text with no secret's cue, since a sentence with one is not stored at all."""
+        if not line.isascii():
+            line = _DIGITS_IN_HAN.sub(_NUMBER, as_seen(line))
+        return " ".join(map(self.__getitem__, line.split()))
+
     def _scrub_chunk(self, chunk: str) -> str:
         if stand_in := stand_in_for(chunk):
             # Only a sentence's punctuation survives; other marks may be part of the secret.
             return stand_in + (chunk[-1] if chunk[-1] in ".,;:!?" else "")
-        return self._blank(_MARKUP.sub("", chunk) or chunk)
+        return _MARKUP.sub("", chunk) or chunk
 
     def __missing__(self, run: str) -> str:
         self[run] = result = "".join(map(self._scrub_chunk, chunks(run)))

@@ -256,3 +256,16 @@ def test_the_word_after_a_forgotten_possessive_is_no_part_of_a_compound(upkeep):
     upkeep.learn("I like Velmora's boat and Smith-Jonezz too.")
     upkeep.forget_words(["Smith-Jonezz", "Velmora"])
     assert texts(upkeep) == ["I like □ boat and □ too."]
+
+
+def test_a_compound_reaches_into_no_other_sentence(upkeep):
+    upkeep.forget("well-known")
+    upkeep.learn("I did it as well. Known faults remain.")
+    assert texts(upkeep) == ["I did it as well.", "Known faults remain."]
+
+
+def test_a_document_still_counts_once_after_a_full_name_in_it_is_forgotten(upkeep):
+    upkeep.learn("Ask Anna Velmora today.")
+    upkeep.forget("Anna Velmora")
+    upkeep.learn("Ask Anna Velmora today.")
+    assert texts(upkeep) == ["Ask □ today."]

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.scrubbing import Scrubber
+from nplm_keyboard.text.scrubbing import Blanker, Scrubber
 
 
 class Forgotten:
@@ -15,7 +15,7 @@ class Forgotten:
 
 
 def scrub(text):
-    return Scrubber(Forgotten()).scrub(text)
+    return Blanker(Forgotten()).without_forgotten(Scrubber().scrub(text))
 
 
 @pytest.mark.parametrize(
