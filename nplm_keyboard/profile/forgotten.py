@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator
 from hashlib import blake2b
-from itertools import combinations
+from itertools import combinations, product
 from sqlite3 import Connection
 from typing import Self
 
@@ -165,15 +165,27 @@ class Forgotten:
         return lambda text: words.without_forgotten(self._blank_compounds(text)) if self else text
 
     def _blank_compounds(self, text: str) -> str:
+        kept, end = [], 0
+        for start, stop in sorted(self._compounds_in(text)) if self._compounds else ():
+            if start >= end:
+                kept.append(text[end:start])
+            end = max(end, stop)
+        return FORGOTTEN.join([*kept, text[end:]])
+
+    def _compounds_in(self, text: str) -> Iterator[tuple[int, int]]:
+        parts = list(_PART.finditer(text))
+        keys = [key_of(part[0]) for part in parts]
         for length in self._compounds:
-            parts = list(_PART.finditer(text))
-            keys, end = [key_of(part[0]) for part in parts], len(parts)
-            while end >= length:
-                if self._holds(" ".join(keys[end - length : end])):
-                    before, after = parts[end - length].start(), parts[end - 1].end()
-                    text, end = text[:before] + FORGOTTEN + text[after:], end - length + 1
-                end -= 1
-        return text
+            for place, (first, last) in enumerate(zip(parts, parts[length - 1 :], strict=False)):
+                middle = keys[place + 1 : place + length - 1]
+                for head, tail in product(self._sizes(first[0]), self._sizes(last[0])):
+                    words = key_of(first[0][-head:]), *middle, key_of(last[0][:tail])
+                    if self._holds(" ".join(words)):
+                        yield first.end() - head, last.start() + tail
+
+    def _sizes(self, part: str) -> list[int]:
+        """How much of it may open or close a compound. In Chinese the sentence runs on."""
+        return [len(part), *(n for n in self._lengths if n < len(part) and is_unspaced(part))]
 
     def is_in(self, text: str) -> bool:
         """Inside an ordinary word it counts only where a capital sets it off."""
@@ -226,6 +238,7 @@ def _entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
     yield key
     if len(parts) > 1:
         yield f"{_PARTS}{len(parts)}"
+        yield from (str(len(part)) for part in (parts[0], parts[-1]) if is_unspaced(part))
         for part in parts:
             is_coined = len(part) >= _SHORTEST_COINED and stems_of(part)[-1] not in lexicon
             if is_coined and not part.isdigit():

@@ -269,3 +269,11 @@ def test_a_document_still_counts_once_after_a_full_name_in_it_is_forgotten(upkee
     upkeep.forget("Anna Velmora")
     upkeep.learn("Ask Anna Velmora today.")
     assert texts(upkeep) == ["Ask □ today."]
+
+
+@pytest.mark.parametrize("name", ["约翰·史密斯", "约翰·维尔莫拉", "卡拉OK", "Velmora公司"])
+def test_a_chinese_name_of_several_parts_goes_from_running_text(upkeep, name):
+    upkeep.learn(f"我喜欢{name}和{name}的歌。")
+    upkeep.forget(name)
+    upkeep.learn(f"他说{name}很好。")
+    assert texts(upkeep) == ["我喜欢□和□的歌。", "他说□很好。"]
