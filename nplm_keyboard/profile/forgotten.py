@@ -27,6 +27,7 @@ MAX_PARTS = 24
 _VARIANT = "~"  # of a forgotten word, such as its plural
 _COINED = "*"  # no lexicon holds it, so it is part of no other word
 _SPARED = "!"  # a real word that only looks like a forgotten one with a clitic: o'clock
+_ONLY = "={}="  # a possessive whose stem stays; a hash leaves out a final 's
 _PARTS = "#"  # behind this, a number: some forgotten compound has so many parts
 _LONGEST_ELISION = 2  # of one that no language lists: O'Velmora
 _SHORTEST_COINED, _SHORTEST_ROOT = 4, 3
@@ -121,6 +122,8 @@ class Forgotten:
             stems.append(rest)
         is_unlisted_ending = rest and " " not in rest and f"'{rest}" not in _contractions()
         if is_unlisted_ending and self._has(_COINED + front):
+            return True
+        if key.endswith("'s") and any(self._has(_ONLY.format(s)) for s in stems):
             return True
         found = (self._has(s) or self._has(_VARIANT + s) for s in stems if not _is_count(s))
         return any(found) or (is_unspaced(key) and bool(self._stretches(key)))
@@ -226,7 +229,7 @@ class Forgotten:
         key = " ".join(parts_of(word))
         # Counts of parts and of characters may be another word's too.
         entries = [e for e in _entries(word, ()) if not _is_count(e.lstrip(_PARTS))]
-        entries = [*(entries if self._has(key) else ()), _VARIANT + key]
+        entries = [*(entries if self._has(key) else ()), _VARIANT + key, _ONLY.format(key)]
         entries += [caseless(entry) for entry in entries]
         rows = [(salt, _hash(entry, salt)) for salt in self._salts for entry in entries]
         connection.executemany("DELETE FROM forgotten WHERE salt = ? AND hash = ?", rows)
@@ -235,6 +238,9 @@ class Forgotten:
 def _entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
     parts = parts_of(word)
     key = " ".join(parts).removesuffix("'s")
+    if parts == [f"{key}'s"] and key in lexicon:
+        yield _ONLY.format(parts[0])
+        return
     yield key
     if len(parts) > 1:
         yield f"{_PARTS}{len(parts)}"

@@ -277,3 +277,14 @@ def test_a_chinese_name_of_several_parts_goes_from_running_text(upkeep, name):
     upkeep.forget(name)
     upkeep.learn(f"他说{name}很好。")
     assert texts(upkeep) == ["我喜欢□和□的歌。", "他说□很好。"]
+
+
+def test_a_possessive_takes_its_stem_only_if_that_is_no_known_word(assistant):
+    assistant.learn("It's your's, as it is your turn. Ask Quenbyth.")
+    assistant.forget_words(["your's", "it's", "Quenbyth's"])
+    assert texts(assistant) == ["□ □, as it is your turn.", "Ask □."]
+    assert "your" in words(assistant, "Thank you for ")
+    assert "it's" not in words(assistant, "I think it'") + words(assistant, "I think it")
+    assistant.allow_words("it's")
+    assistant.learn("So it's your's.")
+    assert texts(assistant)[-1] == "So it's □."
