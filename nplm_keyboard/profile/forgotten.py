@@ -31,6 +31,7 @@ _ONLY = "={}="  # a possessive whose stem stays; a hash leaves out a final 's
 _PARTS = "#"  # behind this, a number: some forgotten compound has so many parts
 _LONGEST_ELISION = 2  # of one that no language lists: O'Velmora
 _SHORTEST_COINED, _SHORTEST_ROOT = 4, 3
+_LONGEST_DECLINED = 2  # parts of a name; a third would make over 10,000 forms
 
 _LETTERS = rf"[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]+"
 _PART = regex.compile(rf"{_LETTERS}(?:['’]{_LETTERS})*|[{UNSPACED}]+", regex.V1)
@@ -60,10 +61,24 @@ def _inflections(key: str) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each root that it may have as a name, in any language, with its endings."""
     for language in installed_languages().values():
         yield key, language.plurals
+    yield from _declensions(key)
+
+
+def _declensions(key: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    for language in installed_languages().values():
         if language.declensions and language.writes(key[-1:]):
             for endings in language.declensions:
                 roots = (key.removesuffix(one) for one in endings if key.endswith(one))
                 yield from ((root, endings) for root in roots if len(root) >= _SHORTEST_ROOT)
+
+
+def _cases_of(parts: list[str]) -> Iterator[str]:
+    """Of a full name, in which each part changes its ending."""
+    forms = (
+        {part, *(root + one for root, endings in _declensions(part) for one in endings)}
+        for part in parts
+    )
+    return map(" ".join, product(*forms))
 
 
 def roots_of(word: str) -> list[str]:
@@ -245,6 +260,8 @@ def _entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
     if len(parts) > 1:
         yield f"{_PARTS}{len(parts)}"
         yield from (str(len(part)) for part in (parts[0], parts[-1]) if is_unspaced(part))
+        if len(parts) <= _LONGEST_DECLINED:
+            yield from (_VARIANT + form for form in _cases_of(parts) if form != key)
         for part in parts:
             is_coined = len(part) >= _SHORTEST_COINED and stems_of(part)[-1] not in lexicon
             if is_coined and not part.isdigit():

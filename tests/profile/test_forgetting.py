@@ -288,3 +288,12 @@ def test_a_possessive_takes_its_stem_only_if_that_is_no_known_word(assistant):
     assistant.allow_words("it's")
     assistant.learn("So it's your's.")
     assert texts(assistant)[-1] == "So it's □."
+
+
+def test_a_full_name_goes_in_all_its_cases(upkeep):
+    upkeep.learn("Иван Петров ушёл. Я видел Ивана Петрова. Пойду с Иваном Петровым и Иваном.")
+    upkeep.forget("Иван Петров")
+    assert texts(upkeep) == ["□ ушёл.", "Я видел □.", "Пойду с □ и Иваном."]
+    upkeep.allow_words("Иван Петров")
+    upkeep.learn("Скажи Ивану Петрову.")
+    assert texts(upkeep)[-1] == "Скажи Ивану Петрову."
