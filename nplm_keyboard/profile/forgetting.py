@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from nplm_keyboard.profile.checkpoints import retire_checkpoints, words_in
 from nplm_keyboard.profile.documents import reckon_again
-from nplm_keyboard.profile.forgotten import Forgotten
+from nplm_keyboard.profile.forgotten import NOTHING, Forgotten
 from nplm_keyboard.profile.schema import Part, touch
 from nplm_keyboard.profile.sources import GIVEN, TYPED
 from nplm_keyboard.system.translation import tr, tr_count
@@ -64,8 +64,13 @@ def _folded(text: str) -> str:
     return text.lower() if text.isascii() else caseless(key_of(text)).casefold()
 
 
-def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> Forgetting:
-    """Only text that holds one of `hints` is looked at."""
+def scrub_forgotten(
+    connection: Connection, hints: Sequence[str] = ("",), earlier: Forgotten = NOTHING
+) -> Forgetting:
+    """Only text that holds one of `hints` is looked at.
+
+    An entry stays if it holds only words of `earlier`, as the writer made it in spite of them.
+    """
     forgotten = Forgotten.load(connection)
     if not forgotten:
         return Forgetting()
@@ -81,7 +86,9 @@ def scrub_forgotten(connection: Connection, hints: Sequence[str] = ("",)) -> For
     def delete(table: str, text: str) -> list[tuple[str, str]]:
         entries = connection.execute(f"SELECT key, {text} FROM {table}")
         rows = [
-            (key, entry) for key, entry in entries if is_hinted(entry) and forgotten.is_in(entry)
+            (key, entry)
+            for key, entry in entries
+            if is_hinted(entry) and forgotten.blank_entry(entry) != earlier.blank_entry(entry)
         ]
         connection.executemany(f"DELETE FROM {table} WHERE key = ?", [row[:1] for row in rows])
         return rows

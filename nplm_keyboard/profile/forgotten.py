@@ -207,10 +207,12 @@ class Forgotten:
 
     def is_in(self, text: str) -> bool:
         """Inside an ordinary word it counts only where a capital sets it off."""
-        if not self._rows:
-            return False
+        return bool(self._rows) and self.blank_entry(text) != NOTHING.blank_entry(text)
+
+    def blank_entry(self, text: str) -> tuple[str, str]:
+        """What is left of it, and of its addresses and codes."""
         codes = " ".join(filter(stand_in_for, text.split()))
-        return self.blank_name(text, anywhere=False) != text or self.blank_name(codes) != codes
+        return self.blank_name(text, anywhere=False), self.blank_name(codes)
 
     def blank_name(self, name: str, *, anywhere: bool = True) -> str:
         """In a file's name or an address, words are also run together."""
@@ -248,6 +250,9 @@ class Forgotten:
         entries += [caseless(entry) for entry in entries]
         rows = [(salt, _hash(entry, salt)) for salt in self._salts for entry in entries]
         connection.executemany("DELETE FROM forgotten WHERE salt = ? AND hash = ?", rows)
+
+
+NOTHING = Forgotten()
 
 
 def _entries(word: str, lexicon: Collection[str]) -> Iterator[str]:

@@ -12,6 +12,7 @@ from nplm_keyboard.profile.checkpoints import insert_checkpoint, list_checkpoint
 from nplm_keyboard.profile.database import Database
 from nplm_keyboard.profile.documents import digest_of, new_document, read_document, write_document
 from nplm_keyboard.profile.forgetting import scrub_forgotten
+from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.removal import delete_secrets
 from nplm_keyboard.profile.salvage import Salvage, in_memory, salvage
 from nplm_keyboard.profile.schema import NEWER_VERSIONS, Part, last_sentence, number, touch
@@ -73,8 +74,9 @@ def merge(connection: Connection, other: Connection) -> int:
     own, theirs = (set(store.execute(_FORGOTTEN)) for store in (connection, other))
     for store, news in ((connection, theirs - own), (other, own - theirs)):
         if news:
+            earlier = Forgotten.load(store)
             store.executemany("INSERT INTO forgotten VALUES (?, ?)", news)
-            scrub_forgotten(store)
+            scrub_forgotten(store, earlier=earlier)
     screen_stored_text(other)
     withheld = delete_secrets(other)
     words = other.execute("SELECT * FROM words")

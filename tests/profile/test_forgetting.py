@@ -297,3 +297,15 @@ def test_a_full_name_goes_in_all_its_cases(upkeep):
     upkeep.allow_words("Иван Петров")
     upkeep.learn("Скажи Ивану Петрову.")
     assert texts(upkeep)[-1] == "Скажи Ивану Петрову."
+
+
+def test_an_import_takes_an_entry_only_for_a_word_that_it_brings(upkeep, tmp_path):
+    upkeep.forget_words(["Velmora", "Zorblat"])
+    upkeep.export_profile(tmp_path / "export")
+    upkeep.allow_words("Zorblat")
+    upkeep.abbreviate("sig", "Sam Velmora")
+    upkeep.abbreviate("both", "Velmora and Zorblat")
+    upkeep.add_words("sam@velmora.org")
+    upkeep.import_profile(tmp_path / "export")
+    assert upkeep.abbreviations() == {"sig": "Sam Velmora"}
+    assert [*upkeep.word_choices().added] == ["sam@velmora.org"]
