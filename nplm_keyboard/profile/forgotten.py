@@ -223,6 +223,8 @@ class Forgotten:
         return Blanker(self).without_forgotten(name)
 
     def _blank_part(self, part: str, anywhere: bool) -> str:
+        if is_unspaced(part):  # `Blanker` finds the word itself in it
+            return part
         joints = set(_joints(part))
         longest_first = sorted(combinations(range(len(part) + 1), 2), key=lambda s: s[0] - s[1])
         for start, stop in longest_first if len(part) <= 2 * MAX_WORD else ():

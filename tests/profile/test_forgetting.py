@@ -309,3 +309,9 @@ def test_an_import_takes_an_entry_only_for_a_word_that_it_brings(upkeep, tmp_pat
     upkeep.import_profile(tmp_path / "export")
     assert upkeep.abbreviations() == {"sig": "Sam Velmora"}
     assert [*upkeep.word_choices().added] == ["sam@velmora.org"]
+
+
+def test_only_the_name_goes_from_a_chinese_file_name(upkeep, tmp_path):
+    learn_file(upkeep, tmp_path / "给魏岚珂的信.txt", "你好。")
+    upkeep.forget("魏岚珂")
+    assert upkeep.sources()[0].name.endswith("给□的信.txt")
