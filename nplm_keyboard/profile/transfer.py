@@ -15,7 +15,7 @@ from nplm_keyboard.profile.forgetting import scrub_forgotten
 from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.removal import delete_secrets
 from nplm_keyboard.profile.salvage import Salvage, in_memory, salvage
-from nplm_keyboard.profile.schema import NEWER_VERSIONS, Part, last_sentence, number, touch
+from nplm_keyboard.profile.schema import NEWER_VERSIONS, Part, last_sentence, touch
 from nplm_keyboard.profile.screening import screen_stored_text
 from nplm_keyboard.profile.settings import LOCAL_SETTINGS
 from nplm_keyboard.profile.sources import documents_of, need_source
@@ -96,15 +96,15 @@ def merge(connection: Connection, other: Connection) -> int:
 
 def _merge_text(connection: Connection, other: Connection) -> int:
     """Returns how many sources the other has."""
-    sources = other.execute(
-        "SELECT id, identity, name, program, sender, added FROM sources"
-    ).fetchall()
-    for theirs, *description in sources:
-        source = need_source(connection, *description)
-        present = set(documents_of(connection, source).values())
-        for document in documents_of(other, theirs):
-            sentences = list(read_document(other, document).values())
-            if sentences and digest_of(sentences) not in present:
-                used = number(other, "SELECT max(used) FROM sentences WHERE document = ?", document)
-                write_document(connection, new_document(connection, source), sentences, used)
+    rows = other.execute("SELECT id, identity, name, program, sender, added FROM sources")
+    sources = {theirs: need_source(connection, *description) for theirs, *description in rows}
+    present = {one: set(documents_of(connection, one).values()) for one in sources.values()}
+    # In the order of writing, since suggestions favour the latest text.
+    query = """SELECT document, source, max(used) FROM sentences
+        JOIN documents ON documents.id = document JOIN sources ON sources.id = source
+        GROUP BY document ORDER BY max(sentences.id)"""
+    for document, theirs, used in other.execute(query).fetchall():
+        source, sentences = sources[theirs], list(read_document(other, document).values())
+        if digest_of(sentences) not in present[source]:
+            write_document(connection, new_document(connection, source), sentences, used)
     return len(sources)

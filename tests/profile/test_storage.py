@@ -12,6 +12,7 @@ from nplm_keyboard.profile.settings_file import SettingsFile
 from nplm_keyboard.profile.sources import GIVEN
 from nplm_keyboard.system.errors import ProfileError
 from tests.helpers import COMMAND, stored_bytes, story, wait_for, words, write
+from tests.profile.probes import learn_file, texts
 
 VELMORA = "We sailed to Velmora at dawn. They all left Velmora."
 
@@ -123,3 +124,13 @@ def test_a_program_does_not_screen_again_after_one_with_other_cues(assistant, st
     before = store.read_bytes()
     assistant.refresh()
     assert store.read_bytes() == before
+
+
+def test_an_import_keeps_the_order_of_writing(upkeep, tmp_path):
+    upkeep.learn("First.")
+    learn_file(upkeep, tmp_path / "a.txt", "Second.")
+    upkeep.learn("Third.")
+    upkeep.export_profile(tmp_path / "export")
+    upkeep.erase()
+    upkeep.import_profile(tmp_path / "export")
+    assert texts(upkeep) == ["First.", "Second.", "Third."]
