@@ -7,7 +7,7 @@ from nplm_keyboard.assistant.events import Event
 from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.keyboard.capitals import capitalise
 from nplm_keyboard.keyboard.echo import echo
-from nplm_keyboard.keyboard.editing import SPACES, Space, accept
+from nplm_keyboard.keyboard.editing import SPACES, Space, accept, rest_of_word
 from nplm_keyboard.keyboard.field import Edit, Origin
 from nplm_keyboard.keyboard.pages import Page
 from nplm_keyboard.keyboard.spacing import Spacing
@@ -24,12 +24,25 @@ class _Undo:
     saved: int
 
 
+@dataclass(frozen=True)
+class _InFront:
+    """Words put right in front of another, which a pick must not take for their own end."""
+
+    starts: range = range(0)
+    other: str = ""
+
+    def spares(self, start: int | None, rest: str) -> bool:
+        # An arrow key may have added to what follows the caret, and Delete taken from it.
+        follows = rest.endswith(self.other) or self.other.endswith(rest)
+        return self.other != "" and start in self.starts and follows
+
+
 class Writing:
     def __init__(self, page: Page, preferences: Preferences) -> None:
         self._page, self._preferences = page, preferences
         self.keys_saved: Event[int] = Event()
         self.finished_words: Event[str] = Event()  # to say aloud, if the writer wants that
-        self._word_in_front: int | None = None  # where a word was begun in front of another
+        self._in_front = _InFront()
         self._spacing: Spacing | None = None
         self._pick: _Undo | None = None
         self._capital: Edit | None = None  # what gives the small letter back
@@ -59,7 +72,11 @@ class Writing:
         self._echo(text)
         start = self._page.caret - len(text)
         if text.isalpha() and self.word_start == start:
-            self._word_in_front = start if self._page.around(0, 1)[1].isalpha() else None
+            self._note_word(start, text)
+
+    def _note_word(self, start: int, text: str, replaced_ahead: int = 0) -> None:
+        ahead = self._page.around(0, MAX_CHUNK)[1][replaced_ahead:]
+        self._in_front = _InFront(range(start, start + len(text)), rest_of_word(ahead))
 
     def _language(self) -> Language:
         settings, before = self._preferences.now, self._page.around(TAIL_CHARACTERS, 0)[0]
@@ -75,8 +92,7 @@ class Writing:
             suggestion.word,
             suggestion.replaces,
             automatic_space=self._preferences.now.automatic_space,
-            typed_in_front=self._word_in_front is not None
-            and self._word_in_front == self.word_start,
+            typed_in_front=self._in_front.spares(self.word_start, rest_of_word(after)),
         )
         if space is Space.PASSED and not self._page.can(Edit(move=1)):
             return replace(edit, move=0), Space.OWED if edit.move else Space.ADDED
@@ -93,7 +109,7 @@ class Writing:
         edit, space = self._accepting(suggestion)
         undo = edit.inverse(*self._page.around(edit.before, edit.after + edit.move))
         self.interrupt()
-        self._word_in_front = None
+        self._note_word(self._page.caret - edit.before, edit.text, edit.after)
         self._page.apply(edit, reach=undo.before)
         self._pick = _Undo(undo, max(0, len(edit.text) - edit.before - edit.after - 1))
         line = self._page.around(TAIL_CHARACTERS, 0)[0].rpartition("\n")[2]
@@ -146,7 +162,7 @@ class Writing:
         edit, following = spacing.after(text) if spacing else (None, None)
         if edit and self._try(edit, following.reach if following else 0):
             self._spacing = following
-            self._echo("" if spacing and text == " " and not spacing.tail else text)
+            self.note_typed("" if spacing and text == " " and not spacing.tail else text)
             return True
         return self._preferences.now.automatic_capitals and self._capitalise(text)
 

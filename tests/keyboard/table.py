@@ -169,6 +169,34 @@ ACCEPTING = [
     ),
     *(
         row(
+            f"a second pick in front of a word, {how}",
+            *(put("It is a ‸kite"), *steps, pick("yellow")),
+            text="It is a yellow ‸kite",
+            needs=READS,
+        )
+        for how, steps in [
+            ("after undoing the first", ("ye", pick("year"), press("F9"), "l")),
+            ("after erasing part of the first", ("ye", pick("year"), "\b\b\bl")),
+        ]
+    ),
+    row(
+        "a pick inside a word that was put in front of another",
+        *(put("It is a ‸kite"), "yel", pick("yellow"), press(*["Left"] * 5), pick("year")),
+        text="It is a year ‸kite",
+        editor_only=True,
+    ),
+    row(
+        "a word typed in front of a quotation",
+        *(put("It is a ‸'kite'"), "yel", pick("yellow"), " "),
+        text="It is a yellow ‸'kite'",
+    ),
+    row(
+        "a quotation begun in front of a word",
+        *(put("It is ‸kites"), "cal", pick("called"), "'yel", pick("yellow")),
+        text="It is called 'yellow ‸kites",
+    ),
+    *(
+        row(
             f"a pick in front of {ahead!r}, then {keys!r}",
             *(put(f"(It is ‸{ahead}"), "rea", pick("really"), keys),
             text=f"(It is really{result}‸{ahead}",
