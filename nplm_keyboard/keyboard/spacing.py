@@ -68,8 +68,9 @@ class Spacing:
         return (Edit(text=self.owed + text) if self.owed else None), None
 
     def before_pick(self, word: str, replaces: int) -> Edit | None:
-        """A picked word joins a hyphen, or gets the space that is owed, as a typed one would."""
-        if self.tail in _JOINERS and self._joins(self.tail + word):
+        """A picked word joins a mark, or gets the space that is owed, as a typed one would."""
+        follows_mark = len(self.tail) == 1 + replaces and not (replaces and self.joined)
+        if follows_mark and self._joins(self.tail[0] + word):
             return self._write(self.tail, joined=True)
         parts = self.joined and len(self.tail) < 2 and not replaces
         return self._write(self.tail, joined=False) if parts else None

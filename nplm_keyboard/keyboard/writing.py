@@ -58,6 +58,11 @@ class Writing:
         return self._page.caret - len(caret.typed) if caret else None
 
     @property
+    def _typed_word(self) -> str:
+        caret = read_caret(self._page.around(MAX_CHUNK, 0)[0])
+        return caret.typed if caret else ""
+
+    @property
     def owed_space(self) -> str:
         """What the last pick has left to be put in if another word begins."""
         return self._spacing.owed if self._spacing else ""
@@ -106,6 +111,9 @@ class Writing:
             join := self._spacing.before_pick(suggestion.word, suggestion.replaces)
         ):
             self._try(join)
+            # An ending such as the `m` of `I'm` has now become part of the word before it.
+            if not suggestion.replaces and (begun := self._typed_word):
+                suggestion = replace(suggestion, word=begun + suggestion.word, replaces=len(begun))
         edit, space = self._accepting(suggestion)
         undo = edit.inverse(*self._page.around(edit.before, edit.after + edit.move))
         self.interrupt()

@@ -322,6 +322,21 @@ ONE_FINGER = [
         for keys, result in [("—truly", "—truly"), ("–ish", "–ish"), ("— truly", " — truly")]
     ),
     row(
+        "an ending picked after an apostrophe",
+        *("For now, ", pick("I"), "'", pick("m"), "here"),
+        text="For now, I'm here‸",
+    ),
+    row(
+        "an ending begun, then picked",
+        *("For now, ", pick("I"), "'l", pick("ll"), "go"),
+        text="For now, I'll go‸",
+    ),
+    row(
+        "a word that is no ending, picked after an apostrophe",
+        *("He sai", pick("said"), "'", pick("I")),
+        text="He said 'I ‸",
+    ),
+    row(
         "a pick after a hyphen",
         *("It is a wel", pick("well"), "-kn", pick("known")),
         text="It is a well-known ‸",
