@@ -5,7 +5,7 @@ from enum import Enum, auto
 from nplm_keyboard.keyboard.field import Edit
 from nplm_keyboard.text.caret import last_chunk
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.marks import CLOSING_MARKS, OPENING_MARKS
+from nplm_keyboard.text.marks import CLOSING_MARKS, OPENING_MARKS, without_marks
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
 from nplm_keyboard.text.sentences import ends_with_initials
 from nplm_keyboard.text.slips import may_be_slip_for
@@ -52,8 +52,7 @@ def accept(
     `typed_in_front` says that the writer began this word right in front of another, which must
     then survive, unless it is plainly the end of `word`.
     """
-    continues_initials = len(word) == 1 and before.endswith(".") and ends_with_initials(before)
-    if not replaces and (is_unspaced(word[:1]) or continues_initials):
+    if not replaces and (is_unspaced(word[:1]) or _continues_initials(before, word)):
         return Edit(text=word), Space.NONE
     rest = rest_of_word(after) if replaces else ""
     if typed_in_front and not (len(rest) > 1 and key_of(word).endswith(key_of(rest))):
@@ -81,6 +80,14 @@ def shares_undo(last: str, typed: str) -> bool:
     if "\n" in (last, typed):
         return False
     return typed.isspace() or not (last.isspace() or takes_no_space(last))
+
+
+def _continues_initials(before: str, word: str) -> bool:
+    """As in `U.S.` and `i.e.`"""
+    if len(word) != 1 or not before.endswith("."):
+        return False
+    small = word.islower() and len(without_marks(last_chunk(before)).rpartition(".")[2]) == 1
+    return ends_with_initials(before) or (small and before[-2].islower())
 
 
 def _needs_space(before: str) -> bool:

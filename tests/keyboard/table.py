@@ -259,6 +259,7 @@ ONE_FINGER = [
     row("a sentence's first word", "I went home. th", lists("The")),
     row("a writer who uses no capitals", "i went home. th", lists("the")),
     row("initials", "We live in the U.", pick("S"), ".", text="We live in the U.S.‸"),
+    row("small initials", "See for example e.", pick("g"), ".", text="See for example e.g.‸"),
     row("no capitals by default", "so i went. t", text="so i went. t‸"),
     row("capitals", "So i went. then i'd go", text="So I went. Then I'd go‸", settings=CAPITALS),
     row("a capital given back", "So i \bam. t\bo", text="So i am. to‸", settings=CAPITALS),
