@@ -22,6 +22,7 @@ _COMPARED = 32  # characters, in telling one state of the text from another
 _STATES_KEPT = 256
 _CUE_CHARACTERS = 2 * MAX_CHUNK
 _LEAVE_NO_LETTERS = ("Ctrl+A", "Ctrl+Backspace")  # in front of what is typed next
+_UNKNOWN_LETTERS = "…"  # a word that touches this is not whole, and so is not learned
 _WORD_AND_STOP = regex.compile(r"\w[,;:!?]\Z")
 
 
@@ -74,7 +75,7 @@ class RememberedPage(Page):
         lone = not typed[-1:].isspace() and len(list(sentences(typed))) < 2
         if lone and not self.host.several_lines:
             return []
-        front = self._earlier + self._told
+        front = self._earlier + (self._told or _UNKNOWN_LETTERS * self._inside_word)
         text = front + self._typed + self._ahead
         runs = [run._replace(start=run.start + len(front)) for run in authorship.runs]
         return excerpts(runs, lambda start, end: text[start:end], len(front) + self.caret)
@@ -175,8 +176,8 @@ class RememberedPage(Page):
 
     def moved(self, caret: int, selecting: bool) -> None:
         typed = self._typed
-        self._inside_word &= not typed  # a program may report the very move that a key made
         self._start_over(keeps_cue=bool(typed))
+        self._inside_word &= not typed  # a program may report the very move that a key made
         self._revising.moved(typed, selecting)
 
     def _start_over(self, *, keeps_cue: bool) -> None:

@@ -288,6 +288,21 @@ def test_a_program_that_tells_only_the_trimmed_sentence(start, home):
     assert b"thank you for the invitation." in stored_after(writer, home)
 
 
+@pytest.mark.parametrize("abilities", [BLIND, UNABLE], ids=str)
+@pytest.mark.parametrize("clicks", [False, True])
+def test_half_a_word_typed_after_an_arrow_key_is_not_learned(start, home, abilities, clicks):
+    writer = start(LETTER, abilities)
+    writer.configure(**ALLOWED)
+    writer.type("We sailed to Vel")
+    writer.press("Left")
+    writer.press("Right")
+    writer.type("mora with all our friends. ")
+    if clicks:
+        writer.keyboard.moved()
+    stored = stored_after(writer, home)
+    assert (b"with all our friends." in stored, b"mora" in stored) == (True, False)
+
+
 def test_where_keys_cannot_wait_a_later_key_drops_an_early_pick(start):
     writer = start(LETTER, BLIND, resends=False)
     writer.predictor_runs.clear()
