@@ -140,10 +140,10 @@ class Keyboard:
             self._list.renew()
 
     def _pick_late(self, place: int, key: Key) -> None:
-        if self._list.offers.suggestions or not self._page.host:
+        if self._list.offers.suggestions or not (self._page.host or key.typed):
             self.pick(place)
         elif key.resend and not self._type(key):
-            key.resend()  # no list came, so the key was the program's
+            key.resend()  # no list came, so the key was the field's
 
     def _list_changed(self) -> None:
         self._waiting.resume()

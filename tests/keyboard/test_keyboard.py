@@ -104,6 +104,14 @@ def test_the_marks_key_offers_no_capital_that_would_cut_a_word_short(start):
     assert writer.look() == [*'?!:"(']
 
 
+def test_an_early_digit_whose_list_is_empty_is_typed(start):
+    writer = start()
+    writer.configure(bare_digits_pick=True)
+    writer.type("xqzxqzxqzxqzxqzxqz5!")
+    writer.look()
+    assert writer.text == "xqzxqzxqzxqzxqzxqz5!‸"
+
+
 def test_an_undone_pick_saves_no_keys(start):
     writer, saved = start(), []
     writer.keyboard.keys_saved.connect(saved.append)
