@@ -14,6 +14,7 @@ from nplm_keyboard.text.marks import APOSTROPHES, CLOSING_MARKS
 from nplm_keyboard.text.segmenting import WIDE_MARKS
 
 _JOINERS = frozenset("-/–—")
+_NO_BREAK_SPACES = frozenset("\u00a0\u202f")
 _QUOTES = frozenset(APOSTROPHES + '"')
 #: Marks that close what they opened, and those that close what another did.
 _OPENERS = {mark: mark for mark in "\"'*_`~"} | {"’": "‘", "“": "„", "‘": "‚", "›": "‹", ">": "<"}
@@ -61,6 +62,8 @@ class Spacing:
             return self._go_on(text)
         if text == " ":
             return Edit(text=self.owed), None  # the writer has now chosen the space, so it stays
+        if text in _NO_BREAK_SPACES:
+            return Edit(self.reach, 0, text), None
         if self._is_closing(text[0]):
             return self._write(text, joined=True), None
         if text in _JOINERS or text in _QUOTES:

@@ -155,6 +155,16 @@ def test_french_keeps_its_space_before_some_marks(start, assistant, before, keys
     assert writer.text == f"{before} lettre{result}‸"
 
 
+@pytest.mark.parametrize("space", "\u00a0\u202f")
+def test_a_no_break_space_takes_the_place_of_a_picks_space(start, space):
+    writer = start()
+    writer.type("Je vous remercie pour votre lettr")
+    writer.accept("lettre")
+    writer.send(Key(space, space))
+    writer.type("!")
+    assert writer.text.endswith(f"lettre{space}!‸")
+
+
 def test_a_spanish_dash_keeps_the_space_before_it(start):
     writer = start()
     writer.type("Ayer por la tarde fuimos a la casa de mi herma")
