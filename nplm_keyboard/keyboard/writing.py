@@ -91,13 +91,16 @@ class Writing:
 
     def _accepting(self, suggestion: Suggestion) -> tuple[Edit, Space]:
         before, after = self._page.around(MAX_CHUNK + suggestion.replaces, MAX_CHUNK)
+        start = self.word_start
+        # Another program may tell what follows the caret only after the word has begun.
+        begun_here = self._page.host is not None and start is not None and start >= 0
         edit, space = accept(
             before,
             after,
             suggestion.word,
             suggestion.replaces,
             automatic_space=self._preferences.now.automatic_space,
-            typed_in_front=self._in_front.spares(self.word_start, rest_of_word(after)),
+            typed_in_front=begun_here or self._in_front.spares(start, rest_of_word(after)),
         )
         if space is Space.PASSED and not self._page.can(Edit(move=1)):
             return replace(edit, move=0), Space.OWED if edit.move else Space.ADDED

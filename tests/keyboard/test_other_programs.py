@@ -257,6 +257,14 @@ def test_a_cue_that_the_program_held_counts_on_the_next_line(start, home, typed,
     assert b"zorblatt" not in stored_after(writer, home)
 
 
+def test_a_word_begun_before_the_text_is_told_leaves_the_next_one_whole(start):
+    writer = start(LETTER, ABLE)
+    writer.field.before, writer.field.after = "It is a ", "kite"
+    writer.type("yel")
+    writer.accept("yellow")
+    assert writer.text == "It is a yellow ‸kite"
+
+
 def test_text_that_contradicts_the_keys_ends_the_list(start):
     writer = start(LETTER, ABLE)
     writer.type("I recie")
