@@ -64,7 +64,8 @@ class Packed(Sequence[str]):
         """Each word's last eight bytes as a number, so that words which end alike sort together."""
         padded = np.frombuffer(bytes(_TAIL) + self._data, np.uint8)
         windows = sliding_window_view(padded, _TAIL)[np.asarray(self._breaks)[1:]]
-        return windows.view("<u8").ravel()
+        tails: NDArray[np.uint64] = windows.view("<u8").ravel()
+        return tails
 
     def within(self, span: range) -> list[str]:
         lines = self._data[self._breaks[span.start] : self._breaks[span.stop]]
