@@ -21,6 +21,7 @@ from nplm_keyboard.text.language import (
 from nplm_keyboard.text.marks import APOSTROPHES
 from nplm_keyboard.text.scrubbing import FORGOTTEN, Blanker, stand_in_for
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, UNSPACED, is_unspaced, segment
+from nplm_keyboard.text.sentences import sentence_spans
 
 MAX_PARTS = 24
 # What is known of a word is stored as the hash of the word behind one of these.
@@ -90,6 +91,15 @@ def roots_of(word: str) -> list[str]:
 def _joints(part: str) -> list[int]:
     """Its ends, and where capitals or digits part the words that are run together in it."""
     return sorted({joint.start() for joint in _JOINT.finditer(part)})
+
+
+def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    kept, end = [], 0
+    for start, stop in sorted(spans):
+        if start >= end:
+            kept.append(text[end:start])
+        end = max(end, stop)
+    return FORGOTTEN.join([*kept, text[end:]])
 
 
 def _is_count(entry: str) -> bool:
@@ -182,16 +192,20 @@ class Forgotten:
         words = Blanker(self)
         return lambda text: words.without_forgotten(self._blank_compounds(text)) if self else text
 
+    def blank_split_names(self, line: str) -> str:
+        """Ft. Smith would be cut into two sentences, neither of which holds it."""
+        spans = [
+            (start, stop)
+            for start, stop in self._compounds_in(line)
+            if line[start].isupper() and len(list(sentence_spans(line[start:stop]))) > 1
+        ]
+        return _blanked(line, spans)
+
     def _blank_compounds(self, text: str) -> str:
-        kept, end = [], 0
-        for start, stop in sorted(self._compounds_in(text)) if self._compounds else ():
-            if start >= end:
-                kept.append(text[end:start])
-            end = max(end, stop)
-        return FORGOTTEN.join([*kept, text[end:]])
+        return _blanked(text, self._compounds_in(text))
 
     def _compounds_in(self, text: str) -> Iterator[tuple[int, int]]:
-        parts = list(_PART.finditer(text))
+        parts = list(_PART.finditer(text)) if self._compounds else []
         keys = [key_of(part[0]) for part in parts]
         for length in self._compounds:
             for place, (first, last) in enumerate(zip(parts, parts[length - 1 :], strict=False)):

@@ -66,7 +66,8 @@ class Screen:
         return stored
 
     def _sentences(self, line: str) -> Iterator[str]:
-        return (self._blank(one.strip()) for one in sentences(self._scrubber.scrub(line)))
+        line = self.forgotten.blank_split_names(self._scrubber.scrub(line))
+        return (self._blank(one.strip()) for one in sentences(line))
 
 
 def _cues() -> str:

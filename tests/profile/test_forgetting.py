@@ -264,6 +264,13 @@ def test_a_compound_reaches_into_no_other_sentence(upkeep):
     assert texts(upkeep) == ["I did it as well.", "Known faults remain."]
 
 
+@pytest.mark.parametrize("name", ["John I. Smith", "Ft. Smith", "Panic! At the Disco"])
+def test_a_name_that_seems_to_end_a_sentence_is_kept_out(assistant, name):
+    assistant.forget(name)
+    assistant.learn(f"We saw {name} today. It rained.")
+    assert texts(assistant) == ["We saw □ today.", "It rained."]
+
+
 def test_a_document_still_counts_once_after_a_full_name_in_it_is_forgotten(upkeep):
     upkeep.learn("Ask Anna Velmora today.")
     upkeep.forget("Anna Velmora")
