@@ -74,7 +74,8 @@ def _elided_names(knowledge: Knowledge, offers: Offers, typed: str, rest: float)
     for table, start in product(context.writer.tables, starts):
         if span := table.starting_with(start):
             keys += table.keys(np.array(span[:_ALL]))
-    spelled = filter(None, (offers.spell(knowledge.words.id_of(key)) for key in keys[:_ALL]))
+    allowed = filter(offers.allows, keys[:_ALL])
+    spelled = filter(None, (offers.spell(knowledge.words.id_of(key)) for key in allowed))
     names = dict.fromkeys(word.spelling.partition("'")[2] for word in spelled)
     found = [name.upper() if typed.isupper() else name for name in names if name[:1].isupper()]
     return [Offer(key_of(name), name, rest / (1 + len(found))) for name in found]

@@ -147,7 +147,8 @@ class Offers:
         if self.may_own(key):
             return self._with_possessive(offer, word, typed, forms[POSSESSIVE])
         name = key.removesuffix(self._possessive)
-        if len(typed) < len(name) < len(key) and ranking.ids[place] >= self._words.first_other:
+        is_own = ranking.ids[place] >= self._words.first_other
+        if len(typed) < len(name) < len(key) and is_own and self.allows(key):
             # The writer may have used the name only so.
             return [offer, Offer(name, written[: -len(self._possessive)], probability / 2)]
         return [offer]

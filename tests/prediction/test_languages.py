@@ -149,6 +149,19 @@ def test_a_name_used_only_with_a_clitic_is_offered_without_it(assistant, used, t
     assert word not in words(assistant, f"{used} {text}")
 
 
+@pytest.mark.parametrize("action", ["hide_words", "forget_words"])
+@pytest.mark.parametrize(
+    ("barred", "text", "name"),
+    [
+        ("d'Ulvanie", "Voici la maison d'Ulvanie. Nous avons vu Ulv", "Ulvanie"),
+        ("Brankovar's", "This is Brankovar's house. Then we saw Brank", "Brankovar"),
+    ],
+)
+def test_a_barred_word_is_not_offered_without_its_clitic(assistant, action, barred, text, name):
+    getattr(assistant, action)([barred])
+    assert name not in words(assistant, text)
+
+
 def test_a_secret_is_not_offered_without_its_clitic(assistant):
     text = "Le mot de passe est d'Ulvanie. Nous avons vu une très belle maison hier soir avec Ulv"
     assert "Ulvanie" not in words(assistant, text)
