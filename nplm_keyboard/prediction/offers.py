@@ -142,6 +142,8 @@ class Offers:
         if len(typed) > 1 and shape_of(written) is Shape.CAPITAL and key not in self._added:
             written = with_own_capitals(written, self.evidence.usage(ranking.ids[place]), typed)
         offer = Offer(key, by_rules_of(self._language, written), probability)
+        if len(offer.word) > len(written) and not self.allows(shown := key_of(offer.word)):
+            return [offer._replace(key=shown)]  # so that it is left out, as the writer hid po'
         if not (word.is_name and len(typed) > 1):
             return [offer]
         if self.may_own(key):

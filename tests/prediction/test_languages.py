@@ -176,6 +176,14 @@ def test_a_shortened_word_has_its_apostrophe_and_joins_no_other(assistant):
     assert "Po" in words(assistant, "Il fiume più lungo d'Italia è il Po", 1000)
 
 
+def test_a_shortened_word_is_part_of_a_phrase_and_can_be_hidden(assistant):
+    for letter in "abcdefgh":
+        assistant.learn(f"Sono stanco e ho bisogno di un po' di riposo {letter}.")
+    assert assistant.suggest_phrase("Sono stanco e ho bisogno di ").word.startswith("un po' di")
+    assistant.hide_words("po'")
+    assert not {"po", "po'"} & {*words(assistant, "Sono stanco e ho bisogno di un po")}
+
+
 @pytest.mark.parametrize(
     ("start", "wrong", "right"),
     [
