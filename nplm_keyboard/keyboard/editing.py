@@ -5,9 +5,9 @@ from enum import Enum, auto
 from nplm_keyboard.keyboard.field import Edit
 from nplm_keyboard.text.caret import last_chunk
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.marks import CLOSING_MARKS, OPENING_MARKS, without_marks
+from nplm_keyboard.text.marks import CLOSING_MARKS, OPENING_MARKS
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
-from nplm_keyboard.text.sentences import ends_with_initials
+from nplm_keyboard.text.sentences import ends_with_abbreviation, ends_with_initials
 from nplm_keyboard.text.slips import may_be_slip_for
 from nplm_keyboard.text.tokeniser import CLOSING_QUOTE, Kind, chunk_tokens
 
@@ -86,8 +86,7 @@ def _continues_initials(before: str, word: str) -> bool:
     """As in `U.S.` and `i.e.`"""
     if len(word) != 1 or not before.endswith("."):
         return False
-    small = word.islower() and len(without_marks(last_chunk(before)).rpartition(".")[2]) == 1
-    return ends_with_initials(before) or (small and before[-2].islower())
+    return ends_with_initials(before) or ends_with_abbreviation(f"{before}{word}.")
 
 
 def _needs_space(before: str) -> bool:

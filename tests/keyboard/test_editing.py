@@ -24,6 +24,8 @@ def accepted(text, word, **options):
         ("a ki‸, then", "kite", "a kite‸, then"),
         ("(a ki‸)", "kite", "(a kite‸)"),
         ("in the U.‸", "S", "in the U.S‸"),
+        ("fruit, e.g.‸", "a", "fruit, e.g. a ‸"),
+        ("в 1990 г.‸", "в", "в 1990 г. в ‸"),
         ("Hello,‸", "my", "Hello, my ‸"),
         ('say "‸', "no", 'say "no ‸'),
         ('say "no"‸', "to", 'say "no" to ‸'),
