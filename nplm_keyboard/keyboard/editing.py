@@ -5,7 +5,7 @@ from enum import Enum, auto
 from nplm_keyboard.keyboard.field import Edit
 from nplm_keyboard.text.caret import last_chunk
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.marks import CLOSING_MARKS, OPENING_MARKS
+from nplm_keyboard.text.marks import APOSTROPHES, CLOSING_MARKS, OPENING_MARKS
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
 from nplm_keyboard.text.sentences import ends_with_abbreviation, ends_with_initials
 from nplm_keyboard.text.slips import may_be_slip_for
@@ -57,6 +57,8 @@ def accept(
     rest = rest_of_word(after) if replaces else ""
     if typed_in_front and not (len(rest) > 1 and key_of(word).endswith(key_of(rest))):
         rest = ""
+    if replaces and word.endswith(tuple(APOSTROPHES)) and after.startswith(word[-1], len(rest)):
+        rest += word[-1]  # as in po'
     following = after[len(rest) :][:1]
     text = " " + word if not replaces and _needs_space(before) else word
     bare = Edit(replaces, len(rest), text), Space.NONE

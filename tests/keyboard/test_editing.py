@@ -26,6 +26,7 @@ def accepted(text, word, **options):
         ("in the U.‸", "S", "in the U.S‸"),
         ("fruit, e.g.‸", "a", "fruit, e.g. a ‸"),
         ("в 1990 г.‸", "в", "в 1990 г. в ‸"),
+        ("un p‸o' di", "po'", "un po' ‸di"),
         ("Hello,‸", "my", "Hello, my ‸"),
         ('say "‸', "no", 'say "no ‸'),
         ('say "no"‸', "to", 'say "no" to ‸'),
