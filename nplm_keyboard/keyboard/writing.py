@@ -31,7 +31,9 @@ class _InFront:
     starts: range = range(0)
     other: str = ""
 
-    def spares(self, start: int | None, rest: str) -> bool:
+    def spares(self, start: int | None, typed: str, rest: str) -> bool:
+        if typed + rest == self.other:  # what was put there is gone again
+            return False
         # An arrow key may have added to what follows the caret, and Delete taken from it.
         follows = rest.endswith(self.other) or self.other.endswith(rest)
         return self.other != "" and start in self.starts and follows
@@ -94,13 +96,14 @@ class Writing:
         start = self.word_start
         # Another program may tell what follows the caret only after the word has begun.
         begun_here = self._page.host is not None and start is not None and start >= 0
+        spared = self._in_front.spares(start, self._typed_word, rest_of_word(after))
         edit, space = accept(
             before,
             after,
             suggestion.word,
             suggestion.replaces,
             automatic_space=self._preferences.now.automatic_space,
-            typed_in_front=begun_here or self._in_front.spares(start, rest_of_word(after)),
+            typed_in_front=begun_here or spared,
         )
         if space is Space.PASSED and not self._page.can(Edit(move=1)):
             return replace(edit, move=0), Space.OWED if edit.move else Space.ADDED

@@ -186,6 +186,13 @@ ACCEPTING = [
         editor_only=True,
     ),
     row(
+        "a pick inside a word, once the pick in front of it is erased",
+        *(put("It is a ‸kite"), "yel", pick("yellow"), "\b" * 7),
+        *(press("Right", "Right"), pick("kid")),
+        text="It is a kid ‸",
+        editor_only=True,
+    ),
+    row(
         "a word typed in front of a quotation",
         *(put("It is a ‸'kite'"), "yel", pick("yellow"), " "),
         text="It is a yellow ‸'kite'",
