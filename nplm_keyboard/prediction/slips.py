@@ -75,7 +75,7 @@ class Slips:
         if meant is not None and usage.count >= _MANY_USES and not self._may_be_habit(stem, meant):
             meant = None
         if usage.spelling == key:
-            return self._respelled(stem) if meant is None else meant
+            return self._respelled(stem) if meant is None and len(stem) > SHORT_NAME else meant
         if meant is None:
             return None
         # Names are exempt, as one lies close to another. No one is called Wensday, though.

@@ -275,3 +275,10 @@ def test_an_invisible_character_leaves_a_word_the_same(assistant, mark):
     assistant.hide_words(f"however{mark}")
     assert words(assistant, f"We saw Ve{mark}lm")[0] == "Velmora"
     assert "however" not in words(assistant, "It is, howev")
+
+
+@pytest.mark.parametrize("word", ["chai", "finna"])
+def test_a_short_word_in_much_use_is_not_taken_for_a_usual_mistake(assistant, word):
+    for name in NAMES:
+        assistant.learn(f"{name} saw {word} there. They like {word} a lot, says {name}.")
+    assert word in words(assistant, f"They like {word[:-1]}")
