@@ -7,32 +7,38 @@ from nplm_keyboard.text.casing import key_of, tidy
 from nplm_keyboard.text.segmenting import is_unspaced
 from nplm_keyboard.text.tokeniser import Kind, tokenise
 
-_KIND = SuggestionKind.ABBREVIATION
-
 
 def with_expansion(
     text: str, choices: WordChoices, found: list[Suggestion], k: int
 ) -> list[Suggestion]:
-    """The longest abbreviation wins, and leads the list.
+    """An abbreviation's expansion leads the list.
 
     `IT` may be typed with no Shift too, but then it comes after the words that `it` begins.
     """
-    expansions = choices.abbreviations
+    if not (match := _longest_match(text, choices)):
+        return found[:k]
+    typed, stored = match
+    short, expansion = tidy(typed), choices.abbreviations[stored]
+    if short.istitle() and short != stored and _takes_capital(expansion):
+        expansion = expansion[0].upper() + expansion[1:]
+    others = [one for one in found if key_of(one.word) != key_of(expansion)][:k]
+    begins_word = any(one.kind is SuggestionKind.COMPLETION for one in others)
+    gives_way = begins_word and stored not in (short, key_of(short))
+    place, chance = (max(1, k - 1), others[-1].probability) if gives_way else (0, 1.0)
+    others.insert(place, Suggestion(expansion, len(typed), chance, SuggestionKind.ABBREVIATION))
+    return others[:k]
+
+
+def _longest_match(text: str, choices: WordChoices) -> tuple[str, str] | None:
+    """The abbreviation that ends the text, as it was typed and as it is stored."""
     for length in choices.short_lengths:
         typed = text[-length:]
         short = tidy(typed)
-        stored = next(filter(expansions.get, (short, key_of(short), short.upper())), None)
+        forms = short, key_of(short), short.upper()
+        stored = next(filter(choices.abbreviations.get, forms), None)
         if stored and _may_begin(text[-MAX_CHUNK - length : -length], typed):
-            expansion = expansions[stored]
-            if short.istitle() and short != stored and _takes_capital(expansion):
-                expansion = expansion[0].upper() + expansion[1:]
-            others = [one for one in found if key_of(one.word) != key_of(expansion)][:k]
-            begins_word = any(one.kind is SuggestionKind.COMPLETION for one in others)
-            gives_way = begins_word and stored not in (short, key_of(short))
-            place, chance = (max(1, k - 1), others[-1].probability) if gives_way else (0, 1.0)
-            others.insert(place, Suggestion(expansion, len(typed), chance, _KIND))
-            return others[:k]
-    return found[:k]
+            return typed, stored
+    return None
 
 
 def _may_begin(before: str, short: str) -> bool:

@@ -56,13 +56,16 @@ class Writing:
     @property
     def word_start(self) -> int | None:
         """None where no word is being typed, as in an address."""
-        caret = read_caret(self._page.around(MAX_CHUNK, 0)[0])
+        caret = self._read_caret()
         return self._page.caret - len(caret.typed) if caret else None
 
     @property
     def _typed_word(self) -> str:
-        caret = read_caret(self._page.around(MAX_CHUNK, 0)[0])
+        caret = self._read_caret()
         return caret.typed if caret else ""
+
+    def _read_caret(self) -> Caret | None:
+        return read_caret(self._page.around(MAX_CHUNK, 0)[0])
 
     @property
     def owed_space(self) -> str:

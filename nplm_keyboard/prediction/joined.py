@@ -31,7 +31,8 @@ def joined_words(
     def completing(start: str, after: str = "") -> list[Offer]:
         query, offers = query_for(start), offers_after(after)
         found = offers.first(query, k + 1)
-        found += _elided_names(knowledge, offers, start, offers.ranking(query).rest)
+        if language.front_clitics:
+            found += _elided_names(knowledge, offers, start, offers.ranking(query).rest)
         return [offer for offer in found if offer.key.startswith(query.prefix)]
 
     if not mark and language.front_clitics:

@@ -88,9 +88,9 @@ def roots_of(word: str) -> list[str]:
     return [min([stem, *(root for root, _ in _inflections(stem))], key=len) for stem in stems]
 
 
-def _joints(part: str) -> list[int]:
+def _joints(part: str) -> set[int]:
     """Its ends, and where capitals or digits part the words that are run together in it."""
-    return sorted({joint.start() for joint in _JOINT.finditer(part)})
+    return {joint.start() for joint in _JOINT.finditer(part)}
 
 
 def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -164,7 +164,7 @@ class Forgotten:
         return any(
             self._has(_COINED + key_of(part[start:stop]))
             for part in regex.split(f"[{APOSTROPHES}]", word)
-            for start, stop in combinations(_joints(part), 2)
+            for start, stop in combinations(sorted(_joints(part)), 2)
         )
 
     def spans_in(self, run: str) -> list[range]:
@@ -239,7 +239,7 @@ class Forgotten:
     def _blank_part(self, part: str, anywhere: bool) -> str:
         if is_unspaced(part):  # `Blanker` finds the word itself in it
             return part
-        joints = set(_joints(part))
+        joints = _joints(part)
         longest_first = sorted(combinations(range(len(part) + 1), 2), key=lambda s: s[0] - s[1])
         for start, stop in longest_first if len(part) <= 2 * MAX_WORD else ():
             key = key_of(part[start:stop])

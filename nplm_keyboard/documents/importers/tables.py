@@ -59,7 +59,9 @@ def lay_out(rows: Iterable[list[str]]) -> str:
     is_apart = False
     for line in map(_row_line, rows):
         if line:
-            lines += [""] * (is_apart and bool(lines) and are_rows(lines[-1], line)) + [line]
+            if is_apart and lines and are_rows(lines[-1], line):
+                lines.append("")
+            lines.append(line)
         is_apart = not line
     return "\n".join(lines)
 
