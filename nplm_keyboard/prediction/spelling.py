@@ -28,7 +28,7 @@ from nplm_keyboard.text.casing import bare
 _MISTAKE_COST = 2.5
 #: Hardly any wrong letter costs less.
 LEAST_COST = _MISTAKE_COST + 2
-_MARKS_ONLY_COST = 1.0  # a missing apostrophe or accent
+MARKS_ONLY_COST = 1.0  # a missing apostrophe or accent
 _SOUND_COST = 1.2  # for each difference in the Metaphone code
 _UNFINISHED_COST = 1.5  # matching only the start of a word
 _MAX_COST = 21.0
@@ -188,7 +188,7 @@ class Speller:
             # To drop an accent or apostrophe that the writer did type is an ordinary mistake.
             edits += np.float32(LEAST_COST) * np.array([*map(eq, words, keys)])
         is_unfinished = matched != lengths
-        least = np.where(edits > _UNFINISHED_COST, edits + _MISTAKE_COST, _MARKS_ONLY_COST)
+        least = np.where(edits > _UNFINISHED_COST, edits + _MISTAKE_COST, MARKS_ONLY_COST)
         best = (least < np.minimum(budgets, _MAX_COST)).nonzero()[0]
         best = best[top((budgets - edits)[best], count)]
         if len(best):

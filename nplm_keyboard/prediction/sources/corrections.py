@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -12,7 +12,7 @@ from nplm_keyboard.model.vocabulary import FIRST_WORD_ID, UNKNOWN_ID
 from nplm_keyboard.prediction.context import Context
 from nplm_keyboard.prediction.mistakes import read_habits
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
-from nplm_keyboard.prediction.spelling import LEAST_COST
+from nplm_keyboard.prediction.spelling import LEAST_COST, MARKS_ONLY_COST
 from nplm_keyboard.system.arrays import Floats, Ids, top
 from nplm_keyboard.text.casing import Usage, bare
 
@@ -20,7 +20,8 @@ from nplm_keyboard.text.casing import Usage, bare
 _LIST = 5
 _NEGLIGIBLE = 0.002  # beside the best completion
 _FROM_CONTEXT, _BY_LETTERS, _ACCENTED, _HOMOPHONES, _OWN = 100, 45, 12, 8, 16
-_SOUNDED_OUT = 32
+_SOUNDED_OUT, _MANY_ACCENTED = 32, 40
+_EVERYDAY = math.log(1e-4)  # of all tokens
 _LIKELY_FLOOR = 2e-5  # a word less likely than this may be missing from a forecast's likely words
 _OWN_CHANCE = 1e-4
 _TELLING_LETTERS = 3  # fewer resemble too many words
@@ -36,6 +37,15 @@ class CorrectionSource:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
+        self.accented_starts = cache(self._find_accented_starts)
+
+    def _find_accented_starts(self, letter: str) -> list[tuple[int, bool]]:
+        """Common words that begin with an accent on this letter, and whether each goes on."""
+        speller = self.knowledge.speller
+        ids = speller.with_accents(letter, _MANY_ACCENTED)
+        ids = ids[speller.log_frequency.take(ids) > _EVERYDAY]
+        pairs = zip(ids.tolist(), speller.keys.take(ids), strict=True)
+        return [(word, len(key) > 1) for word, key in pairs if key[0] != letter]
 
     @cached_property
     def confusions(self) -> dict[str, dict[str, float]]:
@@ -56,12 +66,20 @@ class _CorrectionReading(Reading):
 
     def propose(self, query: Query) -> Sequence[int]:
         self._found = {}
+        if len(letter := bare(query.prefix)) == 1:
+            self._accent(letter, query.prefix)
         if len(query.prefix) > 1:
             floor = self._floor(query)
             self._correct(query, floor)
             self._split(query.prefix, floor)
             self._unconfuse(query.prefix)
         return [*self._found]
+
+    def _accent(self, letter: str, typed: str) -> None:
+        """Words such as è have no second letter, at which other corrections begin."""
+        if typed.startswith(letter):
+            for word, is_unfinished in self._source.accented_starts(letter):
+                self._found[word] = 1, MARKS_ONLY_COST, 0, 0, is_unfinished, 1, 1, 0, 0, 0, 0
 
     def _floor(self, query: Query) -> float:
         """The chance below which no correction would make the list."""
