@@ -4,18 +4,25 @@ from collections.abc import Callable
 
 from nplm_keyboard.keyboard.field import Edit
 from nplm_keyboard.text.caret import last_chunk
-from nplm_keyboard.text.language import Language
-from nplm_keyboard.text.marks import APOSTROPHES, CLOSING_MARKS
-from nplm_keyboard.text.sentences import opens_sentence
+from nplm_keyboard.text.language import Language, joint_capitals
+from nplm_keyboard.text.marks import APOSTROPHES, CLOSING_MARKS, without_marks
+from nplm_keyboard.text.openings import opens_sentence
 
 
 def capitalise(before: str, typed: str, language: Callable[[], Language]) -> Edit | None:
     """What typing this does if it calls for a capital. A line end is left for the field to add."""
     if typed.islower():
-        return Edit(text=typed[0].title() + typed[1:]) if opens_sentence(before) else None
+        is_due = opens_sentence(before, language) or _is_joint(before, typed[0])
+        return Edit(text=typed[0].title() + typed[1:]) if is_due else None
     # `i.e.` and a list's `i)` begin as the word does.
     if typed.isspace() or typed in {*APOSTROPHES, *CLOSING_MARKS} - {*".)"}:
         word = last_chunk(before).lstrip('"“')
         if word.islower() and len(word) == 1 and word.upper() in language().capital_words:
             return Edit(1, 0, word.upper() + typed.strip("\n"))
     return None
+
+
+def _is_joint(before: str, letter: str) -> bool:
+    """As the second of IJssel is. Its first letter alone does not tell the language."""
+    first = without_marks(last_chunk(before))
+    return first.isupper() and before.endswith(first) and first + letter.upper() in joint_capitals()

@@ -68,12 +68,18 @@ def with_own_capitals(written: str, usage: Usage | None, typed: str) -> str:
     return _keep_capitals(typed, own) if is_mixed and own.lower() == written.lower() else written
 
 
+def as_one_capital(language: Language, typed: str, place: Place) -> str:
+    """IJ is the start of IJssel, and no sign of shouting."""
+    is_joint = typed[:2] in language.joint_capitals and typed[2:] == typed[2:].lower()
+    return typed.capitalize() if is_joint and not place.shouting else typed
+
+
 def by_rules_of(language: Language, written: str) -> str:
-    """IJssel, and po' but not the river Po."""
+    """IJssel, and po' but not the river Po. A single letter is a word as it is."""
     if written[0].isupper() and written[:2].upper() in language.joint_capitals:
         return written[:2].upper() + written[2:]
     is_shortened = written.lower() + "'" in language.shortened and not written.istitle()
-    return written + "'" if is_shortened else written
+    return written + "'" if is_shortened and len(written) > 1 else written
 
 
 def _in_best_shape(

@@ -11,6 +11,7 @@ from nplm_keyboard.model.memory import SHAPES, hash_keys
 from nplm_keyboard.model.vocabulary import FIRST_WORD_ID
 from nplm_keyboard.prediction.capitals import (
     Spelled,
+    as_one_capital,
     by_rules_of,
     follows_name,
     with_own_capitals,
@@ -138,6 +139,7 @@ class Offers:
         key, forms = word.key, ranking.forms[:, place].tolist()
         if forms[Shape.LOWER] > forms[Shape.CAPITAL] and key not in self._added:
             word = self._by_habit(word, forms, typed)
+        typed = as_one_capital(self._language, typed, self.evidence.place)
         written, probability = write(word, forms, typed, self.evidence.place)
         if len(typed) > 1 and shape_of(written) is Shape.CAPITAL and key not in self._added:
             written = with_own_capitals(written, self.evidence.usage(ranking.ids[place]), typed)

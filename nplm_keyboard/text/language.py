@@ -52,6 +52,10 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True)
     titles: _Words = ()
     #: Nor does it after these, which are written without their last stop.
     abbreviations: _Words = ()
+    #: It may or may not after these, so automatic capitals hold back. 0 is one or two digits.
+    doubtful_ends: _Words = ()
+    #: Whether the line after a greeting's comma goes on in small letters.
+    small_after_greeting: bool = False
     #: Words that are wrong without a capital wherever they stand, though they are no names.
     capital_words: _Words = ()
     #: Capitalised words that are no one's name, so that their misspellings do not pass as names.
@@ -62,6 +66,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True)
     joint_capitals: _Words = ()
     #: Words that end in an apostrophe and join no other: po'.
     shortened: tuple[_Clitic, ...] = ()
+    #: A combining accent that may be put on any word to stress it.
+    stress_accent: str = ""
     #: Whether the words before often settle a word's ending.
     inflects: bool = False
     capitalises_nouns: bool = False
@@ -207,3 +213,8 @@ def unnamed_language() -> Language:
 @for_all_languages
 def all_clitics(languages: Iterable[Language]) -> frozenset[str]:
     return frozenset(one for language in languages for one in language.clitics)
+
+
+@for_all_languages
+def joint_capitals(languages: Iterable[Language]) -> frozenset[str]:
+    return frozenset(one for language in languages for one in language.joint_capitals)

@@ -14,16 +14,13 @@ from nplm_keyboard.text.marks import (
 )
 
 #: What may close between a sentence's last mark and its end.
-_CLOSERS = f")]”“»«{TWO_WAY_MARKS}{WIDE_CLOSING_MARKS}"
+CLOSERS = f")]”“»«{TWO_WAY_MARKS}{WIDE_CLOSING_MARKS}"
 _LONGEST_ABBREVIATION = 24
-_LONGEST_OPENING = 80
 _ONE_LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*")
 _LINE = re.compile(rf"\S(?:{_ONE_LINE.pattern}\S)?")
-# Spaces, and then whatever may stand before a first word: opening marks, bullets and emoji.
-_LEAD_IN = re.compile(r"(?:\A|\s)[^\w.,;:!?»]*\Z")
 _POSSIBLE_END = re.compile(
     rf"""
-      [{SPACED_SENTENCE_ENDS}] [{re.escape(_CLOSERS)}]{{0,3}}+ (?:\s»)?+ (?P<gap> \s++ )
+      [{SPACED_SENTENCE_ENDS}] [{re.escape(CLOSERS)}]{{0,3}}+ (?:\s»)?+ (?P<gap> \s++ )
     | [{WIDE_SENTENCE_ENDS}] [”{WIDE_CLOSING_MARKS}]?+ (?P<wide_gap> \s*+ )
       (?= [^{WIDE_SENTENCE_ENDS}”{WIDE_CLOSING_MARKS}] )
     """,
@@ -42,19 +39,19 @@ def _abbreviations(languages: Sequence[Language]) -> set[str]:
     return {f"{word.lower()}." for one in languages for word in one.abbreviations}
 
 
-def _last_word(text: str) -> str:
+def last_word(text: str) -> str:
     words = text[-_LONGEST_ABBREVIATION:].split()
     return words[-1].lstrip(OPENING_MARKS + TWO_WAY_MARKS) if words else ""
 
 
 def ends_with_title(text: str) -> bool:
     """As `Dr.` does: a name comes next."""
-    return _last_word(text).lower() in _titles()
+    return last_word(text).lower() in _titles()
 
 
 def ends_with_initials(text: str) -> bool:
     """As `U.` and `U.S.` do. A word of one letter, such as `I`, ends its sentence."""
-    word = _last_word(text)
+    word = last_word(text)
     if not word.isupper() or not _INITIALS.fullmatch(word):
         return False
     return not any(word[:-1] in one.capital_words for one in installed_languages().values())
@@ -62,26 +59,20 @@ def ends_with_initials(text: str) -> bool:
 
 def ends_with_abbreviation(text: str) -> bool:
     """As `approx.` and `e.g.` do."""
-    return _last_word(text).lower() in _abbreviations()
+    return last_word(text).lower() in _abbreviations()
 
 
 def ends_sentence(text: str) -> bool:
     """Whether `text`, with or without spaces after it, ends with the end of a sentence."""
     text = text.rstrip()
-    last = text.rstrip(_CLOSERS + " \u00a0\u202f")[-1:]
+    last = text.rstrip(CLOSERS + " \u00a0\u202f")[-1:]
     if not last or last not in SENTENCE_ENDS or text.endswith(".."):
         return False
     return not (ends_with_title(text) or ends_with_abbreviation(text) or ends_with_initials(text))
 
 
-def opens_sentence(before: str) -> bool:
-    """Whether a word after this text is the first of its line or sentence."""
-    tail = before[-_LONGEST_OPENING:]
-    lead_in = _LEAD_IN.search(tail)
-    if not lead_in:
-        return False
-    rest = tail[: lead_in.start()]
-    return not rest or not _ONE_LINE.fullmatch(lead_in[0]) or ends_sentence(rest)
+def is_one_line(text: str) -> bool:
+    return _ONE_LINE.fullmatch(text) is not None
 
 
 def line_spans(text: str) -> Iterator[range]:

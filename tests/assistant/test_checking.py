@@ -227,6 +227,18 @@ def test_compounds_and_rare_inflections_are_left_alone(english, text):
     assert found(english, text) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ik vind het het leukste vak van de week.",
+        "Dat is écht héél leuk, en dit is hét moment.",
+        "Je vais faire faire un devis pour la cuisine.",
+    ],
+)
+def test_right_doubles_and_accents_for_stress_are_left_alone(english, text):
+    assert found(english, text) == []
+
+
 def test_a_language_that_is_not_in_use_is_left_alone():
     assistant = Assistant.open(use_profile=False, languages=["zh"])
     assert assistant.check("It is nesesery to go.") == []

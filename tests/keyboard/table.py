@@ -277,6 +277,13 @@ ONE_FINGER = [
         settings=CAPITALS,
     ),
     row(
+        "capitals by the language's rules",
+        "Hallo Anna,\nich komme am 3. oder 4. Mai. bis dann",
+        text="Hallo Anna,\nich komme am 3. oder 4. Mai. Bis dann‸",
+        settings=CAPITALS,
+    ),
+    row("a joint capital", "Het is koud. ijs", text="Het is koud. IJs‸", settings=CAPITALS),
+    row(
         "a pick undone", "I recie", pick("receive"), press("F9"), lists("receive"), text="I recie‸"
     ),
     row(

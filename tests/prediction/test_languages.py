@@ -35,7 +35,11 @@ SENTENCES = {
         ("Nous avons beaucoup parlé de l'Univ", "l'Université"),
         ("Siamo andati all'Univ", "all'Università"),
         ("Het is winter. IJsb", "IJsberg"),
+        ("Het is koud. IJ", "IJs"),
         ("Nous avons passé un bel ete", "été"),
+        ("Je ne sais pas, c'est peut-e", "être"),
+        ("Penso che questo libro e", "è"),
+        ("Eu acho que isso e", "é"),
         ("Grazie mille dell'aiu", "dell'aiuto"),
         ("Hola, ¿", "cómo"),
         ("Mañana vamos a la estacion", "estación"),
@@ -213,3 +217,9 @@ def test_a_rare_words_ending_agrees_with_the_words_before(assistant):
     for start, form in forms.items():
         offered = words(assistant, f"{start} фонар", 20)
         assert min(forms.values(), key=offered.index) == form
+
+
+def test_an_apostrophe_may_stand_for_an_italian_accent(english):
+    assert words(english, "Ciao a tutti. E'")[0] == "È"
+    assert not [word for word in words(english, "Penso che lui e'") if "'" in word]
+    assert "e" in words(english, "Ho comprato pane, burro ")

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from nplm_keyboard.text.caret import read_caret
 from nplm_keyboard.text.casing import bare, caseless, key_of
 from nplm_keyboard.text.context import context_tokens
-from nplm_keyboard.text.sentences import opens_sentence, sentences
+from nplm_keyboard.text.language import default_language
+from nplm_keyboard.text.openings import opens_sentence
+from nplm_keyboard.text.sentences import sentences
 from nplm_keyboard.text.tokeniser import chunks, tokenise
 from tests.helpers import words
 
@@ -31,20 +33,6 @@ def test_cutting_into_sentences_loses_only_spaces(text):
 
 
 @pytest.mark.parametrize(
-    "before", ["", "Done. ", "Hi Sam,\n", "Done! 👍 ", "• ", "Sí. ¿", '"Go." ']
-)
-def test_a_capital_is_due(before):
-    assert opens_sentence(before)
-
-
-@pytest.mark.parametrize(
-    "before", ["Ask Dr. ", "fruit, e.g. ", "the U.S. ", "Well... ", "a.", "a ("]
-)
-def test_no_capital_is_due(before):
-    assert not opens_sentence(before)
-
-
-@pytest.mark.parametrize(
     ("text", "keys", "goes_on"),
     [
         ("takes approx.", "takes approx", True),
@@ -66,7 +54,7 @@ def test_what_a_predictor_reads(text, keys, goes_on):
 def test_stops_and_emoji_do_not_confuse_the_list(assistant, text):
     offered = [word for word in words(assistant, text) if word not in ("I", "a")]
     assert all(len(word) > 1 for word in offered)
-    assert {word.islower() for word in offered} == {not opens_sentence(text)}
+    assert {word.islower() for word in offered} == {not opens_sentence(text, default_language)}
 
 
 @pytest.mark.parametrize(

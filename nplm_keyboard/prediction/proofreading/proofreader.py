@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 import numpy as np
 
@@ -100,7 +101,7 @@ class Proofreader:
         self._names = Names(knowledge)
         short = (*language.abbreviations, *language.titles, *habits.shorthand)
         self._short = {word.lower() for word in short}
-        self._bars = habits.bars
+        self._bars, self._stress_accent = habits.bars, language.stress_accent
         # Where a lexicon is small, a word that it lacks is less often a misspelling.
         self._traits = {
             "language.unknown": words.log_unknown,
@@ -110,6 +111,13 @@ class Proofreader:
     @cached_property
     def _judges(self) -> tuple[Judge, Judge]:
         return read_judge(SCREEN_PATH), read_judge(JUDGE_PATH)
+
+    def _is_stressed(self, key: str) -> bool:
+        """As écht is in Dutch."""
+        if not self._stress_accent or key.isascii():
+            return False
+        plain = normalize("NFC", normalize("NFD", key).replace(self._stress_accent, ""))
+        return plain != key and self.words.is_in_vocabulary(plain)
 
     def examine(
         self, text: str, added: Container[str], memory: Memory | None = None
@@ -121,8 +129,8 @@ class Proofreader:
             return None
 
         def is_added(key: str) -> bool:
-            is_deliberate = key in self._short or bool(_DRAWN_OUT.search(key))
-            return is_deliberate or key in added or self.words.cut_clitics(key)[1] in added
+            is_deliberate = key in self._short or _DRAWN_OUT.search(key) or self._is_stressed(key)
+            return bool(is_deliberate) or key in added or self.words.cut_clitics(key)[1] in added
 
         is_name = self._names.find(passage, memory or Memory())
         lattice = Lattice(passage, is_checked, self._finder, is_added, is_name)
