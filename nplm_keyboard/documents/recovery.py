@@ -15,7 +15,12 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from nplm_keyboard.documents.document import Document, Encoding, Stamp
-from nplm_keyboard.system.atomic import OWNER_ONLY, make_private_folder, write_atomically
+from nplm_keyboard.system.atomic import (
+    OWNER_ONLY,
+    make_private_folder,
+    remove_strays,
+    write_atomically,
+)
 from nplm_keyboard.system.errors import DocumentError, reason
 from nplm_keyboard.system.reading import ENCODINGS
 from nplm_keyboard.system.translation import tr
@@ -40,12 +45,18 @@ class Recovery:
         self._root = root
         self._folder = root / secrets.token_hex(8)
         self._lock = _lock_of(self._folder)
+        self._is_written: dict[str, bool] = {}  # by name: whether its latest text was
 
     def _claim(self) -> None:
         make_private_folder(self._root)
+        if not os.path.exists(self._lock.lock_file):  # the data folder may have been replaced
+            self._lock.release()
         if not self._lock.is_locked:
             self._lock.acquire()
         make_private_folder(self._folder)
+
+    def _path_of(self, name: str) -> Path:
+        return self._folder / (name + _SUFFIX)
 
     def keep(self, name: str, document: Document) -> None:
         path = os.fsencode(document.path) if document.path else None
@@ -53,41 +64,65 @@ class Recovery:
         data = header + b"\n" + document.text.encode(errors="surrogatepass")
         try:
             self._claim()
-            write_atomically(self._folder / (name + _SUFFIX), data, OWNER_ONLY)
+            write_atomically(self._path_of(name), data, OWNER_ONLY)
+            self._is_written[name] = True
         except OSError as error:
+            self._is_written[name] = False
             raise DocumentError(
                 tr("Cannot keep a recovery copy in {0}: {1}.", self._root, reason(error))
             ) from error
 
+    def lacking(self) -> set[str]:
+        """The names whose copy could not be written, or has gone. Any thread may ask."""
+        return {
+            name
+            for name, is_written in self._is_written.copy().items()
+            if not (is_written and os.path.exists(self._path_of(name)))
+        }
+
     def drop(self, name: str) -> None:
+        self._is_written.pop(name, None)
         with suppress(OSError):
-            (self._folder / (name + _SUFFIX)).unlink()
+            self._path_of(name).unlink()
 
     def adopt(self, tell: Callable[[str], None]) -> dict[str, Document]:
         """Take over what dead editors left, by name. Each copy stays on disk until dropped."""
         adopted: dict[str, Document] = {}
         try:
-            folders = sorted(path for path in self._root.glob("*") if path.is_dir())
-            for folder in folders:
-                with suppress(Timeout), _lock_of(folder):
+            for folder in sorted(path for path in self._root.glob("*") if path.is_dir()):
+                with suppress(Timeout):
                     adopted |= self._adopt_folder(folder, tell)
-                if not folder.exists():
-                    folder.with_suffix(".lock").unlink(missing_ok=True)
         except OSError as error:
             tell(tr("Cannot look for unsaved work in {0}: {1}.", self._root, reason(error)))
+        self._is_written |= dict.fromkeys(adopted, True)
         return adopted
 
     def _adopt_folder(self, folder: Path, tell: Callable[[str], None]) -> dict[str, Document]:
+        lock = _lock_of(folder)
+        if not self._lock.is_locked:  # it becomes ours, as a full disk has no room for another
+            lock.acquire()
+            self._folder, self._lock = folder, lock
+            remove_strays(folder)
+            return self._adopt_copies(folder, tell)
+        with lock:
+            adopted = self._adopt_copies(folder, tell)
+            shutil.rmtree(folder, ignore_errors=True)
+        folder.with_suffix(".lock").unlink(missing_ok=True)
+        return adopted
+
+    def _adopt_copies(self, folder: Path, tell: Callable[[str], None]) -> dict[str, Document]:
         adopted = {}
         for path in sorted(folder.glob(f"*{_SUFFIX}")):
             if document := _read(path):
-                self._claim()
-                path.replace(self._folder / path.name)
-                adopted[path.stem] = document
+                name = path.stem
+                # A backup may have brought back an earlier copy of the same document.
+                if folder != self._folder and self._path_of(name).exists():
+                    name += f"-{secrets.token_hex(4)}"
+                path.replace(self._path_of(name))
+                adopted[name] = document
             else:
                 kept = path.replace(self._root / f"{path.stem}.unreadable.txt")
                 tell(tr("A recovery copy could not be read, and was kept as {0}.", kept))
-        shutil.rmtree(folder, ignore_errors=True)
         return adopted
 
     def close(self) -> None:

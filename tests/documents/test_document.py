@@ -240,3 +240,28 @@ def test_an_unreadable_recovery_copy_is_kept(tmp_path, notices):
     assert Recovery(tmp_path).adopt(notices.append) == {}
     assert "my words" in (tmp_path / "one.unreadable.txt").read_text()
     assert "one.unreadable.txt" in notices[0]
+
+
+def leave(root, text):
+    dead = Recovery(root)
+    dead.keep("one", Document(text))
+    dead.close()
+
+
+def test_an_earlier_copy_of_a_document_does_not_replace_a_later_one(tmp_path):
+    leave(tmp_path, "Monday.")
+    leave(tmp_path, "Tuesday.")
+    for _ in range(2):
+        recovery = Recovery(tmp_path)
+        found = recovery.adopt(pytest.fail).values()
+        recovery.close()
+        assert sorted(document.text for document in found) == ["Monday.", "Tuesday."]
+
+
+def test_recovering_needs_no_room_on_the_disk(tmp_path):
+    leave(tmp_path, "Monday.")
+    before = {*tmp_path.rglob("*")}
+    recovery = Recovery(tmp_path)
+    assert recovery.adopt(pytest.fail) == {"one": Document("Monday.")}
+    recovery.close()
+    assert {*tmp_path.rglob("*")} == before

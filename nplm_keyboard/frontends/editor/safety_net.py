@@ -21,7 +21,7 @@ class SafetyNet(QObject):
         self._writer = ThreadPoolExecutor(1, "recovery")
         self._last_write: Future[None] | None = None
         self._edited: set[Tab] = set()
-        self._failing = False
+        self._failing: set[str] = set()  # the writing thread's alone
         self._timer = QTimer(self, interval=_INTERVAL_MS)
         self._timer.timeout.connect(self._copy_edited)
 
@@ -37,9 +37,15 @@ class SafetyNet(QObject):
         if not self._timer.isActive():
             self._timer.start()
 
+    def copy_again(self, tabs: list[Tab]) -> None:
+        lacking = self._recovery.lacking()
+        for tab in tabs:
+            if tab.recovery_name in lacking:
+                self._note(tab)
+
     def drop(self, tab: Tab) -> None:
         self._edited.discard(tab)
-        self._writer.submit(self._recovery.drop, tab.recovery_name)
+        self._writer.submit(self._drop, tab.recovery_name)
 
     def _copy_edited(self) -> None:
         if self._last_write and not self._last_write.done():
@@ -53,18 +59,20 @@ class SafetyNet(QObject):
                 )
             else:
                 self.drop(tab)
-        # After a failure they stay listed, and are tried again.
-        if not self._failing:
-            self._edited.clear()
+        self._edited.clear()
 
     def _keep(self, name: str, document: Document) -> None:
         try:
             self._recovery.keep(name, document)
-            self._failing = False
+            self._failing.discard(name)
         except DocumentError as error:
             if not self._failing:
                 self.failed.emit(str(error))
-            self._failing = True
+            self._failing.add(name)
+
+    def _drop(self, name: str) -> None:
+        self._recovery.drop(name)
+        self._failing.discard(name)
 
     def close(self) -> None:
         self._timer.stop()

@@ -47,8 +47,10 @@ class Workspace(QTabWidget):
         self.currentChanged.connect(self._refresh)
         self._bar.tabMoved.connect(self._refresh)
         self._blinking = Blinking(self)
-        self._safety_net = SafetyNet(self, Recovery(recovery_folder()))
+        recovery = Recovery(recovery_folder())
+        self._safety_net = SafetyNet(self, recovery)
         self._safety_net.failed.connect(self._recovery_failed)
+        jobs.watch(lambda: bool(recovery.lacking()), lambda: self._safety_net.copy_again(self.tabs))
         # Polling sees files that are replaced, and files on shares; a watcher misses both.
         self._watched: set[Tab] = set()  # unlike `tabs`, it can be read from any thread
         jobs.watch(lambda: any(tab.has_news for tab in list(self._watched)), self.check_disk)

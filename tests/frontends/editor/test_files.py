@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from nplm_keyboard import Assistant
 from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.documents.document import Encoding, open_document, save_document
+from nplm_keyboard.documents.recovery import Recovery
 from nplm_keyboard.frontends.editor.savings_dialog import SavingsDialog
 from nplm_keyboard.frontends.editor.text_area import TextArea
 from nplm_keyboard.system import reading
@@ -249,6 +251,18 @@ def test_work_is_recovered_after_a_real_kill(start, path, home):
     writer.answer("Discard")
     assert writer.window.close()
     assert stored_bytes(home / "recovery") == b""
+
+
+def test_a_recovery_copy_that_failed_or_went_is_made_again(writer, home):
+    blocker = write(home / "recovery", "a file where the folder should be")
+    writer.type("draft")
+    writer.wait(lambda: writer.notice("recovery failed"))
+    blocker.unlink()
+    writer.wait(lambda: list(home.glob("recovery/*/*.unsaved")))
+    if os.name != "nt":  # where the open lock cannot be deleted
+        shutil.rmtree(home / "recovery")
+        writer.wait(lambda: list(home.glob("recovery/*/*.unsaved")))
+        assert Recovery(home / "recovery").adopt(pytest.fail) == {}
 
 
 def test_a_recovery_copy_goes_when_the_edit_is_undone(writer, home):
