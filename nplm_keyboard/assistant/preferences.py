@@ -38,17 +38,20 @@ class Preferences:
         self._tell = tell
         self._file = SettingsFile(profile_folder(), tell)
         self._stored = self.now = self._file.load()
+        self._unsaved: dict[str, object] = {}
 
     def is_set(self, name: str) -> bool:
         return name in self._file.stored()
 
     def change(self, **changes: object) -> None:
-        """They apply even if they cannot be saved."""
+        """They apply even if they cannot be saved, and are then saved with the next ones."""
         self.reload()
         self.now = msgspec.structs.replace(self.now, **changes)
+        self._unsaved |= changes
         try:
-            self._file.change(**changes)
-            self._stored = self._file.load()
+            self._file.change(**self._unsaved)
+            self._stored = self.now = self._file.load()
+            self._unsaved = {}
         except ProfileError as error:
             self._tell(str(error))
         self.changed.emit()
@@ -67,5 +70,10 @@ class Preferences:
         """Follow another program, which may have withdrawn consent to learn."""
         stored = self._file.load()
         if stored != self._stored:
-            self._stored = self.now = stored
+            self._unsaved = {
+                name: value
+                for name, value in self._unsaved.items()
+                if getattr(stored, name) == getattr(self._stored, name)
+            }
+            self._stored, self.now = stored, msgspec.structs.replace(stored, **self._unsaved)
             self.changed.emit()

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from nplm_keyboard.profile.locking import Signature, signature_of
+from nplm_keyboard.profile.locking import Signature, locked, signature_of
 from nplm_keyboard.profile.settings import Settings, settings_from
 from nplm_keyboard.system.atomic import OWNER_ONLY, make_private_folder, write_atomically
 from nplm_keyboard.system.errors import DocumentError, ProfileError, reason
@@ -17,6 +17,7 @@ from nplm_keyboard.system.reading import read_text
 from nplm_keyboard.system.translation import tr
 
 SETTINGS_FILE = "settings.json"
+_LOCK_FILE = "changing-settings.lock"  # erasing deletes settings.*
 _NAME = re.compile(r'"(\w+)"\s*:\s*')
 
 
@@ -72,14 +73,22 @@ class SettingsFile:
             raise ProfileError(
                 "This assistant was opened without a profile, so it has no settings."
             )
-        stored, fault = self._read()
         try:
             make_private_folder(self.path.parent)
-            if fault and self.path.is_file():
-                self.path.replace(self.path.with_suffix(".damaged.json"))
-            data = msgspec.json.format(msgspec.json.encode(stored | changes))
-            write_atomically(self.path, data + b"\n", OWNER_ONLY)
+            with locked(self.path.with_name(_LOCK_FILE)):
+                self._write(self.path, changes)
         except OSError as error:
             raise ProfileError(
                 tr("Cannot save settings to {0}: {1}.", self.path, reason(error))
             ) from error
+
+    def _write(self, path: Path, changes: dict[str, object]) -> None:
+        stored, fault = self._read()
+        data = msgspec.json.format(msgspec.json.encode(stored | changes))
+        aside = fault and path.is_file() and path.replace(path.with_suffix(".damaged.json"))
+        try:
+            write_atomically(path, data + b"\n", OWNER_ONLY)
+        except OSError:
+            if aside:
+                aside.replace(path)
+            raise
