@@ -126,6 +126,11 @@ class Jobs:
 
         self.read(store, _ignore)
 
+    def is_removed(self, document: str) -> bool:
+        """Whether what `store_typed` kept of it was removed, by this program or another."""
+        snapshot = self.assistant.profile.snapshots.last if self.assistant else None
+        return snapshot is not None and document in snapshot.removed_sittings
+
     def _catch_up(self, assistant: Assistant) -> None:
         try:
             for document, (passages, program) in list(self._unstored.items()):

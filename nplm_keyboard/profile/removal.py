@@ -20,16 +20,19 @@ def delete_source(connection: Connection, source: int) -> int:
     retired = retire_checkpoints(connection, _first_sentence(connection, source))
     # A window that is still open must not bring its text back with its next word.
     connection.execute(
-        """INSERT INTO removed_sittings SELECT sitting, count(*) FROM documents
+        """INSERT OR IGNORE INTO removed_sittings SELECT sitting, count(*) FROM documents
         JOIN sentences ON document = documents.id WHERE source = ? AND sitting NOT NULL
-        GROUP BY sitting
-        ON CONFLICT (sitting) DO UPDATE SET sentences = sentences + excluded.sentences""",
+        GROUP BY sitting""",
         (source,),
     )
     delete_documents(connection, documents_of(connection, source))
     connection.execute("DELETE FROM sources WHERE id = ?", (source,))
     touch(connection, Part.REMOVALS)
     return retired
+
+
+def removed_sittings(connection: Connection) -> frozenset[str]:
+    return frozenset(one for (one,) in connection.execute("SELECT sitting FROM removed_sittings"))
 
 
 def after_replacing(

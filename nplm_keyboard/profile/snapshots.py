@@ -19,6 +19,7 @@ from nplm_keyboard.profile.index import (
     tail_start,
 )
 from nplm_keyboard.profile.locking import Signature, signature_of
+from nplm_keyboard.profile.removal import removed_sittings
 from nplm_keyboard.profile.schema import Part, last_change, last_sentence, revisions
 from nplm_keyboard.profile.screening import is_screened, screen_stored_text
 from nplm_keyboard.profile.segment_files import SegmentFile, list_segments
@@ -39,6 +40,8 @@ class Snapshot:
     latest: tuple[Sentence, ...] = ()
     #: Differs once text has been forgotten or removed.
     removals: str | None = None
+    #: Nothing more is stored for these, as their source was removed.
+    removed_sittings: frozenset[str] = frozenset()
 
 
 def _release_later(segments: list[Segment | None]) -> None:
@@ -66,6 +69,11 @@ class Snapshots:
         self._networks: dict[str, tuple[object, TunedNetwork | None]] = {}
         self._told: set[str] = set()
         self._has_screened = False
+
+    @property
+    def last(self) -> Snapshot:
+        """It never waits, and so may be a moment old."""
+        return self._snapshot
 
     def current(self) -> Snapshot:
         """One look at the file while nothing has changed, and little work when something has."""
@@ -143,7 +151,8 @@ class Snapshots:
         removals = tokens.get(Part.REMOVALS)
         memory = self._load_memory(connection, removals)
         latest = old.latest if memory is old.memory else latest_sentences(connection)
-        new = Snapshot(memory, choices, checkpoints, latest, removals)
+        removed = removed_sittings(connection) if Part.REMOVALS in stale else old.removed_sittings
+        new = Snapshot(memory, choices, checkpoints, latest, removals, removed)
         self._snapshot, self._revisions = old if new == old else new, tokens
 
     def _load_memory(self, connection: Connection, removals: str | None) -> Memory:

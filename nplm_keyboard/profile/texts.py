@@ -37,6 +37,7 @@ from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.tokeniser import count_words
 
 MAX_WORDS = 20_000_000
+_IS_REMOVED = "SELECT 1 FROM removed_sittings WHERE sitting = ?"
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,8 @@ class Texts:
 
         def work(connection: Connection) -> bool:
             consent, document, screen = may_learn(), find(connection), Screen(connection)
-            query = "SELECT sentences FROM removed_sittings WHERE sitting = ?"
-            new = screen.passages(passages)[number(connection, query, sitting) :]
+            is_removed = number(connection, _IS_REMOVED, sitting)
+            new = [] if is_removed else screen.passages(passages)
             old = list(read_document(connection, document).values())
             if not consent:
                 present = " ".join(one.text for one in new)

@@ -162,7 +162,8 @@ def test_each_program_needs_its_own_consent_and_is_its_own_source(typist):
 def test_an_open_window_does_not_bring_a_removed_source_back(typist):
     typist.store_typed("sitting", ["\nAsk Zorblat."])
     typist.remove_sources([typist.sources()[0].id])
-    typist.store_typed("sitting", ["\nAsk Zorblat. Ask Velmora."])
+    typist.store_typed("sitting", ["\nGood morning. Ask Zorblat."])
+    typist.store_typed("next", ["\nAsk Velmora."])
     assert texts(typist) == ["Ask Velmora."]
 
 

@@ -129,7 +129,7 @@ def add_learning_menu(
 
     def commit_all() -> None:
         for tab in tabs.tabs:
-            tab.keyboard.commit()  # or the next key would store again what was removed
+            tab.keyboard.commit()  # so that what is typed during the removal is learned
 
     def show_learned() -> None:
         for tab in tabs.tabs:

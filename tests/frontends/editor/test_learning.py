@@ -11,7 +11,7 @@ from nplm_keyboard.frontends.widgets.profile_dialog import ProfileDialog
 from nplm_keyboard.profile.checkpoint_data import TunedNetwork
 from nplm_keyboard.profile.checkpoints import Scores
 from nplm_keyboard.profile.sources import Source
-from tests.helpers import stored_bytes, story, words, write
+from tests.helpers import run, stored_bytes, story, words, write
 
 Key = Qt.Key
 
@@ -348,4 +348,16 @@ def test_the_typed_source_is_known_whatever_its_label(learner, assistant, home, 
     learner.control(Key.Key_Home)
     learner.type("A new start. ")
     learner.quit()
+    assert b"quillfeather" not in stored_bytes(home / "profile")
+
+
+def test_what_a_command_removed_does_not_come_back_from_a_tab(learner, assistant, home):
+    learner.type(THIEF)
+    learner.wait(assistant.sources)
+    run("profile", "remove-source", assistant.sources()[0].id).check_returncode()
+    learner.control(Key.Key_Home)
+    learner.look()
+    learner.type("A new start. ")
+    learner.quit()
+    assert learned(assistant) == ["A new start."]
     assert b"quillfeather" not in stored_bytes(home / "profile")
