@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from nplm_keyboard.profile.locking import locked, signature_of
 from nplm_keyboard.profile.migration import migrate
-from nplm_keyboard.profile.salvage import in_memory, is_sound, salvage
+from nplm_keyboard.profile.salvage import in_memory, is_cut_short, is_sound, salvage
 from nplm_keyboard.profile.schema import NEWER_VERSIONS, SCHEMA_VERSION, note, schema_version
 from nplm_keyboard.profile.screening import screen_stored_text
 from nplm_keyboard.system.atomic import OWNER_ONLY, make_private_folder, write_atomically
@@ -25,6 +25,7 @@ _PRAGMAS = (
     "cache_spill = OFF",  # a long import locks readers out only while it commits
 )
 BUSY_SECONDS = 30.0
+_COPY_PAUSE = 3.0  # seconds for which a slow drive may stall
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _DAMAGE_MESSAGES = ("no such ", "Could not decode", "unsupported file format")
 
@@ -111,13 +112,24 @@ class Database:
 
     def _run(self, path: Path, work: Work[T], begin: str, patience: float) -> T:
         opened = path.stat().st_ino
-        try:
-            return self._transact(path, work, begin, patience)
-        except (sqlite3.DatabaseError, TypeError, AttributeError, ValueError) as error:
-            if not (_is_damage(error) or _has_garbled_rows(path, error)):
-                raise
+        for _ in range(2):  # a copy may have ended just after the first
+            try:
+                return self._transact(path, work, begin, patience)
+            except (sqlite3.DatabaseError, TypeError, AttributeError, ValueError) as error:
+                if not (_is_damage(error) or _has_garbled_rows(path, error)):
+                    raise
+            self._wait_for_copy(path, patience)
         self._replace(path, opened)
         return self._transact(path, work, begin, patience)
+
+    def _wait_for_copy(self, path: Path, patience: float) -> None:
+        """A backup that is being put back looks damaged, and to replace it would lose the rest."""
+        deadline = time.monotonic() + patience
+        while is_cut_short(path) and abs(time.time() - path.stat().st_mtime) < _COPY_PAUSE:
+            if time.monotonic() >= deadline:
+                why = tr("it is still being copied")
+                raise BusyError(tr("Cannot use the profile in {0}: {1}.", self.folder, why))
+            time.sleep(_COPY_PAUSE / 40)
 
     def _transact(self, path: Path, work: Work[T], begin: str, patience: float) -> T:
         with closing(sqlite3.connect(path, timeout=patience, isolation_level=None)) as connection:

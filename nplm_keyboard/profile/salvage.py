@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -98,6 +99,13 @@ def is_sound(connection: Connection) -> bool:
     with suppress(sqlite3.Error, UnicodeDecodeError):
         return bool(connection.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
     return False
+
+
+def is_cut_short(path: Path) -> bool:
+    """Whether the file lacks some of the pages that its header counts."""
+    with path.open("rb") as file:
+        pages = int.from_bytes(file.read(_HEADER_BYTES)[_PAGE_COUNT])
+    return path.stat().st_size < max(1, pages) * _PAGE_BYTES
 
 
 def _lines_up(connection: Connection) -> bool:

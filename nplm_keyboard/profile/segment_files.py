@@ -4,6 +4,7 @@ import json
 import mmap
 import os
 import secrets
+import stat
 from contextlib import suppress
 from pathlib import Path
 from sqlite3 import Connection
@@ -82,6 +83,8 @@ def destroy(path: Path) -> None:
     with suppress(FileNotFoundError):
         status = path.stat()
         if status.st_mtime != _ZEROED:
+            if not status.st_mode & stat.S_IWUSR:  # as a backup may give it back
+                path.chmod(OWNER_ONLY)
             with path.open("r+b") as file:
                 for start in range(0, status.st_size, _BLOCK):
                     file.write(bytes(min(_BLOCK, status.st_size - start)))

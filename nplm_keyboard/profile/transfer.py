@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
-from sqlite3 import Connection
+from sqlite3 import Connection, DatabaseError
 from typing import Any
 
 from nplm_keyboard.profile.checkpoint_data import read_network
@@ -14,7 +14,7 @@ from nplm_keyboard.profile.documents import digest_of, new_document, read_docume
 from nplm_keyboard.profile.forgetting import scrub_forgotten
 from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.removal import delete_secrets
-from nplm_keyboard.profile.salvage import Salvage, in_memory, salvage
+from nplm_keyboard.profile.salvage import Salvage, in_memory, is_sound, salvage
 from nplm_keyboard.profile.schema import NEWER_VERSIONS, Part, last_sentence, touch
 from nplm_keyboard.profile.screening import screen_stored_text
 from nplm_keyboard.profile.settings import LOCAL_SETTINGS
@@ -31,12 +31,25 @@ _SQLITE_MARK, _USER_VERSION = b"SQLite format 3\0", slice(60, 64)
 _FORGOTTEN = "SELECT salt, hash FROM forgotten"
 
 
+def _sound_bytes(connection: Connection) -> bytes:
+    if not is_sound(connection):
+        raise DatabaseError("malformed")  # so that the store is mended, and read again
+    return connection.serialize()
+
+
 def export(database: Database, settings: Mapping[str, object], path: Path) -> None:
     """A copy of the store, with the settings in a table of their own."""
     if database.folder and database.folder.resolve() in path.resolve().parents:
         raise ProfileError(tr("Cannot export to {0}: it is inside the profile itself.", path))
     rows = [(k, json.dumps(value)) for k, value in settings.items() if k not in LOCAL_SETTINGS]
-    with database.blaming(), closing(in_memory(database.read(Connection.serialize))) as copy:
+    set_aside = database.set_aside_files()
+    store = database.read(_sound_bytes)
+    is_missing = not (database.path and database.path.exists())
+    if path.exists() and (is_missing or database.set_aside_files() != set_aside):
+        raise ProfileError(
+            tr("{0} was not replaced, as the profile is missing or was damaged.", path)
+        )
+    with database.blaming(), closing(in_memory(store)) as copy:
         copy.execute("DELETE FROM segments")
         copy.execute("CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)")
         copy.executemany("INSERT INTO settings VALUES (?, ?)", rows)

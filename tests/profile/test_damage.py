@@ -1,6 +1,7 @@
 import os
 import sqlite3
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -9,6 +10,7 @@ from nplm_keyboard.assistant import open_upkeep
 from nplm_keyboard.profile import database
 from nplm_keyboard.profile import texts as texts_module
 from nplm_keyboard.profile.settings import Settings
+from nplm_keyboard.profile.sources import list_sources
 from nplm_keyboard.system.errors import ProfileError
 from tests.helpers import words, write
 from tests.profile.probes import add_checkpoint, prose, texts, uses
@@ -170,3 +172,36 @@ def test_a_write_that_met_a_lock_can_be_repeated(upkeep, store, monkeypatch, not
     upkeep.store_typed("sitting", ["\nKept sentence."])
     assert texts(upkeep) == ["Kept sentence."]
     assert notices == []
+
+
+def test_a_backup_that_is_being_copied_in_is_waited_for(filled, store, notices):
+    before, data = texts(filled), store.read_bytes()
+    with store.open("wb", buffering=0) as file, ThreadPoolExecutor(1) as pool:
+        file.write(data[: 3 * PAGE])
+        reading = pool.submit(texts, filled)
+        with pytest.raises(ProfileError, match="being copied"):
+            filled.profile.database.read(list_sources, patience=0.2)
+        file.write(data[3 * PAGE :])
+    assert (reading.result(), notices) == (before, [])
+
+
+def test_a_damaged_or_missing_profile_replaces_no_export(filled, store, tmp_path):
+    filled.export_profile(backup := tmp_path / "backup")
+    good = backup.read_bytes()
+    zero_page(store, store.read_bytes().index(b"Velmora"))
+    for spoil in (lambda: None, store.unlink):
+        spoil()
+        with pytest.raises(ProfileError, match="was not replaced"):
+            filled.export_profile(backup)
+        assert backup.read_bytes() == good
+
+
+def test_an_index_that_came_back_read_only_is_still_destroyed(filled, store):
+    for path in (paths := list(store.parent.glob("index-*"))):
+        path.chmod(0o400)
+        os.link(path, store.parent.with_name(path.name))
+    filled.erase()
+    links = [store.parent.with_name(path.name) for path in paths]
+    assert links
+    assert not any(path.exists() for path in paths)
+    assert all(link.stat().st_mode & 0o200 and not any(link.read_bytes()) for link in links)
