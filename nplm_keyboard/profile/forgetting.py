@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from sqlite3 import Connection
 
+from nplm_keyboard.profile.blanking import Blanking
 from nplm_keyboard.profile.checkpoints import retire_checkpoints, words_in
-from nplm_keyboard.profile.documents import reckon_again
-from nplm_keyboard.profile.forgotten import NOTHING, Forgotten
-from nplm_keyboard.profile.schema import Part, touch
+from nplm_keyboard.profile.documents import lines_of, read_document, reckon_again
+from nplm_keyboard.profile.forgotten import Forgotten
+from nplm_keyboard.profile.schema import Part, number, touch
 from nplm_keyboard.profile.sources import GIVEN, TYPED
 from nplm_keyboard.system.translation import tr, tr_count
 from nplm_keyboard.text.casing import caseless, key_of
+from nplm_keyboard.text.tokeniser import count_words
 
 
 @dataclass
@@ -65,7 +68,7 @@ def _folded(text: str) -> str:
 
 
 def scrub_forgotten(
-    connection: Connection, hints: Sequence[str] = ("",), earlier: Forgotten = NOTHING
+    connection: Connection, hints: Sequence[str] = ("",), earlier: Forgotten | None = None
 ) -> Forgetting:
     """Only text that holds one of `hints` is looked at.
 
@@ -75,38 +78,34 @@ def scrub_forgotten(
     if not forgotten:
         return Forgetting()
     hints = list(map(_folded, hints))
+    blanking, spared = Blanking(forgotten), Blanking(earlier or Forgotten())
 
     def is_hinted(text: str) -> bool:
         return any(map(_folded(text).__contains__, hints))
-
-    def changed(query: str, blank: Callable[[str], str]) -> list[tuple[int, str, str]]:
-        rows = ((key, old, blank(old)) for key, old in connection.execute(query) if is_hinted(old))
-        return [(key, old, new) for key, old, new in rows if new != old]
 
     def delete(table: str, text: str) -> list[tuple[str, str]]:
         entries = connection.execute(f"SELECT key, {text} FROM {table}")
         rows = [
             (key, entry)
             for key, entry in entries
-            if is_hinted(entry) and forgotten.blank_entry(entry) != earlier.blank_entry(entry)
+            if is_hinted(entry) and blanking.entry(entry) != spared.entry(entry)
         ]
         connection.executemany(f"DELETE FROM {table} WHERE key = ?", [row[:1] for row in rows])
         return rows
 
-    sentences = changed("SELECT id, text FROM sentences", forgotten.blanker())
-    documents: set[tuple[int]] = set()
-    query = "UPDATE sentences SET text = ? WHERE id = ? RETURNING document"
-    for sentence, _, new in sentences:
-        documents.update(connection.execute(query, (new, sentence)))
-    for (document,) in sorted(documents):
-        reckon_again(connection, document)
-
+    rows = connection.execute("SELECT document, text FROM sentences")
+    sentences = [
+        change
+        for document in sorted({document for document, text in rows if is_hinted(text)})
+        for change in _scrub_document(connection, document, blanking, is_hinted)
+    ]
     renamed = set()
     for column in ("name", "program", "sender"):
         query = f"SELECT id, {column} FROM sources WHERE name NOT IN ('{TYPED}', '{GIVEN}')"
-        for source, _, name in changed(query, forgotten.blank_name):
-            connection.execute(f"UPDATE sources SET {column} = ? WHERE id = ?", (name, source))
-            renamed.add(source)
+        for source, old in connection.execute(query).fetchall():
+            if is_hinted(old) and (name := blanking.name(old)) != old:
+                connection.execute(f"UPDATE sources SET {column} = ? WHERE id = ?", (name, source))
+                renamed.add(source)
     added = [spelling for _, spelling in delete("words", "coalesce(added_spelling, key)")]
     shorts = [short for short, _ in delete("abbreviations", "key || ' ' || expansion")]
 
@@ -118,4 +117,30 @@ def scrub_forgotten(
         connection, 0, lambda seen: any(map(forgotten.holds, filter(is_hinted, seen)))
     )
     touch(connection, Part.WORDS, Part.REMOVALS, *[Part.ADDED] * bool(added))
-    return Forgetting([], len(sentences), len(renamed), added, shorts, checkpoints)
+    left = sum(bool(new) for _, _, new in sentences)
+    return Forgetting([], left, len(renamed), added, shorts, checkpoints)
+
+
+def _scrub_document(
+    connection: Connection, document: int, blanking: Blanking, is_hinted: Callable[[str], bool]
+) -> list[tuple[int, str, str]]:
+    """Returns each sentence that changed, with its old and new text."""
+    stored = read_document(connection, document)
+    lines = lines_of(stored.values())
+    left = (blanking.line(line) if any(map(is_hinted, line)) else line for line in lines)
+    changes = [
+        (sentence, old.text, new)
+        for (sentence, old), new in zip(stored.items(), chain.from_iterable(left), strict=True)
+        if new != old.text
+    ]
+    for sentence, _, new in changes:
+        if new:
+            host = sentence
+            query = "UPDATE sentences SET text = ?, words = ? WHERE id = ?"
+            connection.execute(query, (new, count_words(new), sentence))
+        elif number(connection, "DELETE FROM sentences WHERE id = ? RETURNING is_secret", sentence):
+            # What is left of it has joined the sentence before.
+            connection.execute("UPDATE sentences SET is_secret = 1 WHERE id = ?", (host,))
+    if changes:
+        reckon_again(connection, document)
+    return changes

@@ -17,7 +17,7 @@ from nplm_keyboard.profile.screening import UNTOLD
 from nplm_keyboard.profile.settings_file import SettingsFile
 from nplm_keyboard.profile.snapshots import Snapshots
 from nplm_keyboard.profile.texts import Texts
-from nplm_keyboard.profile.words import Words
+from nplm_keyboard.profile.word_changes import Words
 from nplm_keyboard.system.atomic import remove_strays
 from nplm_keyboard.system.errors import ProfileError, reason
 from nplm_keyboard.system.translation import tr, tr_count

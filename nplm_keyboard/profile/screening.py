@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from sqlite3 import Connection
 from zlib import crc32
 
-from nplm_keyboard.profile.documents import Stored, joined, read_document
+from nplm_keyboard.profile.blanking import Blanking
+from nplm_keyboard.profile.documents import Stored, joined, lines_of, read_document
 from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.schema import Part, note, revisions, touch
 from nplm_keyboard.text.language import installed_languages
@@ -30,8 +31,8 @@ class Screen:
     """All text is stored through this, which leaves out secrets and forgotten words."""
 
     def __init__(self, connection: Connection) -> None:
-        self.forgotten = Forgotten.load(connection)
-        self._scrubber, self._blank = Scrubber(), self.forgotten.blanker()
+        self.blanking = Blanking(Forgotten.load(connection))
+        self._scrubber = Scrubber()
         self.withheld = 0  # how many secrets it has left out
 
     def document(self, text: str) -> list[Stored]:
@@ -60,14 +61,15 @@ class Screen:
             # The space keeps a line end at the very end from being lost.
             for place, line in enumerate((text[start:stop] + " ").splitlines()):
                 opens_line = opens_line or place > 0
-                for sentence in self._sentences(line):
-                    stored.append(Stored(opens_line, sentence))
+                for sentence in sentences(self._scrubber.scrub(line)):
+                    stored.append(Stored(opens_line, sentence.strip()))
                     opens_line = False
-        return stored
-
-    def _sentences(self, line: str) -> Iterator[str]:
-        line = self.forgotten.blank_split_names(self._scrubber.scrub(line))
-        return (self._blank(one.strip()) for one in sentences(line))
+        left = chain.from_iterable(map(self.blanking.line, lines_of(stored)))
+        return [
+            old if text == old.text else Stored(old.opens_line, text)
+            for old, text in zip(stored, left, strict=True)
+            if text
+        ]
 
 
 def _cues() -> str:

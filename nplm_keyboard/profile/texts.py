@@ -96,11 +96,11 @@ class Texts:
                 return _remove_file(connection, name, sender)
             screen = Screen(connection)
             new = {digest_of(one): one for one in map(screen.document, documents) if one}
-            shown = screen.forgotten.blank_name(storable(name))
+            shown = screen.blanking.name(storable(name))
             identity = identity_of(name, sender)
             if not find_source(connection, identity):
                 _adopt(connection, identity, {name, shown}, list(new.values()))
-            mailer = screen.forgotten.blank_name(storable(sender.partition("@")[0]))
+            mailer = screen.blanking.name(storable(sender.partition("@")[0]))
             source = need_source(connection, identity, shown, sender=mailer)
             replacement = _replace(connection, source, new)
             check_room(connection)

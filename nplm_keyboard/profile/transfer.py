@@ -20,7 +20,7 @@ from nplm_keyboard.profile.screening import screen_stored_text
 from nplm_keyboard.profile.settings import LOCAL_SETTINGS
 from nplm_keyboard.profile.sources import documents_of, need_source
 from nplm_keyboard.profile.texts import check_room
-from nplm_keyboard.profile.words import add_abbreviations
+from nplm_keyboard.profile.word_changes import add_abbreviations
 from nplm_keyboard.system.atomic import OWNER_ONLY, write_atomically
 from nplm_keyboard.system.errors import ProfileError, reason
 from nplm_keyboard.system.reading import MEGABYTE, read_bytes
