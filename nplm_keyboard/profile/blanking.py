@@ -4,12 +4,31 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, combinations, product
 
+from nplm_keyboard.profile.documents import Stored
 from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.forms import PART, joints_of
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import key_of
 from nplm_keyboard.text.scrubbing import FORGOTTEN, Blanker, stand_in_for
 from nplm_keyboard.text.segmenting import is_unspaced
+
+_SHORTEST_WRAPPED = 40  # characters; a shorter line is an item of a list, or a heading
+
+
+def lines_of(sentences: Iterable[Stored]) -> Iterator[list[str]]:
+    """A long line that no mark closes was wrapped, perhaps inside a name, and so goes on."""
+    line: list[str] = []
+    length, is_open = 0, False
+    for opens_line, text in sentences:
+        if opens_line:
+            if line and not (is_open and length >= _SHORTEST_WRAPPED):
+                yield line
+                line = []
+            length = 0
+        line.append(text)
+        length, is_open = length + len(text), text[-1:].isalnum() or text.endswith("-")
+    if line:
+        yield line
 
 
 def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:

@@ -6,7 +6,7 @@ with the whole of another exactly if it has a sentence with the other's last dig
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 from zlib import crc32
@@ -24,17 +24,6 @@ class Stored(NamedTuple):
 
 def joined(sentences: Iterable[tuple[bool, str]]) -> str:
     return "".join(("\n" if opens else " ") + text for opens, text in sentences)[1:]
-
-
-def lines_of(sentences: Iterable[Stored]) -> Iterator[list[str]]:
-    line: list[str] = []
-    for opens_line, text in sentences:
-        if opens_line and line:
-            yield line
-            line = []
-        line.append(text)
-    if line:
-        yield line
 
 
 def digests(texts: Iterable[str]) -> list[int]:

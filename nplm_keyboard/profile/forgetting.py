@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import chain
 from sqlite3 import Connection
 
-from nplm_keyboard.profile.blanking import Blanking
+from nplm_keyboard.profile.blanking import Blanking, lines_of
 from nplm_keyboard.profile.checkpoints import retire_checkpoints, words_in
-from nplm_keyboard.profile.documents import lines_of, read_document, reckon_again
+from nplm_keyboard.profile.documents import read_document, reckon_again
 from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.schema import Part, number, touch
 from nplm_keyboard.profile.sources import GIVEN, TYPED

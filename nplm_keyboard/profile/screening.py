@@ -6,8 +6,8 @@ from itertools import accumulate, chain, pairwise
 from sqlite3 import Connection
 from zlib import crc32
 
-from nplm_keyboard.profile.blanking import Blanking
-from nplm_keyboard.profile.documents import Stored, joined, lines_of, read_document
+from nplm_keyboard.profile.blanking import Blanking, lines_of
+from nplm_keyboard.profile.documents import Stored, joined, read_document
 from nplm_keyboard.profile.forgotten import Forgotten
 from nplm_keyboard.profile.schema import Part, note, revisions, touch
 from nplm_keyboard.text.language import installed_languages

@@ -9,6 +9,8 @@ from nplm_keyboard.text.tokeniser import tokenise
 from tests.helpers import stored_bytes
 from tests.profile.probes import add_checkpoint, texts, uses
 
+LONG = "Last week we spoke about the lease with"
+
 
 @pytest.fixture
 def profile(upkeep) -> Profile:
@@ -26,6 +28,9 @@ def known_words(text):
         ("Ft. Smith", "We saw Ft. Smith today. It rained.", "We saw □ today.|It rained."),
         ("Ft. Smith", "Hi. Ft. Smith's mayor left Ft. Smith. Bye.", "Hi.|□ mayor left □.|Bye."),
         ("Ft Smith", "We saw Ft. Smith today.", "We saw □ today."),
+        ("Mary Jane", f"{LONG} Mary\nJane today.\nBye.", f"{LONG} □ today.|Bye."),
+        ("Mary Jane", f"{LONG} Mary.\nJane left.", f"{LONG} Mary.|Jane left."),
+        ("Mary Jane", f"{LONG}\nMary\nJane", f"{LONG}|Mary|Jane"),
         ("Mrs Brown", "Ask Mrs. Brown today.", "Ask □ today."),
         ("пр. Мира", "Живу на пр. Мира давно. Мира нет.", "Живу на □ давно.|Мира нет."),
         ("Smith, John", "See Smith, John. Ask Smith. John left.", "See □.|Ask Smith.|John left."),
@@ -70,7 +75,7 @@ def test_a_name_that_was_cut_in_two_leaves_no_trace(upkeep, home):
     assert uses(upkeep, "today") == 1
 
 
-def test_a_name_reaches_into_no_other_line_or_document(upkeep, profile):
+def test_a_name_reaches_into_no_other_short_line_or_document(upkeep, profile):
     for text in ("Ask Mary\nJane left, said Mary", "Jane is back."):
         upkeep.learn(text)
     assert profile.forget("Mary Jane", {"mary", "jane"}).sentences == 0
