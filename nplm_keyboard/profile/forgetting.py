@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, groupby
 from sqlite3 import Connection
 
 from nplm_keyboard.profile.blanking import Blanking, lines_of
@@ -126,8 +126,9 @@ def _scrub_document(
 ) -> list[tuple[int, str, str]]:
     """Returns each sentence that changed, with its old and new text."""
     stored = read_document(connection, document)
-    lines = lines_of(stored.values())
-    left = (blanking.line(line) if any(map(is_hinted, line)) else line for line in lines)
+    # Each sentence that a name reaches into holds a part of it, so the others need no search.
+    runs = (run for line in lines_of(stored.values()) for run in groupby(line, is_hinted))
+    left = (blanking.line([*run]) if has_hint else run for has_hint, run in runs)
     changes = [
         (sentence, old.text, new)
         for (sentence, old), new in zip(stored.items(), chain.from_iterable(left), strict=True)

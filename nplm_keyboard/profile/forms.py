@@ -11,7 +11,7 @@ from nplm_keyboard.text.language import (
     for_all_languages,
     installed_languages,
 )
-from nplm_keyboard.text.scrubbing import FORGOTTEN
+from nplm_keyboard.text.scrubbing import FORGOTTEN, Scrubber
 from nplm_keyboard.text.segmenting import UNSPACED
 from nplm_keyboard.text.sentences import ends_sentence
 
@@ -101,7 +101,7 @@ def outlines_of(key: str) -> set[str]:
 
 
 def roots_of(word: str) -> set[str]:
-    """Each form of the word holds one of these."""
-    stems = (stems_of(part)[-1] for part in parts_of(word))
+    """Each form of each part of the word holds one of these, as it is written or stored."""
+    stems = (stems_of(part)[-1] for part in parts_of(f"{word} {Scrubber().scrub(word)}"))
     cores = {core for stem in stems for core in (stem, unelided(stem)) if core}
     return cores | {root for core in cores for root, _ in _declensions(core)}

@@ -52,6 +52,7 @@ def known_words(text):
         ("Anna Orvelune", "Das ist Anna Orvelunes Haus.", "Das ist □ Haus."),
         ("John William", "John Williams met John William.", "John Williams met □."),
         ("12 Elm Street", "It is 12 Elm Street, by an elm.", "It is □, by an elm."),
+        ("Lange Str. 5", "Sie wohnt in Lange Str. 5. Gut.", "Sie wohnt in □.|Gut."),
         ("Apollo 11", "Apollo 13 flew.", "Apollo 0 flew."),
     ],
 )
