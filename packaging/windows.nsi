@@ -66,18 +66,21 @@ Var AssistantRan
 ; The floating assistant is asked to stop. An editor may hold unsaved text, so it is never ended.
 !macro RemoveProgram
     !insertmacro CheckInUse
-    ${If} $InUse == yes
+    StrCpy $1 0 ; turns spent waiting for the assistant, which may be loading a model or storing words
+    StrCpy $2 0 ; and for anything else
+    ${While} $InUse == yes
+        ; At every turn, since an assistant that is just starting cannot be asked yet.
         System::Call 'kernel32::OpenEventW(i ${EVENT_MODIFY_STATE}, i 0, w "${STOP_EVENT}") p .r0'
         ${If} $0 P<> 0
             StrCpy $AssistantRan yes
             System::Call 'kernel32::SetEvent(p r0)'
             System::Call 'kernel32::CloseHandle(p r0)'
+            IntOp $1 $1 + 1
+        ${Else}
+            IntOp $2 $2 + 1
         ${EndIf}
-    ${EndIf}
-    StrCpy $1 0
-    ${While} $InUse == yes
-        IntOp $1 $1 + 1
-        ${If} $1 > 20
+        ${If} $1 > 240
+        ${OrIf} $2 > 20
             ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(StillOpen)" /SD IDCANCEL IDRETRY`
                 !insertmacro ResumeAssistant
                 SetErrorLevel 2

@@ -2,6 +2,7 @@
 # windows.sh INSTALLER [NEWER]: install, use, upgrade and remove it in a new Wine prefix.
 set -euo pipefail
 . "$(dirname "$0")/common.sh"
+. "$project/tests/windows/fixed_addresses.sh"
 work=$project/build/test-exe
 first=$(realpath "$1") second=$(realpath "${2:-$1}")
 
@@ -30,6 +31,14 @@ wine() { command wine "$@" </dev/null > >(cat) 2>&1; }
 nplm() { wine "$program/python.exe" -m nplm_keyboard "$@"; }
 is_suggesting() { nplm anywhere status | grep -q 'are on'; }
 
+SLOW_ASSISTANT='
+import atexit, pathlib, time
+from nplm_keyboard.frontends.windows.__main__ import main
+pathlib.Path("started").touch()
+time.sleep(6)
+atexit.register(time.sleep, 15)
+main()'
+
 step 'Install'
 wine "$first" /S
 writing past.txt
@@ -56,12 +65,20 @@ wine "$second" /S
 soon is_suggesting
 expect Velmora nplm suggest 'Ask Velm'
 
+step 'An upgrade waits for an assistant that is slow to start and to stop'
+nplm anywhere disable
+wine "$program/python.exe" -c "$SLOW_ASSISTANT" &
+soon test -e started
+wine "$second" /S || fail 'it gave up on the assistant'
+nplm anywhere enable
+
 step 'Fine-tuning, and the libraries for speech and the large model'
 expect held-out nplm fine-tune
 expect sapi wine "$program/python.exe" -c "$PROBE"
 
 step 'Remove'
-wine "$program/uninstall.exe" /S
+# It hands over to a copy of itself, so this exit code tells only whether that could be started.
+wine "$program/uninstall.exe" /S || fail 'the uninstaller did not start'
 soon test ! -e "$shortcut"
 sleep 5
 [ ! -e "$program" ] || fail "left behind: $(find "$program")"

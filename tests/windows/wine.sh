@@ -13,6 +13,7 @@ set -euo pipefail
 
 script=$(realpath "$0")
 project=$(realpath "$(dirname "$script")/../..")
+. "$project/tests/windows/fixed_addresses.sh"
 home=$(realpath -m "${WINDOWS_HOME:-$HOME/.cache/nplm-windows}")
 export WINEPREFIX=$home/wine WINEDEBUG=${WINEDEBUG:--all}
 export PYTHONPATH=Z:$project PYTHONPYCACHEPREFIX=$home/bytecode
