@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import Future
+from contextlib import contextmanager
 from ctypes.wintypes import RECT
 from pathlib import Path
 
@@ -155,3 +156,14 @@ def click(x, y):
     user32.SetCursorPos(x, y)
     user32.mouse_event(0x2, 0, 0, 0, 0)
     user32.mouse_event(0x4, 0, 0, 0, 0)
+
+
+@contextmanager
+def holding(*keys):
+    """A key that is given again repeats."""
+    sending.send([sending._press(key) for key in keys], mark=0)
+    try:
+        yield
+    finally:
+        lifted = dict.fromkeys(reversed(keys))
+        sending.send([sending._release(sending._press(key)) for key in lifted], mark=0)

@@ -1,10 +1,20 @@
+from unittest.mock import Mock
+
 import pytest
 
+from nplm_keyboard.frontends.windows import typing_thread
 from nplm_keyboard.frontends.windows.hooks import _MOUSE
+from nplm_keyboard.frontends.windows.win32 import (
+    BACKSPACE,
+    LEFT_ALT,
+    LEFT_CONTROL,
+    RIGHT_ALT,
+    is_down,
+)
 from nplm_keyboard.keyboard import Ability
 from tests.helpers import stored_bytes, wait_for, words
 from tests.keyboard.table import ROWS
-from tests.windows.desktop import click, user32
+from tests.windows.desktop import click, holding, user32
 
 SUITED = [row for row in ROWS if row.suits(~Ability.UNDOES, has=("paste", "predictor_runs"))]
 SENTENCE = "We walked to the harbour today. "
@@ -129,3 +139,85 @@ def test_a_muted_program_and_a_pause_leave_the_keys_alone(writer):
     assert writer.look() == []
     writer.type("\t")
     assert writer.text == "see you tomo\t‸"
+
+
+def test_nothing_is_read_during_a_pause(writer, monkeypatch):
+    writer.type("see you tom")
+    assert writer.look()
+    writer.typing.pause(True)
+    writer.settle()
+    monkeypatch.setattr(typing_thread, "look", look := Mock(wraps=typing_thread.look))
+    writer.focus("rich")
+    writer.type("see you tom")
+    assert (writer.look(), look.called) == ([], False)
+    writer.typing.pause(False)
+    writer.settle()
+    writer.type("o")
+    assert "tomorrow" in writer.look()
+
+
+def test_an_edit_made_under_alt_gr_is_whole_and_opens_no_menu(writer):
+    """Wine makes up no Ctrl for AltGr, so it is pressed here."""
+    writer.type("I recie")
+    place = writer.look().index("receive")
+    with holding(LEFT_CONTROL, RIGHT_ALT):
+        writer.typing.pick(place, writer.view)
+        writer.settle()
+        assert is_down(RIGHT_ALT)
+    writer.type("it")
+    assert writer.text == "I receive it‸"
+
+
+@pytest.mark.parametrize("taken", [(False, True), (True, False, True)])
+def test_a_held_key_comes_up_though_its_last_repeat_was_taken(writer, taken):
+    writer.typing._follower.press = Mock(side_effect=taken)
+    with holding(*[BACKSPACE] * len(taken)):
+        assert is_down(BACKSPACE)
+    assert not is_down(BACKSPACE)
+
+
+def pick_early(writer, field):
+    writer.focus(field)
+    writer.predictor_runs.clear()
+    writer.type("see you tom")
+    writer.press("F1")
+
+
+def test_keys_behind_a_late_pick_follow_tab_as_they_were_typed(writer):
+    writer.configure(automatic_capitals=True)
+    pick_early(writer, "name")
+    password = "so. i say , then " * 3
+    writer.type("\t" + password)
+    writer.predictor_runs.set()
+    writer.look()
+    texts = writer.form.ask()
+    assert (texts["name"], texts["password"]) == ("see you tomorrow ‸", password + "‸")
+
+
+@pytest.mark.parametrize(
+    ("height", "text"), [(160, "see you tomat six‸"), (36, "‸see you tomat six")]
+)
+def test_keys_behind_a_late_pick_go_in_front_of_a_click(writer, height, text):
+    pick_early(writer, "text")
+    writer.type("at six")
+    click(14, height)
+    writer.predictor_runs.set()
+    writer.look()
+    texts = writer.form.ask()
+    assert (texts["text"], texts["name"]) == (text, "‸")
+
+
+def test_keys_behind_a_late_pick_outlast_a_pause(writer):
+    pick_early(writer, "text")
+    writer.type("at six")
+    writer.typing.pause(True)
+    writer.settle()
+    assert writer.text == "see you tomat six‸"
+
+
+def test_keys_behind_a_late_pick_go_in_before_alt_opens_a_menu(writer):
+    pick_early(writer, "text")
+    writer.type("at six")
+    with holding(LEFT_ALT):
+        assert writer.text == "see you tomat six‸"
+        writer.press("F2")  # so that the form's menu stays shut

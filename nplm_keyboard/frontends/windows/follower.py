@@ -9,9 +9,9 @@ from nplm_keyboard.assistant.events import Delay, Event
 from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.frontends.windows import sending
 from nplm_keyboard.frontends.windows.focus import Window
-from nplm_keyboard.frontends.windows.keys import KeyReader, Stroke
+from nplm_keyboard.frontends.windows.keys import KeyReader, Stroke, can_wait, may_leave_field
 from nplm_keyboard.frontends.windows.sight import Box, Sight
-from nplm_keyboard.keyboard import Ability, Edit, Host, Keyboard, View
+from nplm_keyboard.keyboard import Ability, Edit, Host, Key, Keyboard, View
 
 # A program takes a key some time after the hook has passed it, and its window may be moved, so
 # looks follow each key at growing intervals. They go on while the list shows.
@@ -56,6 +56,7 @@ class Follower:
         self._field = _Field(self._sight, self._apply)
         self._keyboard: Keyboard | None = None
         self._view = View()
+        self._strokes: list[tuple[Stroke, str]] = []  # a waiting pick and those since, with texts
         self._next_look = Delay(jobs.loop, self._look)
         self._interval = _FIRST_LOOK_SECONDS
         self._looking = self._in_doubt = self._closed = False
@@ -70,6 +71,8 @@ class Follower:
         if key and key.text and self._program != window.program:
             self._program = window.program
             self.typed_in_program.emit(self._program)
+        if self._in_doubt or not can_wait(stroke, key):
+            self._give_up_pick()
         keyboard = self._keyboard
         if key and (not keyboard or keyboard.active):
             self._text_changed()
@@ -82,11 +85,12 @@ class Follower:
         if self._in_doubt:
             keyboard.moved()
             return False
-        text = key.text
-        taken = keyboard.press(
-            replace(key, resend=lambda: self._send(sending.events_of_key(stroke, text)))
-        )
-        if taken and was_composing and text:
+        if not keyboard.waiting:
+            self._strokes.clear()
+        resend = partial(self._resend, key, len(self._strokes))
+        self._strokes.append((stroke, key.text))
+        taken = keyboard.press(replace(key, resend=resend))
+        if taken and was_composing and key.text:
             # The program never gets this key, so the accent would go on the next letter too.
             self._desktop.use_up_accent(window, stroke)
         return taken
@@ -98,6 +102,8 @@ class Follower:
             self._keyboard.pick(place)
 
     def clicked(self) -> None:
+        """Before the program has the click, which may take the caret from the keys held back."""
+        self._give_up_pick()
         if self._keyboard:
             self._keyboard.moved()
         self._text_changed()
@@ -117,8 +123,21 @@ class Follower:
 
     def close(self) -> None:
         """Until the next `focus_moved`, even a look that was due reads nothing."""
+        self._give_up_pick()
         self._closed = True
         self._follow_window()
+
+    def _give_up_pick(self) -> None:
+        """Send the keys that wait behind it now. There may be another pick among them."""
+        while self._keyboard and self._keyboard.waiting:
+            self._keyboard.moved()
+
+    def _resend(self, key: Key, place: int) -> None:
+        strokes = self._strokes[place : None if may_leave_field(key) else place + 1]
+        self._send([event for one in strokes for event in sending.events_of_key(*one)])
+        if len(strokes) > 1:
+            # The later keys were for a field that no look has seen, and have gone as typed.
+            self._leave_field()
 
     def _follow_window(self) -> None:
         window = None if self._closed else self._desktop.focused_window()
@@ -132,6 +151,7 @@ class Follower:
     def _leave_field(self) -> None:
         keyboard, self._keyboard, self._sight = self._keyboard, None, Sight()
         self._field.before = self._field.after = ""
+        self._strokes.clear()
         self._desktop.hear_clicks(False)
         if keyboard:
             keyboard.close()

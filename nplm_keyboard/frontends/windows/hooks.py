@@ -2,6 +2,8 @@
 
 import ctypes
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import c_int, c_size_t, c_ssize_t
 from ctypes.wintypes import DWORD, HANDLE, HWND, LONG, POINT
 from typing import Protocol
@@ -94,10 +96,8 @@ class Hooks:
 
     def _on_key(self, code: int, message: int, address: int) -> int:
         taken = False
-        try:
+        with _surviving_bugs():
             taken = code == 0 and self._takes(KBDLLHOOKSTRUCT.from_address(address))
-        except Exception:  # ctypes would answer Windows at random; this way the key passes
-            traceback.print_exc()
         return 1 if taken else int(user32.CallNextHookEx(None, code, message, address))
 
     def _takes(self, event: KBDLLHOOKSTRUCT) -> bool:
@@ -125,12 +125,19 @@ class Hooks:
         return taken
 
     def _on_mouse(self, code: int, message: int, address: int) -> int:
-        if code == 0 and self._listener:
-            if message == _LEFT_BUTTON_RELEASE:
-                self._loop.call_soon_threadsafe(self._listener.released)
-            elif message in _BUTTON_PRESSES and not _is_on_ours(POINT.from_address(address)):
-                self._loop.call_soon_threadsafe(self._listener.clicked)
+        with _surviving_bugs():
+            if code == 0 and self._listener:
+                self._hear_mouse(self._listener, message, POINT.from_address(address))
         return int(user32.CallNextHookEx(None, code, message, address))
+
+    def _hear_mouse(self, listener: Listener, message: int, pointer: POINT) -> None:
+        if message == _LEFT_BUTTON_RELEASE:
+            self._loop.call_soon_threadsafe(listener.released)
+        elif message in _BUTTON_PRESSES and not is_ours(user32.WindowFromPoint(pointer)):
+            if self._kept_back is None:
+                listener.clicked()  # what it sends goes in front of the click
+            else:  # it is in the middle of an edit
+                self._loop.call_soon_threadsafe(listener.clicked)
 
     def _on_event(self, hook: int, event: int, *details: int) -> None:
         self._loop.call_soon_threadsafe(lambda: self._focus_moved(event))
@@ -144,8 +151,13 @@ class Hooks:
             self._listener.focus_moved()
 
 
-def _is_on_ours(pointer: POINT) -> bool:
-    return is_ours(user32.WindowFromPoint(pointer))
+@contextmanager
+def _surviving_bugs() -> Iterator[None]:
+    """ctypes would answer Windows at random; this way the key or click passes."""
+    try:
+        yield
+    except Exception:
+        traceback.print_exc()
 
 
 def _copy_of(event: KBDLLHOOKSTRUCT) -> sending.Event:

@@ -67,6 +67,18 @@ def typed_in(window: int, stroke: Stroke, *, keep_accent: bool = True) -> str | 
     return None if count < 0 else text.value[:count]
 
 
+def can_wait(stroke: Stroke, key: Key | None) -> bool:
+    """Whether keys may stay held back past this stroke: it can join them, or alters nothing."""
+    if key:
+        return bool(key.name or key.text)
+    opens_menu = stroke.code in win32.MENU_KEYS and Modifier.CTRL not in stroke.modifiers
+    return stroke.code in _LEAVE_CARET_ALONE and not opens_menu
+
+
+def may_leave_field(key: Key) -> bool:
+    return not key.text and key.chord not in ("Backspace", "Del")
+
+
 class KeyReader:
     """For one field."""
 

@@ -16,7 +16,6 @@ _EXTENDED_KEYS = frozenset(
     {*range(0x21, 0x29), 0x2D, win32.DELETE}  # Page Up to Down, and Insert
     | {win32.RIGHT_CONTROL, win32.RIGHT_ALT, win32.LEFT_WINDOWS, win32.RIGHT_WINDOWS}
 )
-_OPEN_MENUS = frozenset({win32.LEFT_ALT, win32.RIGHT_ALT, win32.LEFT_WINDOWS, win32.RIGHT_WINDOWS})
 _MODIFIERS = {
     Modifier.SHIFT: win32.LEFT_SHIFT,
     Modifier.CTRL: win32.LEFT_CONTROL,
@@ -75,8 +74,7 @@ def events_of_key(stroke: Stroke, text: str) -> list[Event]:
 
 def with_keys_lifted(held: Sequence[int], events: Sequence[Event]) -> list[Event]:
     """The writer may be holding Shift, with which Delete cuts and an arrow selects."""
-    # Alt or the Windows key opens a menu if it goes up with no other key pressed since.
-    between = _taps([_press(_UNASSIGNED_KEY)]) if _OPEN_MENUS.intersection(held) else []
+    between = _taps([_press(_UNASSIGNED_KEY)]) if win32.MENU_KEYS.intersection(held) else []
     presses = [_press(key) for key in held]
     # Windows adds AltGr's left Ctrl by itself, and would never lift one that we had pressed.
     alt_gr = win32.RIGHT_ALT in held

@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 
 from nplm_keyboard.frontends.windows.focus import Window
-from nplm_keyboard.frontends.windows.keys import Stroke
+from nplm_keyboard.frontends.windows.keys import PACKET, Stroke
 from nplm_keyboard.frontends.windows.sight import Sight
+from nplm_keyboard.frontends.windows.win32 import LEFT_ALT, LEFT_SHIFT, LEFT_WINDOWS, RIGHT_ALT
 from nplm_keyboard.keyboard import Ability, Modifier
 from tests.frontends.windows.fakes import DEAD_KEY, MAIL, PROSE, FakeDesktop
 from tests.helpers import stored_bytes
@@ -80,6 +81,74 @@ def test_a_late_pick_never_lands_in_another_window(desktop):
     desktop.predictor_runs.set()
     desktop.look()
     assert desktop.text == "‸"
+
+
+def pick_early(desktop, keys):
+    desktop.predictor_runs.clear()
+    desktop.type("see you tom")
+    desktop.press("F1")
+    desktop.type(keys)
+    assert desktop.text == "see you tom‸"
+
+
+@pytest.mark.parametrize(("key", "gap"), [("\t", " "), ("\n", "")])
+@pytest.mark.parametrize("window", [MAIL, Window(2)])
+def test_keys_that_wait_for_the_next_field_get_there_unaltered_and_unlearned(
+    desktop, home, key, gap, window
+):
+    desktop.configure(learning="on")
+    desktop.focus(MAIL, replace(PROSE, several_lines=False))
+    secret = "Sunflower is a big word. i like it , too. "
+    pick_early(desktop, key + secret)
+    desktop.configure(automatic_capitals=True)
+    change = desktop.change
+
+    def move_on(edit):
+        change(edit)
+        if edit.text == key:
+            desktop.window, desktop.sight = window, Sight()
+
+    desktop.change = move_on
+    desktop.predictor_runs.set()
+    desktop.look()
+    assert desktop.text == f"see you tomorrow{gap}{key}{secret}‸"
+    desktop.leave()
+    assert b"sunflower" not in stored_bytes(home)
+
+
+def test_the_list_comes_back_where_such_a_key_left_the_focus_alone(desktop):
+    pick_early(desktop, "\nI rec")
+    desktop.predictor_runs.set()
+    desktop.look()
+    desktop.type("ie")
+    desktop.accept("receive")
+    assert desktop.text.endswith("\nI receive ‸")
+
+
+@pytest.mark.parametrize("event", ["clicked", "close"])
+def test_a_click_or_a_pause_lets_out_the_keys_behind_every_pick(desktop, event):
+    pick_early(desktop, "at si\t or ten")
+    getattr(desktop.follower, event)()
+    assert desktop.text == "see you tomat si or ten‸"
+
+
+@pytest.mark.parametrize(
+    ("stroke", "text"),
+    [
+        (Stroke(LEFT_ALT, 0, Modifier(0)), "at six"),
+        (Stroke(LEFT_WINDOWS, 0, Modifier(0)), "at six"),
+        (Stroke(DEAD_KEY, 0, Modifier(0)), "at six"),
+        (Stroke(PACKET, 0xD83C, Modifier(0)), "at six"),  # half of an emoji
+        (Stroke(PACKET, ord("\r"), Modifier(0)), "at six"),
+        (Stroke(LEFT_SHIFT, 0, Modifier(0)), ""),
+        (Stroke(RIGHT_ALT, 0, Modifier.CTRL), ""),  # AltGr
+    ],
+)
+def test_a_stroke_that_cannot_wait_never_overtakes_those_that_do(desktop, stroke, text):
+    desktop.predictor_runs.clear()
+    desktop.type("see you tom\tat six")
+    assert not desktop.follower.press(stroke)
+    assert desktop.text == f"see you tom{text}‸"
 
 
 def test_nothing_is_picked_over_a_selection(desktop):

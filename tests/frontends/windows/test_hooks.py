@@ -1,5 +1,7 @@
 """What Windows does round the hook, and Wine does not."""
 
+import ctypes
+from ctypes.wintypes import POINT
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -85,3 +87,21 @@ def test_a_key_comes_up_just_if_the_program_saw_it_go_down(windows, taken):
     windows.down.add(BACKSPACE)  # to show whether the release gets through
     windows.key(BACKSPACE, up=True)
     assert (BACKSPACE in windows.down) == all(taken)
+
+
+def test_a_click_is_heard_before_it_passes_but_never_inside_an_edit(windows, monkeypatch):
+    monkeypatch.setattr(hooks, "is_ours", lambda window: False)
+    hooks.user32.CallNextHookEx.return_value = 0
+    clicked, pointer = Mock(), POINT()
+    windows.listener.clicked = clicked
+
+    def click(*_):
+        windows.hooks._on_mouse(0, 0x201, ctypes.addressof(pointer))
+
+    click()
+    assert clicked.call_count == 1
+    monkeypatch.setattr(sending, "send", click)
+    windows.hooks.send(sending.events_of_edit(Edit(before=1)))
+    assert clicked.call_count == 1
+    windows.clock.turn()
+    assert clicked.call_count == 2
