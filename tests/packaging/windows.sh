@@ -78,7 +78,7 @@ expect sapi wine "$program/python.exe" -c "$PROBE"
 
 step 'Remove'
 # It hands over to a copy of itself, so this exit code tells only whether that could be started.
-wine "$program/uninstall.exe" /S || fail 'the uninstaller did not start'
+WINEDEBUG=-all,err+all wine "$program/uninstall.exe" /S || fail 'the uninstaller did not start'
 soon test ! -e "$shortcut"
 sleep 5
 [ ! -e "$program" ] || fail "left behind: $(find "$program")"
