@@ -3,6 +3,7 @@
 from nplm_keyboard.assistant import Suggestion, SuggestionKind
 from nplm_keyboard.keyboard.editing import rest_of_word
 from nplm_keyboard.text.caret import read_caret
+from nplm_keyboard.text.casing import Shape, reshape
 from nplm_keyboard.text.segmenting import takes_no_space
 
 _MARKS = '?!:"()@&%*_+$£€#¿¡'
@@ -17,6 +18,7 @@ def shifted(before: str, after: str) -> list[Suggestion]:
     if caret and caret.typed.islower() and not rest_of_word(after):
         # A bracket seldom opens there, so it gives up its place and the other marks keep theirs.
         word, place = caret.typed, _MARKS.index("(")
+        name = reshape(word, Shape.CAPITAL)
         listed.append(listed[place])
-        listed[place] = Suggestion(word.capitalize(), len(word), 1.0, SuggestionKind.COMPLETION)
+        listed[place] = Suggestion(name, len(word), 1.0, SuggestionKind.COMPLETION)
     return listed

@@ -2,10 +2,11 @@
 
 import regex
 
-from nplm_keyboard.text.casing import Shape, key_of, shape_of
+from nplm_keyboard.text.casing import Shape, key_of, reshape, shape_of
 from nplm_keyboard.text.language import all_clitics
 from nplm_keyboard.text.marks import APOSTROPHES
 
+_WORD = regex.compile(r"\w+")
 _JOINED_BEFORE = regex.compile(rf"\w+[{APOSTROPHES}]\Z")
 _JOINED_AFTER = regex.compile(rf"[{APOSTROPHES}]\w+")
 
@@ -25,8 +26,8 @@ def cased_like(found: str, wanted: str, replacement: str) -> str:
     if shape_of(found) == shape_of(wanted) or key_of(found) == key_of(replacement):
         return replacement
     if shape_of(found) == Shape.UPPER:
-        return replacement.upper()
+        return _WORD.sub(lambda word: reshape(word[0], Shape.UPPER), replacement)
     first_word = replacement.partition(" ")[0]
     if found[0].isupper() and shape_of(first_word) == Shape.LOWER:  # iPhone keeps its own
-        return replacement[:1].upper() + replacement[1:]
+        return reshape(first_word, Shape.CAPITAL) + replacement[len(first_word) :]
     return replacement

@@ -12,6 +12,8 @@ _LONGEST_ACRONYM = 5
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _ANY_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _DECORATION = regex.compile(r"['\u0300-\u036f]")
+_DOT_APART = re.compile("[iI]\u0307")  # as İ is in a key
+_TURKISH_I = re.compile(f"[İı]|{_DOT_APART.pattern}")
 # Letters that Unicode does not take apart, as a keyboard that lacks them would type them.
 _PLAIN_LETTERS = str.maketrans(
     {"ı": "i", "ß": "ss", "ø": "o", "ł": "l", "đ": "d", "œ": "oe", "æ": "ae"}
@@ -60,12 +62,20 @@ def shape_of(word: str) -> Shape:
 
 
 def reshape(spelling: str, shape: Shape) -> str:
-    """Write a word in `shape`, given its usual spelling."""
+    """Write a word in `shape`, given its usual spelling.
+
+    One that holds İ or ı is Turkish, where these are the other cases of i and I.
+    """
+    if shape == Shape.CAPITAL == shape_of(spelling):
+        return spelling
+    if not spelling.isascii() and _TURKISH_I.search(spelling):
+        capitals = {Shape.LOWER: 0, Shape.CAPITAL: 1, Shape.UPPER: len(spelling)}[shape]
+        spelling = _DOT_APART.sub("İ", spelling)
+        front, rest = spelling[:capitals], spelling[capitals:]
+        spelling = front.replace("i", "İ") + rest.replace("I", "ı").replace("İ", "i")
     if shape == Shape.LOWER:
         return spelling.lower()
-    if shape == Shape.UPPER:
-        return spelling.upper()
-    return spelling if shape_of(spelling) == Shape.CAPITAL else spelling.capitalize()
+    return spelling.upper() if shape == Shape.UPPER else spelling.capitalize()
 
 
 def usual_spelling(votes: Mapping[str, float]) -> str:
