@@ -2,9 +2,12 @@
 
 from enum import Enum, auto
 
+import regex
+
 from nplm_keyboard.keyboard.field import Edit
 from nplm_keyboard.text.caret import last_chunk
 from nplm_keyboard.text.casing import key_of
+from nplm_keyboard.text.language import installed_languages
 from nplm_keyboard.text.marks import APOSTROPHES, CLOSING_MARKS, OPENING_MARKS
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
 from nplm_keyboard.text.sentences import ends_with_abbreviation, ends_with_initials
@@ -12,6 +15,7 @@ from nplm_keyboard.text.slips import may_be_slip_for
 from nplm_keyboard.text.tokeniser import CLOSING_QUOTE, Kind, chunk_tokens
 
 SPACES = frozenset(" \u00a0")
+_ELISION = regex.compile(rf"[{APOSTROPHES}]\w(?=[ -])")
 _TELLING_REST = 3  # fewer letters after the caret are as likely a word of their own
 
 
@@ -29,6 +33,14 @@ def rest_of_word(after: str) -> str:
     chunk = after.split(None, 1)[0] if after[:1].strip() else ""
     token = chunk_tokens("a" + chunk)[0]
     return token.text[1:] if token.kind is Kind.WORD else ""
+
+
+def starts_with_elision(text: str) -> bool:
+    """As `'s ochtends` and `'t is` do, where the apostrophe opens no quotation."""
+    word = _ELISION.match(text)
+    languages = installed_languages().values()
+    endings = (ending for one in languages for ending in one.clitics + one.contractions)
+    return word is not None and key_of(word[0]) in endings
 
 
 def is_misspelt_across(before: str, after: str, word: str, replaces: int) -> bool:

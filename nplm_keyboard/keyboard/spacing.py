@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from nplm_keyboard.keyboard.editing import Space
+from nplm_keyboard.keyboard.editing import Space, starts_with_elision
 from nplm_keyboard.keyboard.field import Edit
 from nplm_keyboard.text.caret import last_chunk
 from nplm_keyboard.text.casing import key_of
@@ -18,13 +18,17 @@ _NO_BREAK_SPACES = frozenset("\u00a0\u202f")
 _QUOTES = frozenset(APOSTROPHES + '"')
 #: Marks that close what they opened, and those that close what another did.
 _OPENERS = {mark: mark for mark in "\"'*_`~"} | {"’": "‘", "“": "„", "‘": "‚", "›": "‹", ">": "<"}
+_EYES = frozenset(":;")
+_NOSE = regex.compile(r"[:;]['’]?-?")
+_FACE = regex.compile(rf"{_NOSE.pattern}(?:\)+|\(+|[DPpOo/])")
 
 
 def _closes(mark: str, line: str) -> bool:
     if mark not in _OPENERS:
         return False
     opener, closer = regex.escape(_OPENERS[mark]), regex.escape(mark)
-    opened = regex.search(rf"(?r)(?<![\w{opener}]){opener}+(?=[^\s{opener},;)—])(?!\.\s)", line)
+    found = regex.finditer(rf"(?r)(?<![\w{opener}]){opener}+(?=[^\s{opener},;)—])(?!\.\s)", line)
+    opened = next((one for one in found if not starts_with_elision(line[one.start() :])), None)
     return opened is not None and not regex.search(rf"\S{closer}(?!\w)", line[opened.end() :])
 
 
@@ -32,7 +36,8 @@ def _closes(mark: str, line: str) -> bool:
 class Spacing:
     """The space after a picked word, for as long as a key can still take it back.
 
-    A dash or a quotation mark may join or open, and only the keys after it tell which.
+    A dash or a quotation mark may join or open, and a colon may begin a face such as `:)`.
+    Only the keys after it tell which.
     """
 
     space: Space
@@ -65,13 +70,16 @@ class Spacing:
         if text in _NO_BREAK_SPACES:
             return Edit(self.reach, 0, text), None
         if self._is_closing(text[0]):
-            return self._write(text, joined=True), None
+            may_open_face = replace(self, tail=text, joined=True) if text in _EYES else None
+            return self._write(text, joined=True), may_open_face
         if text in _JOINERS or text in _QUOTES:
             return Edit(text=text), replace(self, tail=text)
         return (Edit(text=self.owed + text) if self.owed else None), None
 
     def before_pick(self, word: str, replaces: int) -> Edit | None:
         """A picked word joins a mark, or gets the space that is owed, as a typed one would."""
+        if self.tail[:1] in _EYES:
+            return self._write(self.tail, joined=True) if replaces and not self.joined else None
         follows_mark = len(self.tail) == 1 + replaces and not (replaces and self.joined)
         if follows_mark and self._joins(self.tail[0] + word):
             return self._write(self.tail, joined=True)
@@ -98,6 +106,8 @@ class Spacing:
         longest = max(map(len, self._clitics), default=0)
         undecided = tail[0] in APOSTROPHES and tail[1:].isalpha() and len(tail) <= longest
         undecided |= tail[0] in _QUOTES and tail[1:] == "."  # it may begin an ellipsis
+        if tail[0] in _EYES:  # `:D` is a face until it becomes `:Do`
+            undecided = bool(_NOSE.fullmatch(tail) or _FACE.fullmatch(tail))
         edit = Edit(text=text) if joined == self.joined else self._write(tail, joined=joined)
         if undecided:
             return edit, replace(self, tail=tail, joined=joined)
@@ -105,6 +115,10 @@ class Spacing:
 
     def _joins(self, tail: str) -> bool:
         mark, following, word = tail[0], tail[1], last_chunk(self.line)
+        if mark in _EYES:
+            face = _FACE.match(tail)
+            goes_on = tail[-1].isalnum() or tail.endswith("//")
+            return not face or (goes_on and face[0] != tail and ")" not in tail)
         if mark in "–—" and mark in self.language().marks.bracketing:
             return False
         if mark == "—":

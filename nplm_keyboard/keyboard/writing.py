@@ -7,7 +7,7 @@ from nplm_keyboard.assistant.events import Event
 from nplm_keyboard.assistant.preferences import Preferences
 from nplm_keyboard.keyboard.capitals import capitalise
 from nplm_keyboard.keyboard.echo import echo
-from nplm_keyboard.keyboard.editing import SPACES, Space, accept, rest_of_word
+from nplm_keyboard.keyboard.editing import SPACES, Space, accept, rest_of_word, starts_with_elision
 from nplm_keyboard.keyboard.field import Edit, Origin
 from nplm_keyboard.keyboard.pages import Page
 from nplm_keyboard.keyboard.spacing import Spacing
@@ -168,8 +168,10 @@ class Writing:
 
     def enter(self, text: str) -> bool:
         """Type `text` if a rule has a say in it. False leaves it to be typed as usual."""
-        spacing = self._spacing
+        spacing, capital = self._spacing, self._capital
         self.interrupt()
+        if capital and starts_with_elision(self._page.around(2, 0)[0] + text):
+            self._try(capital)  # `'s ochtends` keeps its small letter
         if text == "\n" and self._page.host and self._page.host.keys_overtake_edits:
             return False  # a deletion would take the line break
         if spacing and text == "\n":

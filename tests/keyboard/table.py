@@ -142,6 +142,18 @@ ACCEPTING = [
     after_window(" x", " x"),
     after_window("(", " ("),
     after_window("\n", "\n"),
+    *(after_window(face, f" {face}") for face in (":)", ";-)ok", ":D", ":P.", ":'(", ":))\n")),
+    *(after_window(keys, keys) for keys in (": so", ":\n", ":Do", ":(a)", "://", ":-5", ";x")),
+    row(
+        "a pick after a colon that took the space",
+        *("Open the windo", pick("window"), ":", pick("the")),
+        text="Open the window: the ‸",
+    ),
+    row(
+        "a pick after a letter that might have been a face",
+        *("Open the windo", pick("window"), ":P", pick("Please")),
+        text="Open the window:Please ‸",
+    ),
     row(
         "a moved caret keeps the space",
         *("Open the windo", pick("window"), press("Left", "Right"), ":"),
@@ -269,6 +281,12 @@ ONE_FINGER = [
     row("small initials", "See for example e.", pick("g"), ".", text="See for example e.g.‸"),
     row("no capitals by default", "so i went. t", text="so i went. t‸"),
     row("capitals", "So i went. then i'd go", text="So I went. Then I'd go‸", settings=CAPITALS),
+    row(
+        "no capital for what an apostrophe shortens",
+        "Ja, nu. 's avonds niet. 't is laat. 'so long'",
+        text="Ja, nu. 's avonds niet. 't is laat. 'So long'‸",
+        settings=CAPITALS,
+    ),
     row("a capital given back", "So i \bam. t\bo", text="So i am. to‸", settings=CAPITALS),
     row(
         "no capital after an abbreviation",
@@ -305,6 +323,8 @@ ONE_FINGER = [
             ("He sai", "said", "'hello'", "He said 'hello'"),
             ("He sai", "said", "'so long'", "He said 'so long'"),
             ("He sai", "said", '"no"', 'He said "no"'),
+            ("So 't was, he sai", "said", "'no'", "So 't was, he said 'no'"),
+            ("'I went 's avonds, he sai", "said", "'", "'I went 's avonds, he said'"),
             ('He said "tomor', "tomorrow", '"', 'He said "tomorrow"'),
             ('A 6" nail, he sai', "said", '"hello"', 'A 6" nail, he said "hello"'),
             ('"Hi!", he sai', "said", '"no"', '"Hi!", he said "no"'),
