@@ -3,10 +3,11 @@
 from nplm_keyboard.keyboard.bindings import PHRASE
 from nplm_keyboard.keyboard.field import Ability, Edit, Field, Host, Origin
 from nplm_keyboard.keyboard.keyboard import Keyboard
-from nplm_keyboard.keyboard.keys import Key, Modifier
+from nplm_keyboard.keyboard.keys import MOVES, Key, Modifier
 from nplm_keyboard.keyboard.view import View
 
 __all__ = [
+    "MOVES",
     "PHRASE",
     "Ability",
     "Edit",

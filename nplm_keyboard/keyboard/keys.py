@@ -13,6 +13,8 @@ class Modifier(Flag):
     KEYPAD = auto()
 
 
+#: The names of the keys that move the caret.
+MOVES = ("Left", "Right", "Up", "Down", "Home", "End", "PgUp", "PgDown")
 _COMMAND = Modifier.CTRL | Modifier.ALT | Modifier.META
 _NONE = Modifier(0)
 _PREFIXES = {

@@ -1,7 +1,7 @@
 """Keeping the store in step with what the writer has typed in one field."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from nplm_keyboard.assistant.events import Delay
 from nplm_keyboard.assistant.jobs import Jobs
@@ -21,13 +21,14 @@ class Learner:
         """`program` is None in a field of our own."""
         self._jobs, self._program, self._read = jobs, program, read
         self._settle = Delay(jobs.loop, self.store)
-        self._aside: list[str] = []  # sittings that have ended, but may yet be withdrawn
+        self._aside: dict[str, list[Excerpt]] = {}  # sittings that have ended, but may yet shrink
         self._begin()
 
     def _begin(self) -> None:
-        self._document = secrets.token_hex(16)
+        self.sitting = secrets.token_hex(16)
         self._authorship = Authorship()
-        self._changed = self._stored = False
+        self._changed = False
+        self._stored: list[Excerpt] = []
         self._settle.stop()
 
     @property
@@ -40,6 +41,7 @@ class Learner:
     def follow_settings(self) -> None:
         if not self._has_consent:
             self._begin()  # what is not stored yet never will be
+            self._aside = {sitting: [] for sitting in self._aside}  # nor stored again
 
     def edited(self, start: int, removed: int, added: str, origin: Origin) -> None:
         if not self._has_consent:
@@ -58,16 +60,18 @@ class Learner:
         changed, self._changed = self._changed, False
         if not changed or not (self._stored or self._authorship.runs):
             return
-        excerpts, program = self._read(self._authorship), self._program
-        if not (excerpts or self._stored):
-            return
+        if (excerpts := self._read(self._authorship)) or self._stored:
+            self._stored = excerpts
+            self._write(self.sitting, excerpts)
+
+    def _write(self, sitting: str, excerpts: list[Excerpt]) -> None:
+        program = self._program
 
         def passages() -> list[str]:
             found = (passage for excerpt in excerpts for passage in excerpt.passages())
             return list(found if program is None else finished_sentences(found))
 
-        self._stored = True
-        self._jobs.store_typed(self._document, passages, program or "")
+        self._jobs.store_typed(sitting, passages, program or "")
 
     def commit(self) -> None:
         """Keep what has been learned so far, whatever becomes of the text."""
@@ -78,14 +82,22 @@ class Learner:
         """End the sitting, as its text can no longer be followed."""
         self.store()
         if self._stored:
-            self._aside.append(self._document)
+            self._aside[self.sitting] = self._stored
         self._begin()
 
     def keep(self) -> None:
         """The sittings that were set aside stay learned."""
         self._aside.clear()
 
-    def withdraw(self) -> None:
+    def withdraw(self, but: Container[str] = ()) -> None:
         """Unlearn the sittings that were set aside."""
-        while self._aside:
-            self._jobs.store_typed(self._aside.pop(), list, self._program or "")
+        for sitting in [one for one in self._aside if one not in but]:
+            del self._aside[sitting]
+            self._write(sitting, [])
+
+    def shorten(self, sitting: str, characters: int) -> None:
+        """Unlearn the last characters of one, if it is set aside."""
+        if characters and (excerpts := self._aside.get(sitting)) is not None:
+            self._aside[sitting] = [excerpt.short_of_caret(characters) for excerpt in excerpts]
+            if not excerpts or self._aside[sitting] != excerpts:
+                self._write(sitting, self._aside[sitting])

@@ -1,7 +1,7 @@
 """The part of the writer's own text that may be learned."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -32,6 +32,12 @@ class Excerpt:
             for line in _LINE.finditer(self.text, span.start, span.stop):
                 if passage := self._whole_words(*line.span()):
                     yield passage
+
+    def short_of_caret(self, characters: int) -> "Excerpt":
+        """Own text ends so far before the caret. The rest may still hold a cue."""
+        end = self.caret - characters
+        own = [range(span.start, min(span.stop, end)) for span in self.own if span.start < end]
+        return self if own == self.own else replace(self, own=own)
 
     def _whole_words(self, start: int, end: int) -> str:
         run = self.text[start:end]

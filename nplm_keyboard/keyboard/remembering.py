@@ -11,18 +11,19 @@ from nplm_keyboard.assistant.jobs import Jobs
 from nplm_keyboard.keyboard.authorship import Authorship
 from nplm_keyboard.keyboard.awaiting import Awaiting
 from nplm_keyboard.keyboard.field import Ability, Edit, Field, Host, Origin
-from nplm_keyboard.keyboard.keys import Key
+from nplm_keyboard.keyboard.keys import MOVES, Key
 from nplm_keyboard.keyboard.pages import Page
 from nplm_keyboard.keyboard.passages import Excerpt, excerpts
-from nplm_keyboard.keyboard.revising import Revising, moves_caret
+from nplm_keyboard.keyboard.revising import Revising
 from nplm_keyboard.text.caret import MAX_CHUNK, MAX_WORD, TAIL_CHARACTERS, last_chunk
+from nplm_keyboard.text.casing import Shape, shape_of
+from nplm_keyboard.text.marks import without_marks
+from nplm_keyboard.text.segmenting import takes_no_space
 from nplm_keyboard.text.sentences import sentences
 
 _COMPARED = 32  # characters, in telling one state of the text from another
 _STATES_KEPT = 256
 _CUE_CHARACTERS = 2 * MAX_CHUNK
-_LEAVE_NO_LETTERS = ("Ctrl+A", "Ctrl+Backspace")  # in front of what is typed next
-_UNKNOWN_LETTERS = "…"  # a word that touches this is not whole, and so is not learned
 _WORD_AND_STOP = regex.compile(r"\w[,;:!?]\Z")
 
 
@@ -41,6 +42,7 @@ class RememberedPage(Page):
         self._awaiting, self._revising = Awaiting(jobs, host.program), Revising(self.learner)
         self._earlier = self._awaiting.cue  # from before the caret moved; searched only for a cue
         self._inside_word = False  # the typed text may go on from letters that are not known
+        self._opens_word = False  # it is sure not to. After a click, neither holds
         self._told = self._typed = self._ahead = ""
         self._held = 0  # of the typed characters
         self._states: deque[str] = deque([""], _STATES_KEPT)  # those that a late report may show
@@ -75,9 +77,12 @@ class RememberedPage(Page):
         lone = not typed[-1:].isspace() and len(list(sentences(typed))) < 2
         if lone and not self.host.several_lines:
             return []
-        front = self._earlier + (self._told or _UNKNOWN_LETTERS * self._inside_word)
+        front = self._earlier + self._told
         text = front + self._typed + self._ahead
-        runs = [run._replace(start=run.start + len(front)) for run in authorship.runs]
+        is_whole = self.knows_start or self._opens_word or _looks_whole(self._typed)
+        # A word is not learned without its first letter.
+        own = (run.cut(0 if is_whole else 1, run.end) for run in authorship.runs)
+        runs = [run._replace(start=run.start + len(front)) for run in own if run.text]
         return excerpts(runs, lambda start, end: text[start:end], len(front) + self.caret)
 
     def around(self, before: int, after: int) -> tuple[str, str]:
@@ -155,17 +160,16 @@ class RememberedPage(Page):
             self._note(Edit(text=key.typed))
             return
         inside_word = self._may_be_inside_word_after(key)
-        self._revising.disown_last_sentence(key, self._typed)
         self._leave_line() if key.typed else self._start_over(keeps_cue=bool(self._typed))
         self._revising.pressed(key)
-        self._inside_word = inside_word
+        self._inside_word, self._opens_word = inside_word, _leaves_no_letters(key)
 
     def _may_be_inside_word_after(self, key: Key) -> bool:
         tells = Ability.READS_CONTEXT in self._field.abilities
-        if tells or key.name in ("Enter", "Tab", "Home") or key.chord in _LEAVE_NO_LETTERS:
+        if tells or _leaves_no_letters(key):
             return False
         in_word = bool(last_chunk(self._typed)) if self._typed else self._inside_word
-        return in_word or moves_caret(key)
+        return in_word or key.name in MOVES
 
     def _leave_line(self) -> None:
         """Enter may as well have sent a message, or a password, so the text begins afresh."""
@@ -187,7 +191,7 @@ class RememberedPage(Page):
         self._told = self._typed = self._ahead = ""
         self._states, self._past_lines = deque([""], _STATES_KEPT), []
         self.caret = self._held = 0
-        self.wants_list = self.knows_start = False
+        self.wants_list = self.knows_start = self._opens_word = False
 
     def forget(self) -> None:
         before = self._before[-_CUE_CHARACTERS:]
@@ -209,6 +213,8 @@ class RememberedPage(Page):
             return False  # it agrees, and tells less than is known
         if before.endswith(typed):
             self.wants_list &= bool(self._typed) or current
+            if not typed:
+                self._check_trail(before)
             self._adopt(before.removesuffix(typed), after)
             return False
         if current or "" in states:
@@ -224,9 +230,28 @@ class RememberedPage(Page):
         self._adopt(before, after)
         return True
 
+    def _check_trail(self, before: str) -> None:
+        """A program that tells its text may give no other sign of a click."""
+        trail = self._revising.trail
+        behind = _plain(trail.tail(_COMPARED))
+        trail.ends_at_caret = False
+        if behind not in before and not _shows(before, behind):
+            trail.clear()
+
     def _adopt(self, told: str, ahead: str) -> None:
         self._told, self._ahead, self.knows_start = told, ahead, True
         self._states, self._past_lines = deque([self._entered[-_COMPARED:]], _STATES_KEPT), []
+
+
+def _leaves_no_letters(key: Key) -> bool:
+    """In front of what is typed next."""
+    return key.name in ("Enter", "Tab", "Home") or key.chord in ("Ctrl+A", "Ctrl+Backspace")
+
+
+def _looks_whole(typed: str) -> bool:
+    """Whether its first word can hardly be the rest of another."""
+    word = without_marks(typed[:MAX_CHUNK].partition(" ")[0])
+    return takes_no_space(typed[:1]) or (word[:1].isupper() and shape_of(word) == Shape.CAPITAL)
 
 
 def _shows(report: str, state: str) -> bool:

@@ -94,8 +94,8 @@ class Engine:
             if self._report:
                 self._sitting.take_report(self._report)
             self._report = None
-            if self._program.hides_clicks and not self._private:
-                self._shared.screen.watch_clicks(self._sitting.moved)
+            if (self._program.hides_clicks or not self._tells_text) and not self._private:
+                self._shared.screen.watch_clicks(self._sitting.clicked)
         self._sitting.key_event(call)
 
     def _focus_in(self, _context: str = "", client: str = "") -> None:

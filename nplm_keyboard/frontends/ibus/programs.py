@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from nplm_keyboard.frontends.ibus.screen import Screen
+from nplm_keyboard.keyboard import MOVES
 
 _QT, _XIM, _UNTOLD = "QIBusInputContext", "xim", ""
 _LIBREOFFICE = ("soffice", "libreoffice")
@@ -50,7 +51,7 @@ class Program:
     @property
     def keys_that_reset(self) -> tuple[str, ...]:
         """GTK resets the input method after these, as it does after a click."""
-        return {_QT: (), _UNTOLD: ("Backspace",)}.get(self.client, ("Backspace", "Enter"))
+        return {_QT: (), _UNTOLD: ("Backspace",)}.get(self.client, ("Backspace", "Enter", *MOVES))
 
     @property
     def omits_last_space(self) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -16,6 +17,11 @@ def _focus_and_parents(display: Display) -> Iterator[Window]:
     while isinstance(window, Window):
         yield window
         window = window.query_tree().parent
+
+
+def _scrolls(raw_press: bytes) -> bool:
+    """Xlib leaves the event packed: a device, a time, then the button, of which 4 to 7 scroll."""
+    return struct.unpack_from("=HII", raw_press)[2] in range(4, 8)
 
 
 class Screen:
@@ -64,7 +70,8 @@ class Screen:
     def _read_events(self) -> None:
         with self._connected() as display:
             while display and display.pending_events():
-                if display.next_event().type == ge.GenericEventCode and self._clicked:
+                event = display.next_event()
+                if event.type == ge.GenericEventCode and self._clicked and not _scrolls(event.data):
                     under_pointer = display.screen().root.query_pointer().child
                     if under_pointer in _focus_and_parents(display):
                         self._clicked()

@@ -222,6 +222,11 @@ class Sitting:
         self.moved()
         return True
 
+    def clicked(self) -> None:
+        """In the program's window. Over a held word it is for the program to say, by a reset."""
+        if self._program.hides_clicks or not self._field.held:
+            self.moved()
+
     def moved(self) -> None:
         self._field.held, self._last_typed = "", False  # the program has committed what was held
         self._composer.reset()

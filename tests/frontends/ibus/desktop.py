@@ -165,9 +165,15 @@ class Program:
             self.desktop.activate(f"^{self.name}$")
         until(lambda: self.state()["active"])
 
-    def click(self, x, y):
+    def click(self, x, y, button=1):
         place = ["mousemove", "--window", "%1", str(x), str(y)]
-        self.desktop.run("xdotool", "getactivewindow", *place, "click", "1")
+        self.desktop.run("xdotool", "getactivewindow", *place, "click", str(button))
+
+    def click_in_first_word(self):
+        """Of a GTK 3 field."""
+        x, y = self.state()["corners"][self.field]
+        self.click(x + 35, y + 15)
+        until(lambda: 0 < self.state()["fields"][self.field][1] < 8)
 
     def enter(self, field="text", text="", caret=None):
         """Give a field the focus afresh, and this text."""

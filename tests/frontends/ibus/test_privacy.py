@@ -125,3 +125,51 @@ def test_the_engine_opens_no_network_socket_and_loads_neither_qt_nor_torch(sessi
         assert process.net_connections("inet") == []
         paths = [area.path for area in process.memory_maps()]
         assert [path for path in paths if "PySide6" in path or "/torch/" in path] == []
+
+
+@pytest.mark.parametrize("kind", ["mute", "gtk3"])
+def test_a_correction_costs_one_sentence(session, kind):
+    session.change(learning="on", learning_programs=WINDOWS)
+    window = session.enter(kind)
+    keys = [*"We sailed to Velmora today. My boss is a Zorblatt. ", *["{Left}"] * 3]
+    for key in [*keys, "\b", "{End}", *"Quenby is kind to me. "]:
+        window.type(key)
+    assert window.text.endswith("Zorblat. Quenby is kind to me. ")
+    session.wait_for_the_store()
+    stored = files_of(session)
+    assert [name in stored for name in (b"velmora", b"zorblat", b"quenby")] == [1, 0, 1]
+
+
+@pytest.mark.parametrize("kind", ["mute", "gtk3"])
+def test_a_click_that_the_program_does_not_report_is_still_a_move(session, kind):
+    session.change(learning="on", learning_programs=WINDOWS)
+    window = session.enter(kind)
+    for key in [*"Zorblatt is my boss. We sailed there today. ", "{Left}"]:
+        window.type(key)
+    window.click_in_first_word()
+    window.type("\b")
+    assert "Zorblatt" not in window.text
+    session.wait_for_the_store()
+    assert b"zorblatt" not in files_of(session)
+
+
+def test_half_a_word_typed_after_a_click_is_not_learned(session):
+    session.change(learning="on", learning_programs=WINDOWS)
+    window = session.enter("mute")
+    window.type("Tarnowick ")
+    window.click_in_first_word()
+    for key in "mora with all our friends. ":
+        window.type(key)
+    session.wait_for_the_store()
+    stored = files_of(session)
+    assert (b"with all our friends." in stored, b"mora" in stored) == (True, False)
+
+
+def test_scrolling_is_no_click(session):
+    session.change(learning="on", learning_programs=WINDOWS)
+    window = session.enter("mute")
+    window.type("We sailed to ")
+    window.click(200, 20, button=5)
+    window.type("Velmora today. ")
+    session.wait_for_the_store()
+    assert b"we sailed to velmora today." in files_of(session)

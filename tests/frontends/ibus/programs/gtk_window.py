@@ -84,6 +84,10 @@ def answer(*_):
         fill(fields[name], *content)
     focus = next((name for name, field in fields.items() if field.is_focus()), None)
     states = {name: state_of(field) for name, field in fields.items()}
+    if VERSION == "3":
+        seen["corners"] = {
+            name: one.translate_coordinates(window, 0, 0) for name, one in fields.items()
+        }
     print(
         json.dumps(seen | {"fields": states, "focus": focus, "active": window.is_active()}),
         flush=True,
