@@ -16,6 +16,7 @@ from nplm_keyboard.text.tokeniser import CLOSING_QUOTE, Kind, chunk_tokens
 
 SPACES = frozenset(" \u00a0")
 _ELISION = regex.compile(rf"[{APOSTROPHES}]\w(?=[ -])")
+_OPENING_GUILLEMET = regex.compile(r"(?<![\w.,!?…])«")
 _TELLING_REST = 3  # fewer letters after the caret are as likely a word of their own
 
 
@@ -106,5 +107,7 @@ def _continues_initials(before: str, word: str) -> bool:
 def _needs_space(before: str) -> bool:
     if takes_no_space(before[-1:]):
         return False
+    if last_chunk(before) == "»":  # it opens in German, and closes what « opened in French
+        return _OPENING_GUILLEMET.search(before) is not None
     tokens = chunk_tokens(last_chunk(before))
     return bool(tokens) and (before[-1] in CLOSING_MARKS or tokens[-1].key == CLOSING_QUOTE)

@@ -46,7 +46,7 @@ class Learner:
     def edited(self, start: int, removed: int, added: str, origin: Origin) -> None:
         if not self._has_consent:
             return
-        if self._jobs.is_removed(self._document):
+        if self._jobs.is_removed(self.sitting):
             self._begin()
         if origin is Origin.RESTORED:
             self._authorship.restore(start, removed, added)

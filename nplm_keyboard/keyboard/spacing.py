@@ -13,7 +13,7 @@ from nplm_keyboard.text.language import Language, installed_languages
 from nplm_keyboard.text.marks import APOSTROPHES, CLOSING_MARKS
 from nplm_keyboard.text.segmenting import WIDE_MARKS
 
-_JOINERS = frozenset("-/–—")
+_JOINERS = frozenset("-/–—·")
 _NO_BREAK_SPACES = frozenset("\u00a0\u202f")
 _QUOTES = frozenset(APOSTROPHES + '"')
 #: Marks that close what they opened, and those that close what another did.
@@ -120,7 +120,7 @@ class Spacing:
             goes_on = tail[-1].isalnum() or tail.endswith("//")
             return not face or (goes_on and face[0] != tail and ")" not in tail)
         if mark in "–—" and mark in self.language().marks.bracketing:
-            return False
+            return following in CLOSING_MARKS
         if mark == "—":
             return not following.isspace()
         if mark in "-–" and following.isdigit():

@@ -1,10 +1,10 @@
 """How far back the keys may have taken the caret, in a program that does not say."""
 
-import unicodedata
 from dataclasses import dataclass
 
 import regex
 
+from nplm_keyboard.text.segmenting import has_right_to_left
 from nplm_keyboard.text.sentences import line_spans, sentence_spans
 
 #: The most that each key goes back over in any program. Shift takes it no further.
@@ -55,7 +55,7 @@ class Trail:
     def extend(self, sitting: str, typed: str) -> None:
         self.stretches.append(Stretch(sitting, typed, len(typed)))
         self.ends_at_caret = True
-        self._arrows_jump |= any(unicodedata.bidirectional(c) in ("R", "AL") for c in set(typed))
+        self._arrows_jump |= has_right_to_left(typed)
 
     def clear(self) -> None:
         """The caret may be anywhere."""

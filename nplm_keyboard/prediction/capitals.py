@@ -95,7 +95,7 @@ def _in_best_shape(
     if front.islower() and after_elision[:1].isupper():
         return _keep_capitals(typed, spelling), total  # l'Université
     if typed == typed.upper() and (place.shouting or sum(map(str.isupper, typed)) > 1):
-        return spelling.upper(), total
+        return reshape(spelling, Shape.UPPER), total
 
     weights = [lower, capital, upper]
     if typed != typed.lower() and typed != typed.upper():

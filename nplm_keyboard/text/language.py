@@ -26,6 +26,7 @@ _ADDED_TO = ("secret_cues", "secret_labels", "secret_links", "folders")
 Built = TypeVar("Built")
 _Code = Annotated[str, Meta(pattern=r"^[\w-]*$")]
 _Clitic = Annotated[str, Meta(pattern=r"^('\w+|\w+')$")]
+_Contraction = Annotated[str, Meta(pattern=r"^\w*'\w+$")]
 _Words = tuple[Annotated[str, Meta(pattern=r"\w")], ...]
 
 
@@ -40,8 +41,8 @@ class Language(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True)
     marks: Marks = Marks()
     #: What joins a word's front (l') or its end ('s).
     clitics: tuple[_Clitic, ...] = ()
-    #: Endings that look like clitics, but make another word: can't.
-    contractions: tuple[_Clitic, ...] = ()
+    #: Endings that look like clitics, but make another word: can't. Or such words whole: zo'n.
+    contractions: tuple[_Contraction, ...] = ()
     #: The clitic that any name may take.
     possessive: str = ""
     #: What a name takes on when there are several of it.

@@ -1,5 +1,7 @@
 """What sets Chinese apart: its characters, its marks, and words with no spaces between them."""
 
+from unicodedata import bidirectional
+
 import regex
 
 #: Both are for use inside a character class. `re` takes a millisecond to compile each such class,
@@ -14,6 +16,10 @@ _SPACE_IN_CHINESE = regex.compile(f"(?<=[{UNSPACED}{WIDE_MARKS}]) (?=[{UNSPACED}
 
 def is_unspaced(word: str) -> bool:
     return not word.isascii() and UNSPACED_RUN.fullmatch(word) is not None
+
+
+def has_right_to_left(text: str) -> bool:
+    return any(bidirectional(character) in ("R", "AL") for character in set(text))
 
 
 def has_unspaced(text: str) -> bool:

@@ -30,6 +30,8 @@ def accepted(text, word, **options):
         ("Hello,‸", "my", "Hello, my ‸"),
         ('say "‸', "no", 'say "no ‸'),
         ('say "no"‸', "to", 'say "no" to ‸'),
+        ("»Ja«, sagte er: »‸", "Ich", "»Ja«, sagte er: »Ich ‸"),
+        ("Il dit « oui »‸", "et", "Il dit « oui » et ‸"),
         ("it is‸n't so", "was", "it was ‸so"),
         ("我们‸", "喜欢", "我们喜欢‸"),
         ("好,‸Python", "我们", "好,我们‸Python"),

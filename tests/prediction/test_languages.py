@@ -76,6 +76,7 @@ def test_spelling_help_learning_and_forgetting(assistant, code):
 def test_a_dotted_capital_i_matches_a_plain_one(assistant):
     assistant.learn("We flew to İzmir. They like İzmir a lot. I asked about İzmir again.")
     assert "İzmir" in words(assistant, "We flew to izm")
+    assert "İZMİR" in words(assistant, "We flew to İZM")
     assistant.forget_words("izmir")
     assert "İzmir" not in [entry.word for entry in assistant.word_list()]
 
