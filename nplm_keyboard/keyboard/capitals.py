@@ -12,7 +12,7 @@ from nplm_keyboard.text.openings import opens_sentence
 def capitalise(before: str, typed: str, language: Callable[[], Language]) -> Edit | None:
     """What typing this does if it calls for a capital. A line end is left for the field to add."""
     if typed.islower():
-        is_due = opens_sentence(before, language) or _is_joint(before, typed[0])
+        is_due = opens_sentence(before, language) or _is_joint(before, typed[0], language)
         return Edit(text=typed[0].title() + typed[1:]) if is_due else None
     # `i.e.` and a list's `i)` begin as the word does.
     if typed.isspace() or typed in {*APOSTROPHES, *CLOSING_MARKS} - {*".)"}:
@@ -22,7 +22,8 @@ def capitalise(before: str, typed: str, language: Callable[[], Language]) -> Edi
     return None
 
 
-def _is_joint(before: str, letter: str) -> bool:
-    """As the second of IJssel is. Its first letter alone does not tell the language."""
+def _is_joint(before: str, letter: str, language: Callable[[], Language]) -> bool:
+    """As the second of IJssel is in Dutch."""
     first = without_marks(last_chunk(before))
-    return first.isupper() and before.endswith(first) and first + letter.upper() in joint_capitals()
+    pair = first + letter.upper()
+    return before.endswith(first) and pair in joint_capitals() and pair in language().joint_capitals

@@ -69,3 +69,4 @@ class Host:
     several_lines: bool = False  # only if that is known
     private: bool = False  # a password, PIN, terminal, address or number
     keys_overtake_edits: bool = False  # it may act on a key before the edit made for that key
+    misses_clicks: bool = False  # the program reports none, and they cannot be watched for

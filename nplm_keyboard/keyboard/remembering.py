@@ -161,6 +161,8 @@ class RememberedPage(Page):
             return
         inside_word = self._may_be_inside_word_after(key)
         self._leave_line() if key.typed else self._start_over(keeps_cue=bool(self._typed))
+        if self.host.misses_clicks:
+            self._revising.trail.clear()
         self._revising.pressed(key)
         self._inside_word, self._opens_word = inside_word, _leaves_no_letters(key)
 
@@ -214,7 +216,8 @@ class RememberedPage(Page):
         if before.endswith(typed):
             self.wants_list &= bool(self._typed) or current
             if not typed:
-                self._check_trail(before)
+                # A program that tells its text may give no other sign of a click.
+                self._revising.trail.confirm(lambda tail: _holds(before, _plain(tail)), _COMPARED)
             self._adopt(before.removesuffix(typed), after)
             return False
         if current or "" in states:
@@ -229,14 +232,6 @@ class RememberedPage(Page):
             self._note(Edit(text=held), len(held))
         self._adopt(before, after)
         return True
-
-    def _check_trail(self, before: str) -> None:
-        """A program that tells its text may give no other sign of a click."""
-        trail = self._revising.trail
-        behind = _plain(trail.tail(_COMPARED))
-        trail.ends_at_caret = False
-        if behind not in before and not _shows(before, behind):
-            trail.clear()
 
     def _adopt(self, told: str, ahead: str) -> None:
         self._told, self._ahead, self.knows_start = told, ahead, True
@@ -263,6 +258,10 @@ def _shows(report: str, state: str) -> bool:
         for form in (state, state.rstrip(" "))
         if form
     )
+
+
+def _holds(report: str, piece: str) -> bool:
+    return piece in report or _shows(report, piece)
 
 
 def _plain(text: str) -> str:

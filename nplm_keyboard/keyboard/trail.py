@@ -1,5 +1,6 @@
 """How far back the keys may have taken the caret, in a program that does not say."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import regex
@@ -7,14 +8,17 @@ import regex
 from nplm_keyboard.text.segmenting import has_right_to_left
 from nplm_keyboard.text.sentences import line_spans, sentence_spans
 
+_MENTION = r"[@#:]\w+\n"  # Enter chose from a list, and began no line
+_SHRINKS = r":[\w+-]+:|[@#]\w+|[\p{P}\p{Sm}]+"  # a program may make one character of these
+_LINE = rf"(?:{_MENTION}|[^\n])*"
 #: The most that each key goes back over in any program. Shift takes it no further.
 _BACKWARDS = {
     key: regex.compile(pattern, regex.REVERSE)
     for keys, pattern in {
-        ("Left", "Backspace"): r"\X",
+        ("Left", "Backspace"): rf"{_MENTION}|{_SHRINKS}|\X",
         ("Ctrl+Left", "Ctrl+Backspace"): r"(?:\S*\p{L})?\P{L}*",  # marks may count as no word
-        ("Home",): r"[^\n]*",  # the line may not be wrapped
-        ("Up", "Ctrl+Up"): r"[^\n]*\s*[^\n]*",  # in a list, an empty line may have been dropped
+        ("Home",): _LINE,  # the line may not be wrapped
+        ("Up", "Ctrl+Up"): rf"{_LINE}\s*{_LINE}",  # a list may have dropped an empty line
     }.items()
     for key in keys
 }
@@ -48,9 +52,14 @@ class Trail:
         self.ends_at_caret = False  # the caret is in the last stretch, and so near no other text
         self._arrows_jump = False  # as they do where text runs from right to left
 
-    def tail(self, length: int) -> str:
-        last = self.stretches[-1] if self.stretches else None
-        return last.text[max(0, last.behind - length) : last.behind] if last else ""
+    def confirm(self, is_before_caret: Callable[[str], bool], length: int) -> None:
+        """Clear it unless its last characters are there, in a piece for each stretch."""
+        self.ends_at_caret = False
+        for stretch in self.stretches[: -length - 1 : -1]:
+            piece = stretch.text[max(0, stretch.behind - length) : stretch.behind]
+            if length > 0 and not is_before_caret(piece):
+                self.clear()
+            length -= stretch.behind
 
     def extend(self, sitting: str, typed: str) -> None:
         self.stretches.append(Stretch(sitting, typed, len(typed)))

@@ -300,6 +300,7 @@ ONE_FINGER = [
         text="Hallo Anna,\nich komme am 3. oder 4. Mai. Bis dann‸",
         settings=CAPITALS,
     ),
+    row("no joint capital", "We have met Ijeoma", text="We have met Ijeoma‸", settings=CAPITALS),
     row("a joint capital", "Het is koud. ijs", text="Het is koud. IJs‸", settings=CAPITALS),
     row(
         "a pick undone", "I recie", pick("receive"), press("F9"), lists("receive"), text="I recie‸"

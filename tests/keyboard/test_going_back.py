@@ -2,13 +2,14 @@
 
 import random
 import re
+from dataclasses import replace
 
 import pytest
 import regex
 
 from nplm_keyboard.keyboard import Ability, Key, Modifier
 from tests.keyboard.driver import StringWriter
-from tests.keyboard.test_other_programs import ALLOWED, BLIND, LETTER, UNABLE, stored_after
+from tests.keyboard.test_other_programs import ABLE, ALLOWED, BLIND, LETTER, UNABLE, stored_after
 
 each_field = pytest.mark.parametrize("abilities", [BLIND, UNABLE], ids=str)
 MAIL = (
@@ -29,6 +30,9 @@ class Program:
     @property
     def text(self):
         return "".join(character for character, _ in self.cells)
+
+    def around(self, before, after):
+        return self.text[: self.caret][-before:], self.text[self.caret :][:after]
 
     def apply(self, edit):
         assert not edit.before or Ability.DELETES_BEHIND in self.abilities
@@ -138,6 +142,40 @@ def test_a_click_may_have_selected_anything(writer, home):
     writer.run(MAIL, "Left")
     writer.click(5)
     writer.run("Left", "Backspace")
+    assert b"velmora" not in stored_after(writer, home)
+
+
+@each_field
+@pytest.mark.parametrize(
+    ("typed", "keys"),
+    [
+        ("Please ask @quen\nabout it. ", ["Shift+Home", "Del"]),  # Enter may have chosen a name
+        ("Fine :slightly_smiling_face: ", ["Left"] * 9 + ["Backspace"]),
+    ],
+)
+def test_a_program_may_have_shortened_what_was_typed(writer, home, typed, keys):
+    writer.run(MAIL + typed, *keys)
+    stored = stored_after(writer, home)
+    assert (b"velmora" in stored, b"zorblatt" in stored) == (True, False)
+
+
+@each_field
+def test_where_clicks_are_missed_a_deletion_may_take_anything(open_assistant, abilities, home):
+    writer = StringWriter(open_assistant, replace(LETTER, misses_clicks=True), abilities)
+    writer.configure(**ALLOWED)
+    writer.type(MAIL)
+    writer.press("Del")
+    assert b"velmora" not in stored_after(writer, home)
+
+
+@pytest.mark.parametrize("abilities", [ABLE])
+def test_a_click_after_a_short_correction_is_seen_in_the_text(writer, home):
+    writer.run(MAIL, "Left", "Left")
+    writer.type("o")
+    writer.press("End")
+    writer.field.caret = writer.field.anchor = MAIL.index("Velmora")
+    writer.keyboard.reread()
+    writer.press("Del")
     assert b"velmora" not in stored_after(writer, home)
 
 

@@ -64,6 +64,10 @@ class Program:
         return self.name.startswith(_LIBREOFFICE) or self.is_edited_by_keys
 
     @property
+    def misses_clicks(self) -> bool:
+        return self.must_not_be_read and not self.on_x11
+
+    @property
     def must_not_be_read(self) -> bool:
         """Once asked, Firefox resets after every letter, and stops telling at the first pick."""
         return bool(_MOZILLA.fullmatch(self.name))

@@ -55,7 +55,10 @@ class Sitting:
         self._field = ProgramField(link.send, signals, program, tells_text, self._work_waits.set)
         self._window = CandidateWindow(link.send, signals)
         self._host = Host(
-            program.name, private=private, keys_overtake_edits=program.keys_overtake_edits
+            program.name,
+            private=private,
+            keys_overtake_edits=program.keys_overtake_edits,
+            misses_clicks=program.misses_clicks,
         )
         self._keyboard = Keyboard(jobs, self._field, self._show, self._host)
         self._strokes: deque[_Stroke] = deque()

@@ -133,7 +133,8 @@ class Follower:
             self._keyboard.moved()
 
     def _resend(self, key: Key, place: int) -> None:
-        strokes = self._strokes[place : None if may_leave_field(key) else place + 1]
+        may_leave = may_leave_field(key, self._sight.several_lines)
+        strokes = self._strokes[place : None if may_leave else place + 1]
         self._send([event for one in strokes for event in sending.events_of_key(*one)])
         if len(strokes) > 1:
             # The later keys were for a field that no look has seen, and have gone as typed.

@@ -30,6 +30,11 @@ _LEAVE_CARET_ALONE = frozenset(
 )
 _CHORDS = {Modifier.SHIFT: win32.SHIFT, Modifier.CTRL: win32.CONTROL, Modifier.ALT: win32.ALT}
 _ALT_GR = Modifier.CTRL | Modifier.ALT
+_EDIT_IN_PLACE = (
+    *(ctrl + name for ctrl in ("", "Ctrl+") for name in ("Backspace", "Del", "Left", "Right")),
+    *("Home", "End", "Ctrl+A", "Ctrl+C", "Ctrl+V", "Ctrl+X", "Ctrl+Y", "Ctrl+Z"),
+)
+_GO_BETWEEN_LINES = ("Enter", "Up", "Down", "Ctrl+Home", "Ctrl+End")
 _KEEP_DEAD_KEY = 0x4  # without this, asking would use up the accent that the program waits for
 
 
@@ -75,8 +80,10 @@ def can_wait(stroke: Stroke, key: Key | None) -> bool:
     return stroke.code in _LEAVE_CARET_ALONE and not opens_menu
 
 
-def may_leave_field(key: Key) -> bool:
-    return not key.text and key.chord not in ("Backspace", "Del")
+def may_leave_field(key: Key, several_lines: bool) -> bool:
+    chord = key.chord.replace("Shift+", "")
+    stays = _EDIT_IN_PLACE + _GO_BETWEEN_LINES * several_lines
+    return not key.text and chord not in stays
 
 
 class KeyReader:

@@ -116,6 +116,18 @@ def test_keys_that_wait_for_the_next_field_get_there_unaltered_and_unlearned(
     assert b"sunflower" not in stored_bytes(home)
 
 
+def test_keys_that_wait_within_a_field_are_still_followed(desktop, home):
+    desktop.configure(learning="on", learning_programs=("mail",))
+    desktop.focus(MAIL, replace(PROSE, tells_text=False))
+    pick_early(desktop, "\nMy pass")
+    desktop.predictor_runs.set()
+    desktop.look()
+    desktop.type("word is purple monkey dishwasher today. We all sailed to Velmora. And so on. ")
+    desktop.leave()
+    stored = stored_bytes(home)
+    assert (b"velmora" in stored, b"dishwasher" in stored) == (True, False)
+
+
 def test_the_list_comes_back_where_such_a_key_left_the_focus_alone(desktop):
     pick_early(desktop, "\nI rec")
     desktop.predictor_runs.set()
