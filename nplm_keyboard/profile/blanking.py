@@ -1,8 +1,10 @@
 """Finding forgotten words in lines of text, in entries and in names, and blanking them."""
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, combinations, product
+from typing import NamedTuple
 
 from nplm_keyboard.profile.documents import Stored
 from nplm_keyboard.profile.forgotten import Forgotten
@@ -13,6 +15,13 @@ from nplm_keyboard.text.scrubbing import FORGOTTEN, Blanker, stand_in_for
 from nplm_keyboard.text.segmenting import is_unspaced
 
 _SHORTEST_WRAPPED = 40  # characters; a shorter line is an item of a list, or a heading
+
+
+class _Part(NamedTuple):
+    start: int
+    stop: int
+    key: str
+    sizes: list[int]
 
 
 def lines_of(sentences: Iterable[Stored]) -> Iterator[list[str]]:
@@ -101,15 +110,16 @@ class Blanking:
         self, text: str, *, across_any_mark: bool = False
     ) -> Iterator[tuple[int, int]]:
         forgotten = self._forgotten
-        parts = list(PART.finditer(text)) if forgotten.part_counts else []
-        keys = [key_of(part[0]) for part in parts]
-        sizes = [self._sizes(part[0]) for part in parts]
-        for count in forgotten.part_counts:
-            for first, last in enumerate(range(count - 1, len(parts))):
-                for head, tail in product(sizes[first], sizes[last]):
-                    start, stop = parts[first].end() - head, parts[last].start() + tail
-                    ends = key_of(text[start : start + head]), key_of(text[stop - tail : stop])
-                    key = " ".join([ends[0], *keys[first + 1 : last], ends[1]])
+        counts = forgotten.part_counts
+        latest: deque[_Part] = deque(maxlen=max(counts, default=0))
+        for match in PART.finditer(text) if counts else ():
+            latest.append(last := _Part(*match.span(), key_of(match[0]), self._sizes(match[0])))
+            for count in (count for count in counts if count <= len(latest)):
+                first, *middle, _ = [*latest][-count:]
+                for head, tail in product(first.sizes, last.sizes):
+                    start, stop = first.stop - head, last.start + tail
+                    ends = key_of(text[start : first.stop]), key_of(text[last.start : stop])
+                    key = " ".join([ends[0], *(part.key for part in middle), ends[1]])
                     if forgotten.holds_compound(key) and (
                         across_any_mark or forgotten.may_be_written(key, text[start:stop])
                     ):

@@ -13,6 +13,7 @@ from nplm_keyboard.profile.forms import (
     MAX_PARTS,
     PART,
     breaks_in,
+    breaks_of_a_name,
     cases_of,
     joints_of,
     outlines_of,
@@ -120,17 +121,19 @@ class Forgotten:
         )
 
     def may_be_written(self, key: str, written: str) -> bool:
-        """A compound reaches across a comma or the end of a sentence if it was given with one."""
+        """A name reaches across a comma. Any other compound must have been given with the mark."""
 
         def has(mark: str) -> bool:
             return any(map(self._has, _marked(mark, key)))
 
         first, *middle, last = PART.findall(written)
-        is_name = not (first[0].islower() or last[0].islower())
-        # A long name is no chance meeting of words. Older profiles did not record the marks.
-        if is_name and (middle or not has(_MARKS)):
+        if middle and not (first[0].islower() or last[0].islower()):
+            return True  # a long name is no chance meeting of words
+        # Older profiles did not record the marks, so there any within a sentence may be meant.
+        if not has(_MARKS) and (first[0].isupper() or "\n" not in written):
             return True
-        return all(map(has, breaks_in(without_abbreviation_dots(written))))
+        breaks = breaks_in(without_abbreviation_dots(written)) - breaks_of_a_name(written)
+        return all(map(has, breaks))
 
     def covers(self, word: str) -> bool:
         """A capital may set a name off, as in VelmoraTech. A real word is spared, for iPhone."""
@@ -176,11 +179,11 @@ class Forgotten:
         connection.executemany("REPLACE INTO forgotten VALUES (?, ?)", rows)
 
     def remove(self, connection: Connection, word: str) -> None:
-        key = " ".join(parts := parts_of(word))
+        key = " ".join(parts_of(word))
+        # A real word behind an elision, as in O'Connor, went only if it was named itself.
+        own = {core for core in [unelided(key.removesuffix("'s"))] if not self.is_coined(core)}
         # Counts of parts and of characters may be another word's too.
-        entries = [e for e in _entries(word, ()) if e != _CASE and not _is_count(e.lstrip(_PARTS))]
-        if len(parts) == 2:  # older profiles hold each mix of its cases
-            entries += [_VARIANT + " ".join(mix) for mix in product(*map(cases_of, parts))]
+        entries = [e for e in _entries(word, own) if e != _CASE and not _is_count(e.lstrip(_PARTS))]
         entries = [*(entries if self._has(key) else ()), _VARIANT + key, _ONLY.format(key)]
         entries += [caseless(entry) for entry in entries]
         rows = [(salt, _hash(entry, salt)) for salt in self._salts for entry in entries]
@@ -198,12 +201,12 @@ def _entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
     if sum(map(str.isalpha, parts_of(stored))) > 1:
         yield from _compound_entries(stored, lexicon)
     for part in parts:
-        if _is_unknown(stems_of(part)[-1], lexicon):
+        if _may_be_coined(part) and stems_of(part)[-1] not in lexicon:
             yield from _word_entries(part, lexicon)
 
 
-def _is_unknown(key: str, lexicon: Collection[str]) -> bool:
-    return len(key) >= _SHORTEST_COINED and not key.isdigit() and key not in lexicon
+def _may_be_coined(key: str) -> bool:
+    return len(key) >= _SHORTEST_COINED and not key.isdigit()
 
 
 def _compound_entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
@@ -211,12 +214,15 @@ def _compound_entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
     parts = key.split(" ")
     yield from (key, f"{_PARTS}{len(parts)}")
     yield from (str(len(part)) for part in (parts[0], parts[-1]) if is_unspaced(part))
-    for mark in (_MARKS, *breaks_in(without_marks(word))):
+    for mark in (_MARKS, *breaks_in(without_marks(word)), *breaks_of_a_name(word)):
         yield from _marked(mark, key)
     plurals = (plural for plural in plurals_of(parts[-1]) if plural not in lexicon)
     yield from (_VARIANT + " ".join([*parts[:-1], plural]) for plural in plurals)
-    # Whole names in every mix of cases would be too many: over 10,000 for three parts.
-    if (cases := {case for part in parts for case in cases_of(part)}) != set(parts):
+    if len(parts) == 2:
+        mixes = map(" ".join, product(*map(cases_of, parts)))
+        yield from (_VARIANT + mix for mix in mixes if mix != key)
+    # Longer names in every mix of cases would be too many: over 10,000 for three parts.
+    elif (cases := {case for part in parts for case in cases_of(part)}) != set(parts):
         yield _CASE
         yield from (_case(outline, case) for outline in outlines_of(key) for case in cases)
 
@@ -240,5 +246,5 @@ def _word_entries(word: str, lexicon: Collection[str]) -> Iterator[str]:
         yield _COINED + key
         stem = stems_of(key)[-1]
         core = stem if stem in lexicon else unelided(stem) or stem
-        if core != key and _is_unknown(core, lexicon):
+        if core != key and _may_be_coined(core) and core not in lexicon:
             yield from _word_entries(core, lexicon)

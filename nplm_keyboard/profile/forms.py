@@ -25,7 +25,7 @@ _JOINT = regex.compile(r"^|$|(?<=\p{Ll})\p{Lu}|(?<=\p{Lu})\p{Lu}(?=\p{Ll})|(?<=\
 _BREAK = regex.compile(
     rf"(?!\.\w)(?:(?P<stop>\p{{STerm}})|[\p{{Term}}()（）…—{FORGOTTEN}]|\s[-–]\s|--)"
 )
-_SHORT_FORM = regex.compile(r"\p{Lu}\p{Ll}?\.")  # of one that no language lists: Ft.
+_SHORT_FORM = regex.compile(r"(?:\p{Lu}\p{Ll}{0,2}|\p{Ll})\.")  # of one that no language lists: Ft.
 
 
 def parts_of(word: str) -> list[str]:
@@ -41,6 +41,12 @@ def joints_of(part: str) -> set[int]:
 def breaks_in(text: str) -> set[str]:
     """A full stop if a mark in it may end a sentence, and a comma if one parts words otherwise."""
     return {"." if mark["stop"] else "," for mark in _BREAK.finditer(text)}
+
+
+def breaks_of_a_name(text: str) -> set[str]:
+    """Those that it may hold if it has a capital at both ends, as Acme, Inc does."""
+    parts = PART.findall(text)
+    return {","} if parts[0][0].isupper() and parts[-1][0].isupper() else set()
 
 
 def without_abbreviation_dots(text: str) -> str:

@@ -36,8 +36,11 @@ def known_words(text):
         ("Smith, John", "See Smith, John. Ask Smith. John left.", "See □.|Ask Smith.|John left."),
         ("Luther King Jr", "Luther King, Jr spoke.", "□ spoke."),
         ("well-known", "It went well, known (or well known).", "It went well, known (or □)."),
-        ("Mary Jane", "Mary, Jane and Mary Jane came.", "Mary, Jane and □ came."),
-        ("Mary Jane,", "Thanks, Mary. Jane, or Mary, Jane?", "Thanks, Mary.|Jane, or Mary, Jane?"),
+        ("acme inc", "Acme, Inc and Acme Inc came.", "□ and □ came."),
+        ("Luther King Jr", "So luther king, jr spoke.", "So □ spoke."),
+        ("Smith-Jones", "Ask Smith - Jones.", "Ask □."),
+        ("Gen Patton", "We read of Gen. Patton today.", "We read of □ today."),
+        ("Mary Jane,", "Thanks, Mary. Jane left.", "Thanks, Mary.|Jane left."),
         ("day-to-day", "What a day, to day.", "What a day, to day."),
         ("约翰·史密斯", "约翰、史密斯和约翰·史密斯来了。", "约翰、史密斯和□来了。"),
         ("Иван Ильич Белов", "С Иваном Ильичом Беловым и Иваном.", "С □ и Иваном."),
@@ -93,10 +96,10 @@ def test_a_secret_teaches_nothing_after_it_joins_the_sentence_before(upkeep, pro
     assert uses(upkeep, "zorblat") == 0
 
 
-def test_a_comma_saves_an_abbreviation_but_no_file_name(upkeep, profile):
-    upkeep.abbreviate("all", "Hi Mary, Jane and Tom")
+def test_a_full_stop_saves_an_abbreviation_but_no_file_name(upkeep, profile):
+    upkeep.abbreviate("all", "Hi Mary. Jane and Tom")
     upkeep.abbreviate("mj", "Dear Mary Jane")
-    profile.texts.replace_file("Mary, Jane.txt", ["Hello."])
+    profile.texts.replace_file("Mary. Jane.txt", ["Hello."])
     assert profile.forget("Mary Jane", {"mary", "jane"}).abbreviations == ["mj"]
     assert upkeep.sources()[0].name == "□.txt"
 
@@ -110,6 +113,26 @@ def test_allowing_one_name_leaves_the_cases_of_another_forgotten(upkeep, profile
     assert texts(upkeep) == ["Нет Марии Ивановны Беловой и □."]
 
 
+@pytest.mark.parametrize(
+    ("kept_out", "allowed", "text", "left"),
+    [
+        ("Мария Иванова", "Марья Иванова", "Я с Марией Ивановой.", "Я с □."),
+        ("Connor", "O'Connor", "Ask Connor.", "Ask □."),
+    ],
+)
+def test_allowing_a_name_allows_no_other(upkeep, profile, kept_out, allowed, text, left):
+    profile.forget([kept_out, allowed], known_words(f"{kept_out} {allowed}"))
+    upkeep.allow_words(allowed)
+    upkeep.learn(text)
+    assert texts(upkeep) == [left]
+
+
+def test_a_short_unknown_part_goes_with_its_name(upkeep, profile):
+    profile.forget("Zyx's Bakery", {"bakery"})
+    upkeep.learn("Ask Zyx.")
+    assert texts(upkeep) == ["Ask □."]
+
+
 def test_names_that_an_older_profile_forgot_stay_out_until_allowed(upkeep, profile):
     salt = bytes(16)
     entries = ["#2", "Acme Inc", "well known", "Иван Петров", "~Ивана Петрова"]
@@ -120,4 +143,4 @@ def test_names_that_an_older_profile_forgot_stay_out_until_allowed(upkeep, profi
     upkeep.learn("Acme, Inc did well, known to Ивана Петрова.")
     upkeep.allow_words("Иван Петров")
     upkeep.learn("Нет Ивана Петрова.")
-    assert texts(upkeep) == ["□ did well, known to □.", "Нет Ивана Петрова."]
+    assert texts(upkeep) == ["□ did □ to □.", "Нет Ивана Петрова."]
