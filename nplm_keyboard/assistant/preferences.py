@@ -11,6 +11,7 @@ from nplm_keyboard.profile.settings import (
     MAX_FONT_SIZE,
     MAX_SUGGESTIONS,
     MIN_FONT_SIZE,
+    Settings,
     range_of,
 )
 from nplm_keyboard.profile.settings_file import SettingsFile
@@ -47,12 +48,14 @@ class Preferences:
         """They apply even if they cannot be saved, and are then saved with the next ones."""
         self.reload()
         self.now = msgspec.structs.replace(self.now, **changes)
-        self._unsaved |= changes
         try:
-            self._file.change(**self._unsaved)
+            self._file.change(**self._unsaved | changes)
             self._stored = self.now = self._file.load()
             self._unsaved = {}
         except ProfileError as error:
+            self._unsaved |= changes
+            if changes.get("learning") == "on":  # saved later, it could undo a no or an erasure
+                del self._unsaved["learning"]
             self._tell(str(error))
         self.changed.emit()
 
@@ -70,10 +73,11 @@ class Preferences:
         """Follow another program, which may have withdrawn consent to learn."""
         stored = self._file.load()
         if stored != self._stored:
+            is_erased = stored == Settings()
             self._unsaved = {
                 name: value
                 for name, value in self._unsaved.items()
-                if getattr(stored, name) == getattr(self._stored, name)
+                if getattr(stored, name) == getattr(self._stored, name) and not is_erased
             }
             self._stored, self.now = stored, msgspec.structs.replace(stored, **self._unsaved)
             self.changed.emit()

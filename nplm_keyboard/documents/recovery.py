@@ -99,12 +99,13 @@ class Recovery:
 
     def _adopt_folder(self, folder: Path, tell: Callable[[str], None]) -> dict[str, Document]:
         lock = _lock_of(folder)
-        if not self._lock.is_locked:  # it becomes ours, as a full disk has no room for another
-            lock.acquire()
-            self._folder, self._lock = folder, lock
-            remove_strays(folder)
-            return self._adopt_copies(folder, tell)
         with lock:
+            # It becomes ours, as a full disk has no room for another; but not if it has just gone.
+            if not self._lock.is_locked and os.access(folder, os.W_OK):
+                lock.acquire()  # once more, so that it outlasts this block
+                self._folder, self._lock = folder, lock
+                remove_strays(folder)
+                return self._adopt_copies(folder, tell)
             adopted = self._adopt_copies(folder, tell)
             shutil.rmtree(folder, ignore_errors=True)
         folder.with_suffix(".lock").unlink(missing_ok=True)
@@ -114,6 +115,7 @@ class Recovery:
         adopted = {}
         for path in sorted(folder.glob(f"*{_SUFFIX}")):
             if document := _read(path):
+                self._claim()
                 name = path.stem
                 # A backup may have brought back an earlier copy of the same document.
                 if folder != self._folder and self._path_of(name).exists():

@@ -31,6 +31,10 @@ def delete_source(connection: Connection, source: int) -> int:
     return retired
 
 
+def is_removed(connection: Connection, sitting: str) -> bool:
+    return bool(number(connection, "SELECT 1 FROM removed_sittings WHERE sitting = ?", sitting))
+
+
 def removed_sittings(connection: Connection) -> frozenset[str]:
     return frozenset(one for (one,) in connection.execute("SELECT sitting FROM removed_sittings"))
 

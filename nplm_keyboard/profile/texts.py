@@ -17,7 +17,7 @@ from nplm_keyboard.profile.documents import (
     read_document,
     write_document,
 )
-from nplm_keyboard.profile.removal import after_replacing, after_retyping, delete_source
+from nplm_keyboard.profile.removal import after_replacing, after_retyping, delete_source, is_removed
 from nplm_keyboard.profile.schema import number
 from nplm_keyboard.profile.screening import Screen, storable
 from nplm_keyboard.profile.sources import (
@@ -37,7 +37,6 @@ from nplm_keyboard.system.translation import tr
 from nplm_keyboard.text.tokeniser import count_words
 
 MAX_WORDS = 20_000_000
-_IS_REMOVED = "SELECT 1 FROM removed_sittings WHERE sitting = ?"
 
 
 @dataclass(frozen=True)
@@ -118,8 +117,7 @@ class Texts:
 
         def work(connection: Connection) -> bool:
             consent, document, screen = may_learn(), find(connection), Screen(connection)
-            is_removed = number(connection, _IS_REMOVED, sitting)
-            new = [] if is_removed else screen.passages(passages)
+            new = [] if is_removed(connection, sitting) else screen.passages(passages)
             old = list(read_document(connection, document).values())
             if not consent:
                 present = " ".join(one.text for one in new)

@@ -43,7 +43,12 @@ def export(database: Database, settings: Mapping[str, object], path: Path) -> No
         raise ProfileError(tr("Cannot export to {0}: it is inside the profile itself.", path))
     rows = [(k, json.dumps(value)) for k, value in settings.items() if k not in LOCAL_SETTINGS]
     set_aside = database.set_aside_files()
-    store = database.read(_sound_bytes)
+    try:
+        store = database.read(_sound_bytes)
+    except ProfileError:
+        if path.exists():
+            raise
+        store = database.read(Connection.serialize)  # on a full disk it cannot be mended
     is_missing = not (database.path and database.path.exists())
     if path.exists() and (is_missing or database.set_aside_files() != set_aside):
         raise ProfileError(

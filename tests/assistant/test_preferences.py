@@ -32,8 +32,19 @@ def test_a_pause_that_could_not_be_saved_holds_and_is_saved_later(notices):
     assert Preferences().now.learning == "paused"
 
 
-def test_a_later_choice_elsewhere_beats_one_that_could_not_be_saved():
+def test_what_could_not_be_saved_does_not_outlast_an_erasure(assistant):
     preferences = Preferences()
+    preferences.change(font_size=20)
+    with full_disk():
+        preferences.change(recent_files=("velmora.txt",))
+    assistant.erase()
+    preferences.change(theme="dark")
+    assert Preferences().now.recent_files == ()
+
+
+def test_consent_that_could_not_be_saved_undoes_no_later_no():
+    preferences = Preferences()
+    preferences.change(learning="off")
     with full_disk():
         preferences.change(learning="on")
     Preferences().change(learning="off")

@@ -1,5 +1,6 @@
 import errno
 import os
+import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from nplm_keyboard.documents import recovery as recovery_module
 from nplm_keyboard.documents.document import (
     MAX_LINE_CHARACTERS,
     MAX_LINES,
@@ -265,3 +267,19 @@ def test_recovering_needs_no_room_on_the_disk(tmp_path):
     assert recovery.adopt(pytest.fail) == {"one": Document("Monday.")}
     recovery.close()
     assert {*tmp_path.rglob("*")} == before
+
+
+def test_a_folder_that_another_editor_has_just_emptied_is_not_taken_over(tmp_path, monkeypatch):
+    leave(tmp_path, "Monday.")
+    (dead,) = tmp_path.iterdir()
+    lock_of, late = recovery_module._lock_of, Recovery(tmp_path)
+
+    def too_late(folder):
+        shutil.rmtree(dead)
+        return lock_of(folder)
+
+    monkeypatch.setattr(recovery_module, "_lock_of", too_late)
+    assert late.adopt(pytest.fail) == {}
+    late.keep("two", Document("Tuesday."))
+    late.close()
+    assert not dead.exists()

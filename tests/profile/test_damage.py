@@ -3,6 +3,7 @@ import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
@@ -194,6 +195,17 @@ def test_a_damaged_or_missing_profile_replaces_no_export(filled, store, tmp_path
         with pytest.raises(ProfileError, match="was not replaced"):
             filled.export_profile(backup)
         assert backup.read_bytes() == good
+
+
+def test_a_store_that_cannot_be_mended_can_still_be_exported(filled, store, tmp_path, monkeypatch):
+    before = texts(filled)
+    zero_page(store, store.read_bytes().rindex(b"weights.") - 3 * PAGE)
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "write_atomically", Mock(side_effect=OSError(28, "No space")))
+        filled.export_profile(tmp_path / "rescued")
+    filled.erase()
+    filled.import_profile(tmp_path / "rescued")
+    assert texts(filled) == before
 
 
 def test_an_index_that_came_back_read_only_is_still_destroyed(filled, store):
