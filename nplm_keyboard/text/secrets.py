@@ -92,6 +92,12 @@ class _Finder:
             is_sure = all(map(is_brief, cells)) and any(map(self._is_name, cells[1:]))
         return layout_of(row) if is_sure else {TERSE}
 
+    def is_labelled(self, rows: list[list[str]]) -> bool:
+        """Whether the last opens with a lone word, in a column such as `Login name`."""
+        if len(rows) < 2 or not _LONE_WORD.fullmatch(rows[-1][0]):
+            return False
+        return count_words(heading := rows[0][0]) <= _LABEL_WORDS and self.is_cued(heading)
+
     def _is_name(self, cell: str) -> bool:
         """As `Wifi password` and `Mot de passe` are, and `Reset the password` is not."""
         words = cell.split()
@@ -158,7 +164,8 @@ class _Reader:
         self._line = range(start, start + len(line.rstrip()))
         self._note_row(line, cells)
         is_announced = is_new_row and len(self._rows) == 1 and self.awaits_secret
-        all_secret = self._awaits_line or is_announced or bool(shared)
+        is_labelled = is_new_row and self._finder.is_labelled(self._rows)
+        all_secret = self._awaits_line or is_announced or is_labelled or bool(shared)
         self._read_sentences(line.rstrip(), start, all_secret=all_secret)
         cue = self._cue
         if not self._is_secret:

@@ -375,3 +375,15 @@ def test_a_chat_keeps_no_secret_that_is_named_afterwards(tmp_path):
     said = ("Hello", "Sunflower", "that is the password.", AFTER)
     lines = stored_lines(tmp_path / "a.txt", typed([["Ann", one] for one in said]))
     assert lines == ["Ann Hello", f"Ann {AFTER}"]
+
+
+@pytest.mark.parametrize("name", TABLES | TYPED)
+def test_a_label_over_the_first_column_protects_long_rows(tmp_path, name):
+    rows = [
+        ["Login name", "Site", "Notes"],
+        ["Sunflower", "Club", "We joined it last May."],
+        ["Those of the old town", "None", "They have all been closed."],
+        ["anna", "the library by the river", "Sunflower"],
+    ]
+    lines = stored_lines(tmp_path / name, (TABLES | TYPED)[name](rows))
+    assert " ".join(lines) == " ".join([BEFORE, *rows[2], AFTER])
