@@ -198,6 +198,15 @@ class Keyboard:
             self._page.host = replace(host, program=self._page.host.program)
             self._follow_settings()
 
+    @property
+    def unsettled(self) -> list[str]:
+        return self._page.learner.unsettled
+
+    def resume(self, unsettled: list[str]) -> None:
+        """From the last keyboard, whose field this may be, after a click."""
+        if isinstance(self._page, RememberedPage):
+            self._page.resume(unsettled)
+
     def release(self) -> None:
         """Hand any held text over to the field."""
         if isinstance(self._page, RememberedPage):

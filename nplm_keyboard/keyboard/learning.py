@@ -85,6 +85,14 @@ class Learner:
             self._aside[self.sitting] = self._stored
         self._begin()
 
+    @property
+    def unsettled(self) -> list[str]:
+        return list(self._aside)
+
+    def adopt(self, sittings: list[str]) -> None:
+        """Another learner's, which can be withdrawn though their text is no longer known."""
+        self._aside |= {sitting: [] for sitting in sittings}
+
     def keep(self) -> None:
         """The sittings that were set aside stay learned."""
         self._aside.clear()

@@ -17,7 +17,7 @@ from nplm_keyboard.keyboard.passages import Excerpt, excerpts
 from nplm_keyboard.keyboard.revising import Revising
 from nplm_keyboard.text.caret import MAX_CHUNK, MAX_WORD, TAIL_CHARACTERS, last_chunk
 from nplm_keyboard.text.casing import Shape, shape_of
-from nplm_keyboard.text.marks import without_marks
+from nplm_keyboard.text.marks import with_straight_quotes, without_marks
 from nplm_keyboard.text.segmenting import takes_no_space
 from nplm_keyboard.text.sentences import sentences
 
@@ -195,6 +195,9 @@ class RememberedPage(Page):
         self.caret = self._held = 0
         self.wants_list = self.knows_start = self._opens_word = False
 
+    def resume(self, sittings: list[str]) -> None:
+        self._revising.resume(sittings)
+
     def forget(self) -> None:
         before = self._before[-_CUE_CHARACTERS:]
         self.moved(0, False)
@@ -205,10 +208,11 @@ class RememberedPage(Page):
         """Take in the text that the field tells. Returns whether the caret proves to have moved."""
         if Ability.READS_CONTEXT not in self._field.abilities:
             return False
-        before, after = map(_plain, self._field.around(TAIL_CHARACTERS, MAX_CHUNK))
-        typed, entered = _plain(self._entered[len(self._told) :]), _plain(self._entered)
+        told, after = map(_plain, self._field.around(TAIL_CHARACTERS, MAX_CHUNK))
+        before = _compared(told)
+        typed, entered = _compared(self._entered[len(self._told) :]), _compared(self._entered)
         current = _shows(before, entered[-_COMPARED:])
-        states = list(map(_plain, (*self._past_lines, *self._states)))
+        states = list(map(_compared, (*self._past_lines, *self._states)))
         if not current and any(_shows(before, state) for state in states):
             return False  # a report from before the last keys
         if current and not before.endswith(entered[-_COMPARED:]):
@@ -217,8 +221,8 @@ class RememberedPage(Page):
             self.wants_list &= bool(self._typed) or current
             if not typed:
                 # A program that tells its text may give no other sign of a click.
-                self._revising.trail.confirm(lambda tail: _holds(before, _plain(tail)), _COMPARED)
-            self._adopt(before.removesuffix(typed), after)
+                self._revising.trail.confirm(lambda tail: _holds(before, tail), _COMPARED)
+            self._adopt(told[: len(told) - len(typed)], after)
             return False
         if current or "" in states:
             return False
@@ -226,11 +230,15 @@ class RememberedPage(Page):
         # A word processor corrects earlier words by itself, while the writer types on.
         word = last_chunk(typed) or " "
         same_word = self.wants_list and before.endswith(word)
-        self.moved(0, False)
+        if told or after:  # a field whose text was sent would be empty
+            self._start_over(keeps_cue=bool(self._typed))
+            self._revising.trail.clear()
+        else:
+            self.moved(0, False)
         self.wants_list = same_word
         if held:
             self._note(Edit(text=held), len(held))
-        self._adopt(before, after)
+        self._adopt(told, after)
         return True
 
     def _adopt(self, told: str, ahead: str) -> None:
@@ -261,12 +269,16 @@ def _shows(report: str, state: str) -> bool:
 
 
 def _holds(report: str, piece: str) -> bool:
-    return piece in report or _shows(report, piece)
+    return _compared(piece) in report or _shows(report, _compared(piece))
 
 
 def _plain(text: str) -> str:
     """Browsers turn a typed space into a no-break one, and Windows ends lines its own way."""
     return text.replace("\u00a0", " ").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _compared(text: str) -> str:
+    return with_straight_quotes(_plain(text))
 
 
 def _is_one_backspace(character: str) -> bool:

@@ -38,8 +38,10 @@ class Revising:
         self._selecting |= selecting
         self._may_be_sent |= bool(typed)
         self.trail.clear()
-        if typed.endswith("\n") and not selecting:
-            self._learner.keep()
+
+    def resume(self, sittings: list[str]) -> None:
+        self._learner.adopt(sittings)
+        self._may_be_sent = bool(sittings)
 
     def typing(self) -> None:
         """Text goes in at the caret, in place of any selection."""

@@ -12,6 +12,7 @@ OPENING_MARKS = "([{“„«¿¡"
 TWO_WAY_MARKS = "\"'‘’*_`"
 APOSTROPHES = "'’"
 WIDE_CLOSING_MARKS = "」』）》】"
+_STRAIGHT = str.maketrans(dict.fromkeys("‘’‚", "'") | dict.fromkeys("“”„", '"'))
 
 
 class Marks(Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,3 +33,8 @@ class Marks(Struct, frozen=True, forbid_unknown_fields=True):
 def without_marks(chunk: str) -> str:
     """A chunk without the punctuation round it."""
     return chunk.lstrip(OPENING_MARKS + TWO_WAY_MARKS).rstrip(CLOSING_MARKS + TWO_WAY_MARKS)
+
+
+def with_straight_quotes(text: str) -> str:
+    """As they were typed, before a word processor curled them."""
+    return text.translate(_STRAIGHT)

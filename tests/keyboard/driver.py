@@ -38,8 +38,8 @@ class Driver:
     `look()`, the words listed once the list has come; `configure(**settings)`; and `leave()`, which
     takes the focus away and returns once all is stored. Some rows also need `paste(text)`,
     `compose(bool)`, `copy_all()` and `predictor_runs`, as their `uses` says; `profile` there means
-    that `run` must be given `open_assistant`. `dashes` means that it can type – and —. A field of
-    our own has them all, and `save()`.
+    that `run` must be given `open_assistant`. `dashes` means that it can type –, — and ·. A field
+    of our own has them all, and `save()`.
     """
 
     def press(self, chord, repeat=False):

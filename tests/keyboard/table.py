@@ -322,8 +322,6 @@ ONE_FINGER = [
         row(f"{word}, then {keys}", start, pick(word), keys, text=f"{result}‸")
         for start, word, keys, result in [
             ("Ik heb nog nooit z", "zo", "'n dag", "Ik heb nog nooit zo'n dag"),
-            ("Je suis un étudia", "étudiant", "·e", "Je suis un étudiant·e"),
-            ("No quiero, dijo el", "ella", "—, claro", "No quiero, dijo ella—, claro"),
             ("He sai", "said", "'hello'", "He said 'hello'"),
             ("He sai", "said", "'so long'", "He said 'so long'"),
             ("He sai", "said", '"no"', 'He said "no"'),
@@ -359,6 +357,13 @@ ONE_FINGER = [
             uses=("dashes",),
         )
         for keys, result in [("—truly", "—truly"), ("–ish", "–ish"), ("— truly", " — truly")]
+    ),
+    *(
+        row(f"{word}, then {keys}", start, pick(word), keys, text=f"{result}‸", uses=("dashes",))
+        for start, word, keys, result in [
+            ("Je suis un étudia", "étudiant", "·e", "Je suis un étudiant·e"),
+            ("No quiero, dijo el", "ella", "—, claro", "No quiero, dijo ella—, claro"),
+        ]
     ),
     row(
         "an ending picked after an apostrophe",

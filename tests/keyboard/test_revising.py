@@ -65,7 +65,8 @@ def what_stays(writer, home, *steps):
         (["Ctrl+A", "End", "So on. "], (True, True)),
         (["Home", "Well, ", "Ctrl+V"], (True, True)),
         (["Ctrl+Enter", "Ctrl+Z"], (True, True)),
-        (["Enter", click, "Backspace"], (True, True)),
+        (["Enter", click, "Backspace"], (False, False)),
+        (["Enter", click, "Next one", "Ctrl+A", "Backspace"], (True, True)),
         ([click, "Next one", "Ctrl+A", "Backspace"], (True, True)),
     ],
     ids=lambda value: " ".join(getattr(one, "__name__", str(one)) for one in value),
@@ -91,3 +92,31 @@ def test_a_secret_is_still_awaited_after_another_window(start, home, abilities, 
 def test_a_secret_that_was_given_is_not_awaited(start, home):
     steps = "Hi,\nThe wifi password is Sunflower. ", change_window, FIRST
     assert what_stays(start(LETTER, ABLE), home, *steps)[0]
+
+
+def autocorrect(old, new):
+    def correct(writer):
+        writer.field.before = writer.field.before.replace(old, new)
+        writer.keyboard.reread()
+
+    return correct
+
+
+@pytest.mark.parametrize(
+    ("correct", "ending", "is_kept"),
+    [
+        (autocorrect("teh", "the"), ["Ctrl+A", "Backspace"], False),
+        (autocorrect("'", "’"), ["Ctrl+A", "Backspace"], False),
+        (autocorrect("'", "’"), [], True),
+    ],
+)
+def test_a_programs_own_correction_settles_nothing(start, home, correct, ending, is_kept):
+    writer = start(LETTER, ABLE)
+    writer.configure(**ALLOWED)
+    writer.type(FIRST + "It's teh ")
+    correct(writer)
+    writer.type("end of it all. ")
+    for chord in ending:
+        writer.press(chord)
+    stored = stored_after(writer, home)
+    assert (b"velmora" in stored, b"it's teh end" in stored) == (is_kept, is_kept)

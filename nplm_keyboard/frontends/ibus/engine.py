@@ -8,6 +8,7 @@ from typing import Any
 from jeepney import Message
 
 from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.frontends.ibus.absence import Absence
 from nplm_keyboard.frontends.ibus.field import Report
 from nplm_keyboard.frontends.ibus.keys import Composer
 from nplm_keyboard.frontends.ibus.link import Link
@@ -48,14 +49,15 @@ class Engine:
         self._caret = 0, 0
         self._report: Report | None = None  # one that came before the first key
         self._sitting: Sitting | None = None
+        self._absence: Absence | None = None
         self._greeting: asyncio.TimerHandle | None = None
         #: The calls whose answer is empty.
         self.notices: dict[str, Callable[..., None]] = {
             "FocusIn": self._focus_in,
             "FocusInId": self._focus_in,
-            "FocusOut": self.leave,
-            "FocusOutId": self.leave,
-            "Disable": self.leave,
+            "FocusOut": self._focus_out,
+            "FocusOutId": self._focus_out,
+            "Disable": self.disable,
             "Reset": self._reset,
             "Set": self._set_property,
             "SetCapabilities": self._set_capabilities,
@@ -80,30 +82,56 @@ class Engine:
 
     def key_event(self, call: Message) -> None:
         self._greet()
-        if not self._sitting:
-            blocking = blocks(self._capabilities, self._shared.ibus_version)
-            self._sitting = Sitting(
-                self._link,
-                self._signals,
-                self._shared.jobs,
-                self._shared.composer,
-                replace(self._program, blocks=blocking),
-                private=self._private,
-                tells_text=self._tells_text,
-            )
-            if self._report:
-                self._sitting.take_report(self._report)
-            self._report = None
-            if (self._program.hides_clicks or not self._tells_text) and not self._private:
-                self._shared.screen.watch_clicks(self._sitting.clicked)
-        self._sitting.key_event(call)
+        (self._sitting or self._sit_down()).key_event(call)
+
+    def _sit_down(self) -> Sitting:
+        blocking = blocks(self._capabilities, self._shared.ibus_version)
+        self._sitting = sitting = Sitting(
+            self._link,
+            self._signals,
+            self._shared.jobs,
+            self._shared.composer,
+            replace(self._program, blocks=blocking),
+            private=self._private,
+            tells_text=self._tells_text,
+        )
+        if self._report:
+            sitting.take_report(self._report)
+        if self._absence:
+            sitting.resume(self._absence)
+        self._report = None
+        self._end_absence()
+        if (self._program.hides_clicks or not self._tells_text) and not self._private:
+            self._shared.screen.watch_clicks(sitting.clicked)
+        return sitting
 
     def _focus_in(self, _context: str = "", client: str = "") -> None:
-        self.leave()
+        self._leave()
         self._program = identify(client, self._shared.screen)
         if client != _NO_FIELD:
             self._shared.menu.program = self._program.name
+            if self._absence and not self._absence.was_a_blink(self._program):
+                self._end_absence()
         self._greeting = asyncio.get_running_loop().call_later(_PURPOSE_SECONDS, self._greet)
+
+    def _focus_out(self, _context: str = "") -> None:
+        sitting = self._sitting
+        self._leave()
+        may_blink = not (self._tells_text or self._program.hides_clicks)
+        if sitting and sitting.unsettled and may_blink:
+            self._absence = Absence(self._program, sitting.unsettled)
+            self._shared.screen.watch_clicks(self._absence.clicked)
+        elif self._absence and self._program.client != _NO_FIELD:
+            self._absence.begin_again()
+
+    def _end_absence(self) -> None:
+        if self._absence:
+            self._absence = None
+            self._shared.screen.watch_clicks(None)
+
+    def disable(self) -> None:
+        self._leave()
+        self._end_absence()
 
     def _greet(self) -> None:
         if self._greeting:
@@ -120,7 +148,7 @@ class Engine:
     def show_menu(self) -> None:
         self._link.send(self._signals.menu(self._shared.menu.items()))
 
-    def leave(self, _context: str = "") -> None:
+    def _leave(self) -> None:
         """Drop all that the field held."""
         if self._sitting:
             self._sitting.close()
@@ -132,11 +160,11 @@ class Engine:
         """In the same field, which must now be treated in another way."""
         if self._sitting:
             self._sitting.hand_over_held_text()
-        self.leave()
+        self._leave()
 
     def _reset(self) -> None:
         if not (self._sitting and self._sitting.reset()):
-            self.leave()
+            self._leave()
 
     def _set_property(self, _interface: str, name: str, value: tuple[str, Any]) -> None:
         if name == "ContentType":
@@ -144,7 +172,7 @@ class Engine:
             holds_words = purpose in WORD_PURPOSES and not hints & PRIVATE_HINT
             if holds_words != self._holds_words:
                 self._holds_words = holds_words
-                self.leave()
+                self._leave()
                 self._ask_for_text()
 
     def _set_capabilities(self, capabilities: int) -> None:

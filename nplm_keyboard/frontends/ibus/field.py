@@ -15,6 +15,7 @@ from nplm_keyboard.frontends.ibus.keys import BACKSPACE, DELETE, RELEASE, key_of
 from nplm_keyboard.frontends.ibus.programs import Program
 from nplm_keyboard.frontends.ibus.protocol import Signals
 from nplm_keyboard.keyboard import Ability, Edit, Key
+from nplm_keyboard.text.marks import with_straight_quotes
 
 READING = Ability.READS_CONTEXT | Ability.DELETES_BEHIND | Ability.DELETES_AHEAD
 
@@ -95,10 +96,15 @@ class ProgramField:
         self._handed = (self._handed + key.text)[-_ECHOED:] if echoes else ""
         self._handed_at = time.monotonic()
 
+    def expect_no_echo(self) -> None:
+        """The letters handed back so far no longer stand before the caret."""
+        self._handed = ""
+
     @property
     def _has_echoed(self) -> bool:
         told = self._report.before[-_ECHOED:] if self._report else ""
-        return told.replace("\u00a0", " ").lower().endswith(self._handed.lower())
+        told, handed = with_straight_quotes(told), with_straight_quotes(self._handed)
+        return told.replace("\u00a0", " ").lower().endswith(handed.lower())
 
     @property
     def unsettled_seconds(self) -> float:

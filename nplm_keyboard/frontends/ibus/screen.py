@@ -1,15 +1,21 @@
 """What X11 knows and IBus does not: whose window has the focus, and clicks in it."""
 
 import asyncio
+import math
 import os
 import struct
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from Xlib import X
 from Xlib.display import Display
 from Xlib.error import ConnectionClosedError, DisplayError, XError
 from Xlib.ext import ge, xinput
 from Xlib.xobject.drawable import Window
+
+_DOUBLE_CLICK_SECONDS = 0.5
+_DRAG_PIXELS = 4
 
 
 def _focus_and_parents(display: Display) -> Iterator[Window]:
@@ -30,7 +36,8 @@ class Screen:
     def __init__(self) -> None:
         self._display: Display | None = None
         self._descriptor = -1
-        self._clicked: Callable[[], None] | None = None
+        self._clicked: Callable[[bool], None] | None = None
+        self._press = (0, 0), 0.0  # where and when the last one was
 
     @contextmanager
     def _connected(self) -> Iterator[Display | None]:
@@ -55,15 +62,20 @@ class Screen:
                     return str(names[0])
         return ""
 
-    def watch_clicks(self, clicked: Callable[[], None] | None) -> None:
-        """Those in the window that has the focus. None stops it."""
+    def watch_clicks(self, clicked: Callable[[bool], None] | None) -> None:
+        """Those in the window that has the focus, and whether each may select. None stops it."""
         if clicked == self._clicked:
             return
         self._clicked = clicked
         with self._connected() as display:
             if display and display.has_extension(xinput.extname):
-                mask = xinput.RawButtonPressMask if clicked else 0
-                xinput.query_version(display)
+                mask = xinput.RawButtonPressMask | xinput.RawButtonReleaseMask if clicked else 0
+                xinput.XIQueryVersion(  # under 2.0, a release goes only to the window pressed in
+                    display=display.display,
+                    opcode=display.display.get_extension_major(xinput.extname),
+                    major_version=2,
+                    minor_version=2,
+                )
                 xinput.select_events(display.screen().root, [(xinput.AllMasterDevices, [mask])])
                 display.flush()
 
@@ -72,6 +84,20 @@ class Screen:
             while display and display.pending_events():
                 event = display.next_event()
                 if event.type == ge.GenericEventCode and self._clicked and not _scrolls(event.data):
-                    under_pointer = display.screen().root.query_pointer().child
-                    if under_pointer in _focus_and_parents(display):
-                        self._clicked()
+                    pointer = display.screen().root.query_pointer()
+                    if pointer.child in _focus_and_parents(display):
+                        place = pointer.root_x, pointer.root_y
+                        is_press = event.evtype == xinput.RawButtonPress
+                        self._follow_button(self._clicked, place, is_press, pointer.mask)
+
+    def _follow_button(
+        self, clicked: Callable[[bool], None], place: tuple[int, int], is_press: bool, keys: int
+    ) -> None:
+        last, when = self._press
+        is_near = math.dist(place, last) < _DRAG_PIXELS
+        if is_press:
+            self._press = place, time.monotonic()
+            is_double = is_near and time.monotonic() - when < _DOUBLE_CLICK_SECONDS
+            clicked(is_double or bool(keys & X.ShiftMask))
+        elif not is_near:
+            clicked(True)

@@ -65,7 +65,7 @@ class _Service:
         engines, self._engines = self._engines, {}
         was_selected = bool(engines) or time.monotonic() - self._destroyed_at < _EXIT_SECONDS
         for engine in engines.values():
-            engine.leave()
+            engine.disable()
         link.close()
         return was_selected
 
@@ -90,7 +90,7 @@ class _Service:
             self.quit()
         elif engine and method != "Get":
             if method == "Destroy":
-                self._engines.pop(path).leave()
+                self._engines.pop(path).disable()
                 self._destroyed_at = time.monotonic()
             elif notice := engine.notices.get(method):
                 notice(*call.body)

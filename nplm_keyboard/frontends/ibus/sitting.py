@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from jeepney import Message
 
 from nplm_keyboard.assistant.jobs import Jobs
+from nplm_keyboard.frontends.ibus.absence import Absence
 from nplm_keyboard.frontends.ibus.candidates import CandidateWindow
 from nplm_keyboard.frontends.ibus.field import ProgramField, Report
 from nplm_keyboard.frontends.ibus.keys import (
@@ -88,6 +89,10 @@ class Sitting:
     @property
     def active(self) -> bool:
         return self._keyboard.active
+
+    @property
+    def unsettled(self) -> list[str]:
+        return self._keyboard.unsettled
 
     @property
     def is_busy(self) -> bool:
@@ -225,15 +230,20 @@ class Sitting:
         self.moved()
         return True
 
-    def clicked(self) -> None:
+    def resume(self, absence: Absence) -> None:
+        self._keyboard.resume(absence.unsettled)
+        self.moved(absence.selecting)
+
+    def clicked(self, selecting: bool) -> None:
         """In the program's window. Over a held word it is for the program to say, by a reset."""
         if self._program.hides_clicks or not self._field.held:
-            self.moved()
+            self.moved(selecting)
 
-    def moved(self) -> None:
+    def moved(self, selecting: bool = False) -> None:
         self._field.held, self._last_typed = "", False  # the program has committed what was held
+        self._field.expect_no_echo()
         self._composer.reset()
-        self._keyboard.moved()
+        self._keyboard.moved(selecting=selecting)
 
     def click(self, index: int) -> None:
         if (place := self._window.place_of(index)) is not None:

@@ -175,6 +175,14 @@ class Program:
         self.click(x + 35, y + 15)
         until(lambda: 0 < self.state()["fields"][self.field][1] < 8)
 
+    def drag_over_first_word(self):
+        x, y = self.state()["corners"][self.field]
+        start, end = (["mousemove", "--window", "%1", str(x + n), str(y + 15)] for n in (3, 70))
+        self.desktop.run("xdotool", "getactivewindow", *start, "mousedown", "1")
+        until(lambda: self.state()["fields"][self.field][1] < 2)
+        self.desktop.run("xdotool", "getactivewindow", *end, "mouseup", "1")
+        until(lambda: self.state()["fields"][self.field][1] > 2)
+
     def enter(self, field="text", text="", caret=None):
         """Give a field the focus afresh, and this text."""
         self.activate()

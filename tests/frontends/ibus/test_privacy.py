@@ -165,6 +165,29 @@ def test_half_a_word_typed_after_a_click_is_not_learned(session):
     assert (b"with all our friends." in stored, b"mora" in stored) == (True, False)
 
 
+def test_a_blink_of_the_focus_settles_nothing(session):
+    """Chromium's blinks at each click."""
+    session.change(learning="on", learning_programs=WINDOWS)
+    window = session.enter("mute")
+    window.type("Purple Zorbik eats green staples. ")
+    window.enter("mute", window.text, len("Purple Zorbik"))
+    window.type("\b" * 6)
+    assert "Zorbik" not in window.text
+    session.wait_for_the_store()
+    assert b"zorbik" not in files_of(session)
+
+
+def test_a_word_that_is_dragged_over_and_replaced_is_unlearned(session):
+    session.change(learning="on", learning_programs=WINDOWS)
+    window = session.enter("mute")
+    window.type("Zorblatt is my boss. We sailed there today. ")
+    window.drag_over_first_word()
+    window.type("She ")
+    assert "Zorblatt" not in window.text
+    session.wait_for_the_store()
+    assert b"zorblatt" not in files_of(session)
+
+
 def test_scrolling_is_no_click(session):
     session.change(learning="on", learning_programs=WINDOWS)
     window = session.enter("mute")

@@ -168,6 +168,18 @@ def test_libreoffices_last_space_is_taken_back_with_backspace(session):
     session.desktop.end(window.process)
 
 
+def test_a_pick_follows_a_click_in_libreoffice(session):
+    window = Program(session.desktop, "gtk3", "soffice")
+    window.enter()
+    window.type("We met them today.")
+    window.click(5, 15)
+    until(lambda: window.seen.startswith("‸"))
+    window.type("recie")
+    session.pick(window, "Receive" if "Receive" in session.look() else "receive")
+    assert window.text.lower().startswith("receive ")
+    session.desktop.end(window.process)
+
+
 def test_firefox_is_edited_with_keys_and_its_clicks_are_watched_for(session):
     window = Program(session.desktop, "gtk3", "firefox")
     window.enter()

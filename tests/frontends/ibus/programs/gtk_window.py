@@ -27,7 +27,11 @@ def mute_view():
         place.x, place.y = 8 * caret.get_line_offset(), 16 * caret.get_line()
         context.set_cursor_location(place)
 
-    context.connect("commit", lambda _, text: view.get_buffer().insert_at_cursor(text))
+    def commit(_, text):
+        view.get_buffer().delete_selection(True, True)
+        view.get_buffer().insert_at_cursor(text)
+
+    context.connect("commit", commit)
     context.connect("preedit-changed", lambda _: note_preedit(_, context.get_preedit_string()[0]))
     view.get_buffer().connect("notify::cursor-position", report_caret)
     view.connect(
