@@ -5,6 +5,7 @@ import time
 from nplm_keyboard.frontends.ibus.programs import Program
 
 _BLINK_SECONDS = 0.3
+_BURST_SECONDS = 0.04  # less than between the two halves of a double click
 
 
 class Absence:
@@ -13,10 +14,12 @@ class Absence:
     def __init__(self, program: Program, unsettled: list[str]) -> None:
         self._program, self.unsettled = program, unsettled
         self.selecting = False
-        self.begin_again()
-
-    def begin_again(self) -> None:
         self._since = time.monotonic()
+
+    def begin_again(self) -> bool:
+        """Returns whether the field may be the same. Blinks in a burst are the sign of another."""
+        last, self._since = self._since, time.monotonic()
+        return self.selecting or self._since - last > _BURST_SECONDS
 
     def clicked(self, selecting: bool) -> None:
         self.selecting = selecting

@@ -121,8 +121,10 @@ class Engine:
         if sitting and sitting.unsettled and may_blink:
             self._absence = Absence(self._program, sitting.unsettled)
             self._shared.screen.watch_clicks(self._absence.clicked)
-        elif self._absence and self._program.client != _NO_FIELD:
-            self._absence.begin_again()
+        elif (
+            self._absence and self._program.client != _NO_FIELD and not self._absence.begin_again()
+        ):
+            self._end_absence()
 
     def _end_absence(self) -> None:
         if self._absence:

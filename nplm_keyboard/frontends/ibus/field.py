@@ -176,6 +176,8 @@ class ProgramField:
         """As keys, which join the program's queue behind those handed back, and need no wait."""
         edits, self.edits = self.edits, []
         for edit in edits:
+            if edit.before and self._program.completes_inline:
+                self._forward([key_of("~"), BACKSPACE])  # in place of any selection
             self._forward([BACKSPACE] * edit.before + [*map(key_of, edit.text)])
 
     async def _retype(self, edit: Edit) -> None:

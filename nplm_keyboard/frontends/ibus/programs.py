@@ -78,6 +78,11 @@ class Program:
         return self.must_not_be_read and self.on_x11
 
     @property
+    def completes_inline(self) -> bool:
+        """Its address fields show the rest of a contact selected, which a Backspace would take."""
+        return "thunderbird" in self.name or "betterbird" in self.name
+
+    @property
     def nests_keys(self) -> bool:
         """GTK 4 may take the next key while it waits for an answer, and act on that one first."""
         return self.client.startswith("gtk4-im:") and not self.blocks

@@ -1,7 +1,6 @@
 """What X11 knows and IBus does not: whose window has the focus, and clicks in it."""
 
 import asyncio
-import math
 import os
 import struct
 import time
@@ -15,7 +14,7 @@ from Xlib.ext import ge, xinput
 from Xlib.xobject.drawable import Window
 
 _DOUBLE_CLICK_SECONDS = 0.5
-_DRAG_PIXELS = 4
+_SLIP_ACROSS, _SLIP_DOWN = 12, 4  # pixels: an unsteady click, which selects a letter or two at most
 
 
 def _focus_and_parents(display: Display) -> Iterator[Window]:
@@ -94,7 +93,7 @@ class Screen:
         self, clicked: Callable[[bool], None], place: tuple[int, int], is_press: bool, keys: int
     ) -> None:
         last, when = self._press
-        is_near = math.dist(place, last) < _DRAG_PIXELS
+        is_near = abs(place[0] - last[0]) < _SLIP_ACROSS and abs(place[1] - last[1]) < _SLIP_DOWN
         if is_press:
             self._press = place, time.monotonic()
             is_double = is_near and time.monotonic() - when < _DOUBLE_CLICK_SECONDS

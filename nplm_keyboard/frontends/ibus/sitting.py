@@ -92,7 +92,12 @@ class Sitting:
 
     @property
     def unsettled(self) -> list[str]:
-        return self._keyboard.unsettled
+        """Nothing, if Tab has just taken the focus to another field."""
+        return [] if self._just_handed_back("Tab") else self._keyboard.unsettled
+
+    def _just_handed_back(self, *names: str) -> bool:
+        name, when = self._handed_control
+        return name in names and time.monotonic() - when < _EFFECT_SECONDS
 
     @property
     def is_busy(self) -> bool:
@@ -222,8 +227,7 @@ class Sitting:
         """Returns whether the field is sure to be the same one."""
         if self._program.is_edited_by_keys:
             return True  # its clicks are watched for, and it may reset after any letter
-        name, when = self._handed_control
-        if name in self._program.keys_that_reset and time.monotonic() - when < _EFFECT_SECONDS:
+        if self._just_handed_back(*self._program.keys_that_reset):
             return True  # the Keyboard has followed that key
         if self._program.resets_between_fields:
             return False

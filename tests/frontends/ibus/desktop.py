@@ -175,6 +175,10 @@ class Program:
         self.click(x + 35, y + 15)
         until(lambda: 0 < self.state()["fields"][self.field][1] < 8)
 
+    def complete_inline(self, rest):
+        """As an address field does: the rest of a word appears, selected. Of a GTK 3 text view."""
+        self.state(content=rest)
+
     def drag_over_first_word(self):
         x, y = self.state()["corners"][self.field]
         start, end = (["mousemove", "--window", "%1", str(x + n), str(y + 15)] for n in (3, 70))

@@ -1,8 +1,11 @@
 """What needs no desktop."""
 
+from types import SimpleNamespace
+
 import pytest
 from Xlib import XK
 
+from nplm_keyboard.frontends.ibus import absence
 from nplm_keyboard.frontends.ibus.field import Report
 from nplm_keyboard.frontends.ibus.keys import Composer, read_key
 from nplm_keyboard.frontends.ibus.programs import Program, identify
@@ -78,3 +81,13 @@ def test_a_report_is_trusted_only_where_its_caret_is_certain():
     assert Report.read("🎉 ab", 3, 3, UNTOLD) is None
     assert Report.read("ab", 9, 9, GTK) is None
     assert Report.read("●●", 2, 2, GTK).is_masked
+
+
+@pytest.mark.parametrize(
+    ("gap", "selecting", "is_same_field"), [(0.2, False, True), (0, False, False), (0, True, True)]
+)
+def test_a_burst_of_blinks_is_a_change_of_field(monkeypatch, gap, selecting, is_same_field):
+    monkeypatch.setattr(absence, "time", SimpleNamespace(monotonic=iter((0, gap)).__next__))
+    away = absence.Absence(GTK, ["sitting"])
+    away.clicked(selecting)
+    assert away.begin_again() == is_same_field

@@ -195,6 +195,18 @@ def test_firefox_is_edited_with_keys_and_its_clicks_are_watched_for(session):
     session.desktop.end(window.process)
 
 
+def test_a_pick_in_thunderbird_first_clears_a_completion_that_is_selected(session):
+    window = Program(session.desktop, "gtk3", "thunderbird")
+    window.enter()
+    window.type("Did you recie")
+    assert "receive" in session.look()
+    window.complete_inline("nt")
+    session.pick(window, "receive")
+    until(lambda: window.text.endswith("ive "))
+    assert window.text == "Did you receive "
+    session.desktop.end(window.process)
+
+
 @pytest.mark.parametrize("blocks", [True, False])
 def test_gtk4_whether_or_not_it_blocks_for_each_answer(session, blocks):
     """One that does not will swap fast keys, whatever the input method."""

@@ -1,7 +1,7 @@
 """A GTK window to type into, for Debian's Python: gtk_window.py VERSION NAME.
 
 Each line of input is [field to focus or null, text and caret to give it or null], and is answered
-with the state of every field.
+with the state of every field. Text with no caret is added, selected, to the text view.
 """
 
 import json
@@ -84,7 +84,12 @@ def answer(*_):
     if name:
         window.set_focus(None)
         window.set_focus(fields[name])
-    if content:
+    if isinstance(content, str):
+        buffer = fields["text"].get_buffer()
+        caret = buffer.props.cursor_position
+        buffer.insert_at_cursor(content)
+        buffer.select_range(buffer.get_end_iter(), buffer.get_iter_at_offset(caret))
+    elif content:
         fill(fields[name], *content)
     focus = next((name for name, field in fields.items() if field.is_focus()), None)
     states = {name: state_of(field) for name, field in fields.items()}
