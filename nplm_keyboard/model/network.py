@@ -18,7 +18,7 @@ from nplm_keyboard.text.casing import Shape
 _COMMON_WORDS = 2048
 _TOPICAL = 2e-4  # a word commoner than this says little about the subject
 _ROWS_AT_ONCE = 512  # widened to floats, these still fit the processor's cache
-_CONTEXTS_AT_ONCE = 48  # likewise
+_CONTEXTS_AT_ONCE = 16  # more are no quicker, and raise the peak of memory
 
 
 class State(NamedTuple):
@@ -82,7 +82,10 @@ class Network:
             logits = self._common_words.dot(queries[part].T).T + self._common_bias
             peaks = logits.max(1)
             totals[part] = peaks + np.log(np.exp(logits - peaks[:, None]).sum(1))
-        own = np.vecdot(self.vectors(ids), queries[rows]) + self._bias[ids]
+        own = self._bias[ids]
+        for first in range(0, len(ids), _ROWS_AT_ONCE):
+            part = slice(first, first + _ROWS_AT_ONCE)
+            own[part] += np.vecdot(self.vectors(ids[part]), queries[rows[part]])
         result: Floats = own - np.logaddexp(
             totals[rows], np.where(self.is_common[ids], -np.inf, own)
         )

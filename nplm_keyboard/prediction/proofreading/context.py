@@ -52,11 +52,11 @@ class ContextScorer:
         shape_rows = _spliced(shapes, trials, own_shapes, behind, Shape.LOWER)
         trial, column = np.nonzero(rows[:, behind:] != PADDING)
         windows = trial[:, None], column[:, None] + np.arange(behind)
-        contexts, context_shapes = rows[windows], shape_rows[windows]
-        firsts, copies = self._distinct(contexts * len(Shape) + context_shapes)
+        firsts, copies = self._distinct((rows * len(Shape) + shape_rows)[windows])
+        distinct = windows[0][firsts], windows[1][firsts]
         logs = np.zeros((len(rows), _WIDTH), np.float32)
         logs[trial, column] = self._network.log_probabilities(
-            contexts[firsts], context_shapes[firsts], copies, rows[trial, behind + column]
+            rows[distinct], shape_rows[distinct], copies, rows[trial, behind + column]
         )
         return _by_column(logs, trials)
 
