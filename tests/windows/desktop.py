@@ -22,6 +22,8 @@ from tests.keyboard.driver import Driver, gated
 
 user32 = ctypes.WinDLL("user32")
 user32.VkKeyScanW.restype = ctypes.c_short
+# Wine's VkKeyScanW misses these, and it shows a hook the release of a Unicode key as a press.
+BRACKETS = {"(": 0x139, ")": 0x130}
 
 
 def events_of(key):
@@ -30,6 +32,7 @@ def events_of(key):
         return sending.events_of_key(Stroke(CODES[key.name], 0, key.modifiers), "")
     character = key.text or key.name.lower()
     found = user32.VkKeyScanW(ord(character)) if character.isascii() else -1
+    found = BRACKETS.get(character, found)
     if found < 0:
         return sending.events_of_key(Stroke(0, 0, key.modifiers), character)
     modifiers = key.modifiers | (Modifier.SHIFT if found & 0x100 else Modifier(0))
