@@ -7,7 +7,7 @@ import regex
 from nplm_keyboard.keyboard.field import Edit
 from nplm_keyboard.text.caret import last_chunk
 from nplm_keyboard.text.casing import key_of
-from nplm_keyboard.text.language import installed_languages
+from nplm_keyboard.text.language import all_clitics, all_contractions
 from nplm_keyboard.text.marks import APOSTROPHES, CLOSING_MARKS, OPENING_MARKS
 from nplm_keyboard.text.segmenting import is_unspaced, takes_no_space
 from nplm_keyboard.text.sentences import ends_with_abbreviation, ends_with_initials
@@ -39,9 +39,7 @@ def rest_of_word(after: str) -> str:
 def starts_with_elision(text: str) -> bool:
     """As `'s ochtends` and `'t is` do, where the apostrophe opens no quotation."""
     word = _ELISION.match(text)
-    languages = installed_languages().values()
-    endings = (ending for one in languages for ending in one.clitics + one.contractions)
-    return word is not None and key_of(word[0]) in endings
+    return word is not None and key_of(word[0]) in all_clitics() | all_contractions()
 
 
 def is_misspelt_across(before: str, after: str, word: str, replaces: int) -> bool:

@@ -209,7 +209,7 @@ class RememberedPage(Page):
         if Ability.READS_CONTEXT not in self._field.abilities:
             return False
         told, after = map(_plain, self._field.around(TAIL_CHARACTERS, MAX_CHUNK))
-        before = _compared(told)
+        before = with_straight_quotes(told)
         typed, entered = _compared(self._entered[len(self._told) :]), _compared(self._entered)
         current = _shows(before, entered[-_COMPARED:])
         states = list(map(_compared, (*self._past_lines, *self._states)))
@@ -269,7 +269,8 @@ def _shows(report: str, state: str) -> bool:
 
 
 def _holds(report: str, piece: str) -> bool:
-    return _compared(piece) in report or _shows(report, _compared(piece))
+    piece = _compared(piece)
+    return piece in report or _shows(report, piece)
 
 
 def _plain(text: str) -> str:

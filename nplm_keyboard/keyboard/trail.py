@@ -55,11 +55,12 @@ class Trail:
     def confirm(self, is_before_caret: Callable[[str], bool], length: int) -> None:
         """Clear it unless its last characters are there, in a piece for each stretch."""
         self.ends_at_caret = False
-        for stretch in self.stretches[: -length - 1 : -1]:
-            piece = stretch.text[max(0, stretch.behind - length) : stretch.behind]
-            if length > 0 and not is_before_caret(piece):
+        for stretch in reversed(self.stretches):
+            if not is_before_caret(stretch.text[max(0, stretch.behind - length) : stretch.behind]):
                 self.clear()
-            length -= stretch.behind
+                return
+            if (length := length - stretch.behind) <= 0:
+                return
 
     def extend(self, sitting: str, typed: str) -> None:
         self.stretches.append(Stretch(sitting, typed, len(typed)))

@@ -26,7 +26,7 @@ from nplm_keyboard.profile.forms import (
 from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.caret import MAX_WORD
 from nplm_keyboard.text.casing import caseless, key_of
-from nplm_keyboard.text.language import Language, for_all_languages
+from nplm_keyboard.text.language import all_contractions
 from nplm_keyboard.text.marks import APOSTROPHES, without_marks
 from nplm_keyboard.text.scrubbing import Scrubber
 from nplm_keyboard.text.segmenting import MAX_UNSPACED_WORD, is_unspaced, segment
@@ -40,11 +40,6 @@ _PARTS = "#"  # behind this, a number: some forgotten compound has so many parts
 _MARKS = "|"  # a compound whose breaks are recorded, each behind its own mark
 _CASE = "//"  # one case of one part of a name; by itself, that there are any
 _SHORTEST_COINED = 4
-
-
-@for_all_languages
-def _contractions(languages: Iterable[Language]) -> frozenset[str]:
-    return frozenset(one for language in languages for one in language.contractions)
 
 
 def _is_count(entry: str) -> bool:
@@ -103,7 +98,7 @@ class Forgotten:
         front, _, rest = stems[-1].partition("'")
         if unelided(stems[-1]) and not self._has(_SPARED + stems[-1]):
             stems.append(rest)
-        is_unlisted_ending = rest and " " not in rest and f"'{rest}" not in _contractions()
+        is_unlisted_ending = rest and " " not in rest and f"'{rest}" not in all_contractions()
         if is_unlisted_ending and self.is_coined(front):
             return True
         if key.endswith("'s") and any(self._has(_ONLY.format(s)) for s in stems):
@@ -181,7 +176,8 @@ class Forgotten:
     def remove(self, connection: Connection, word: str) -> None:
         key = " ".join(parts_of(word))
         # A real word behind an elision, as in O'Connor, went only if it was named itself.
-        own = {core for core in [unelided(key.removesuffix("'s"))] if not self.is_coined(core)}
+        core = unelided(key.removesuffix("'s"))
+        own = () if self.is_coined(core) else (core,)
         # Counts of parts and of characters may be another word's too.
         entries = [e for e in _entries(word, own) if e != _CASE and not _is_count(e.lstrip(_PARTS))]
         entries = [*(entries if self._has(key) else ()), _VARIANT + key, _ONLY.format(key)]

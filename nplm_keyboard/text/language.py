@@ -217,5 +217,10 @@ def all_clitics(languages: Iterable[Language]) -> frozenset[str]:
 
 
 @for_all_languages
+def all_contractions(languages: Iterable[Language]) -> frozenset[str]:
+    return frozenset(one for language in languages for one in language.contractions)
+
+
+@for_all_languages
 def joint_capitals(languages: Iterable[Language]) -> frozenset[str]:
     return frozenset(one for language in languages for one in language.joint_capitals)

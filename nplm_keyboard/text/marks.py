@@ -12,7 +12,7 @@ OPENING_MARKS = "([{“„«¿¡"
 TWO_WAY_MARKS = "\"'‘’*_`"
 APOSTROPHES = "'’"
 WIDE_CLOSING_MARKS = "」』）》】"
-_STRAIGHT = str.maketrans(dict.fromkeys("‘’‚", "'") | dict.fromkeys("“”„", '"'))
+_STRAIGHT = dict.fromkeys("‘’‚", "'") | dict.fromkeys("“”„", '"')
 
 
 class Marks(Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,4 +37,6 @@ def without_marks(chunk: str) -> str:
 
 def with_straight_quotes(text: str) -> str:
     """As they were typed, before a word processor curled them."""
-    return text.translate(_STRAIGHT)
+    for curled, straight in _STRAIGHT.items():  # `translate` is far slower beyond ASCII
+        text = text.replace(curled, straight)
+    return text

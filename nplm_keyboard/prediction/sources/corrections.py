@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
@@ -14,6 +14,7 @@ from nplm_keyboard.prediction.mistakes import read_habits
 from nplm_keyboard.prediction.source import Candidates, Knowledge, Query, Reading, named
 from nplm_keyboard.prediction.spelling import LEAST_COST, MARKS_ONLY_COST
 from nplm_keyboard.system.arrays import Floats, Ids, top
+from nplm_keyboard.system.text_caches import text_cache
 from nplm_keyboard.text.casing import Usage, bare
 
 # These bound the search. The ranker decides what each correction is worth.
@@ -21,6 +22,7 @@ _LIST = 5
 _NEGLIGIBLE = 0.002  # beside the best completion
 _FROM_CONTEXT, _BY_LETTERS, _ACCENTED, _HOMOPHONES, _OWN = 100, 45, 12, 8, 16
 _SOUNDED_OUT, _MANY_ACCENTED = 32, 40
+_LETTERS = 64  # whose accented words are remembered
 _EVERYDAY = math.log(1e-4)  # of all tokens
 _LIKELY_FLOOR = 2e-5  # a word less likely than this may be missing from a forecast's likely words
 _OWN_CHANCE = 1e-4
@@ -37,7 +39,7 @@ class CorrectionSource:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
-        self.accented_starts = cache(self._find_accented_starts)
+        self.accented_starts = text_cache(_LETTERS, self._find_accented_starts)
 
     def _find_accented_starts(self, letter: str) -> list[tuple[int, bool]]:
         """Common words that begin with an accent on this letter, and whether each goes on."""
